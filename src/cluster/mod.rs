@@ -1,0 +1,62 @@
+//! Term vectors to a partition or a tree. Knows nothing of text, tantivy or files.
+
+mod params;
+
+pub use params::{Algorithm, ClusterCount, Direction, Init, Linkage, Params, Similarity};
+
+use crate::document::Row;
+use crate::vector::{TermId, Vectors};
+
+/// The documents to cluster. Results refer to them by their position in `rows`.
+#[derive(Clone, Copy, Debug)]
+pub struct Input<'a> {
+    pub vectors: Vectors<'a>,
+    /// The set, in rising order.
+    pub rows: &'a [Row],
+    /// By row: a hash of the document's id. Samples and ties depend on it, never on position.
+    pub keys: &'a [u64],
+    /// By row: the first row of the document's thread. A thread's rows are adjacent, except for
+    /// those that an update added. `None` if no thread has two documents.
+    pub threads: Option<&'a [Row]>,
+    /// Terms to ignore.
+    pub banned: &'a [TermId],
+    /// Numeric features, a column each, by position. NaN is a missing value.
+    pub features: &'a [Vec<f64>],
+}
+
+/// The cluster of a document that has nothing to be clustered by.
+pub const UNCLUSTERED: u32 = u32::MAX;
+
+/// A set split into clusters, none of them empty, numbered from the largest down.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Partition {
+    /// How many clusters there are.
+    pub clusters: usize,
+    /// By position: the document's cluster, or `UNCLUSTERED`.
+    pub assignment: Vec<u32>,
+    /// By position: how near the document is to its cluster's centre; higher is nearer.
+    pub centrality: Vec<f32>,
+    /// For the mixture models, by position and then cluster: ln P(cluster | document).
+    pub log_probabilities: Option<Vec<f32>>,
+    /// What a user should know of how it was made, such as that a sample stood in for the set.
+    pub note: Option<String>,
+}
+
+/// A hierarchy over a set. The root is `nodes[0]`, and children come after their parent.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tree {
+    /// The positions of the clustered documents, ordered so that each node is one range of them.
+    pub order: Vec<u32>,
+    pub nodes: Vec<Node>,
+    /// As for a partition.
+    pub note: Option<String>,
+}
+
+/// One cluster of a tree.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Node {
+    /// Its part of the tree's `order`.
+    pub members: std::ops::Range<usize>,
+    /// Indexes into the tree's `nodes`, largest first; none for a leaf.
+    pub children: Vec<usize>,
+}

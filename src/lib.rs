@@ -1,0 +1,11 @@
+//! Scatter/Gather browsing of mail archives and document collections.
+
+pub mod cluster;
+
+pub mod document;
+
+pub mod ingest;
+
+pub mod progress;
+
+pub mod vector;

@@ -1,11 +1,34 @@
 //! Term vectors to a partition or a tree. Knows nothing of text, tantivy or files.
 
+mod buckshot;
+pub mod centroid;
+mod fine;
 mod params;
+mod partition;
+#[cfg(test)]
+mod planted;
+pub mod sample;
+pub mod space;
 
+pub use fine::fine;
 pub use params::{Algorithm, ClusterCount, Direction, Init, Linkage, Params, Similarity};
 
 use crate::document::Row;
-use crate::vector::{TermId, Vectors};
+use crate::progress::{Cancelled, Progress};
+use crate::vector::{Entry, TermId, Vectors};
+
+/// Splits a set into clusters.
+pub fn scatter(
+    input: &Input,
+    params: &Params,
+    progress: &Progress,
+) -> Result<Partition, Cancelled> {
+    let k = match params.k {
+        ClusterCount::Exactly(k) => k,
+        ClusterCount::Auto => 8,
+    };
+    buckshot::buckshot(input, k, params.seed, progress)
+}
 
 /// The documents to cluster. Results refer to them by their position in `rows`.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +45,28 @@ pub struct Input<'a> {
     pub banned: &'a [TermId],
     /// Numeric features, a column each, by position. NaN is a missing value.
     pub features: &'a [Vec<f64>],
+}
+
+impl<'a> Input<'a> {
+    /// The key of the document at a position.
+    #[inline]
+    pub fn key(&self, position: u32) -> u64 {
+        self.keys[self.rows[position as usize].index()]
+    }
+
+    /// The vector of the document at a position, banned terms included.
+    #[inline]
+    pub fn entries(&self, position: u32) -> &'a [Entry] {
+        self.vectors.row(self.rows[position as usize])
+    }
+
+    /// Whether the document at a position has a term that is not banned.
+    #[inline]
+    pub fn is_usable(&self, position: u32) -> bool {
+        let entries = self.entries(position);
+        entries.len() > self.banned.len()
+            || entries.iter().any(|entry| !self.banned.contains(&entry.term()))
+    }
 }
 
 /// The cluster of a document that has nothing to be clustered by.

@@ -1,6 +1,11 @@
 //! Sparse term vectors as the index stores them, and the kernels that work on them.
 
+mod matrix;
+mod table;
+
 use bytemuck::{Pod, Zeroable};
+pub use matrix::{Cell, Matrix, length, normalise};
+pub use table::{Table, largest};
 
 use crate::document::Row;
 
@@ -54,7 +59,27 @@ impl Entry {
     pub fn count(self) -> f32 {
         f32::from(self.quarters()) / Self::ONCE as f32
     }
+
+    /// The count, damped: 1 + ln(count), or the count itself below one.
+    #[inline]
+    pub fn damped(self) -> f32 {
+        DAMPED[usize::from(self.quarters())]
+    }
 }
+
+static DAMPED: [f32; 256] = {
+    let mut table = [0.0; 256];
+    let (mut quarters, mut value) = (1, 0.0f64);
+    while quarters < table.len() {
+        // `ln` is not const. This series gives ln(q / (q - 1)) to within the precision of an f32.
+        let x = 1.0 / (2 * quarters - 1) as f64;
+        let step = 2.0 * x * (1.0 + x * x * (1.0 / 3.0 + x * x * (1.0 / 5.0 + x * x / 7.0)));
+        value += if quarters <= Entry::ONCE as usize { 1.0 / Entry::ONCE as f64 } else { step };
+        table[quarters] = value as f32;
+        quarters += 1;
+    }
+    table
+};
 
 /// Every row's vector, its heaviest terms (by tf-idf in the whole collection) first.
 #[derive(Clone, Copy, Debug)]
@@ -70,5 +95,19 @@ impl<'a> Vectors<'a> {
     #[inline]
     pub fn row(&self, row: Row) -> &'a [Entry] {
         &self.entries[self.starts[row.index()] as usize..self.starts[row.index() + 1] as usize]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn damping_is_logarithmic_from_one_occurrence_up() {
+        for entry in (0..256).map(|quarters| Entry::new(TermId(0), quarters)) {
+            let count = entry.count();
+            let expected = if count < 1.0 { count } else { 1.0 + count.ln() };
+            assert!((entry.damped() - expected).abs() < 1e-6, "{count}");
+        }
     }
 }

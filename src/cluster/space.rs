@@ -1,0 +1,90 @@
+//! Weights documents by the statistics of the set that they are in, not of the collection.
+
+use super::{Input, Similarity};
+use crate::progress::{Cancelled, Progress};
+use crate::vector::{Cell, Entry, Matrix, normalise};
+
+/// The terms of some documents, numbered compactly as columns, with their tf-idf weighting.
+#[derive(Clone, Debug)]
+pub struct Space {
+    /// By term: one more than its column, or zero. Untouched pages of zeros cost nothing.
+    slots: Vec<u32>,
+    /// By column: how many of the documents hold it.
+    frequencies: Vec<u32>,
+    idf: Vec<f32>,
+    similarity: Similarity,
+}
+
+impl Space {
+    /// The space of the terms that are not banned and that at least `min_frequency` of the
+    /// documents at `positions` hold. Columns are numbered in order of first appearance.
+    pub fn new(
+        input: &Input,
+        positions: &[u32],
+        min_frequency: u32,
+        similarity: Similarity,
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        let mut slots = vec![0; input.vectors.terms];
+        let mut seen = Vec::new();
+        for &position in positions {
+            progress.check()?;
+            for term in input.entries(position).iter().map(|entry| entry.term()) {
+                if slots[term.index()] == 0 {
+                    seen.push(term);
+                }
+                slots[term.index()] += 1;
+            }
+        }
+        let mut frequencies = Vec::new();
+        for term in seen {
+            let frequency = std::mem::take(&mut slots[term.index()]);
+            if frequency >= min_frequency && !input.banned.contains(&term) {
+                frequencies.push(frequency);
+                slots[term.index()] = frequencies.len() as u32;
+            }
+        }
+        // Above zero even for a term that every document holds, so that no row vanishes.
+        let documents = positions.len() as f32 + 1.0;
+        let idf = frequencies.iter().map(|&holders| (documents / holders as f32).ln()).collect();
+        Ok(Self { slots, frequencies, idf, similarity })
+    }
+
+    pub fn columns(&self) -> usize {
+        self.frequencies.len()
+    }
+
+    /// By column: how many of the documents hold it.
+    pub fn frequencies(&self) -> &[u32] {
+        &self.frequencies
+    }
+
+    /// Replaces `row` by a document's weights, of length one under the cosine. Terms from outside
+    /// the space are left out, so the row may be empty.
+    pub fn weigh(&self, entries: &[Entry], row: &mut Vec<Cell>) {
+        row.clear();
+        row.extend(entries.iter().filter_map(|entry| {
+            let column = self.slots[entry.term().index()].checked_sub(1)?;
+            Some(Cell { column, weight: entry.damped() * self.idf[column as usize] })
+        }));
+        if self.similarity == Similarity::Cosine {
+            normalise(row);
+        }
+    }
+
+    /// The weighted documents at `positions`, a row each, in that order.
+    pub fn matrix(
+        &self,
+        input: &Input,
+        positions: &[u32],
+        progress: &Progress,
+    ) -> Result<Matrix, Cancelled> {
+        let (mut matrix, mut row) = (Matrix::new(self.columns()), Vec::new());
+        for &position in positions {
+            progress.check()?;
+            self.weigh(input.entries(position), &mut row);
+            matrix.push(row.iter().copied());
+        }
+        Ok(matrix)
+    }
+}

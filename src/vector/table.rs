@@ -1,0 +1,164 @@
+//! The kernel: a sparse row against k dense vectors at once.
+
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+
+use super::Cell;
+
+const LANES: usize = 8;
+
+/// Aligned, so that no load straddles two cache lines.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(32))]
+struct Block([f32; LANES]);
+
+/// k dense vectors, stored term by term: a line holds one column's weight in all k of them, so a
+/// sparse row meets them all with one vector operation a cell.
+#[derive(Clone, Debug)]
+pub struct Table {
+    blocks: Vec<Block>,
+    k: usize,
+    /// Blocks in a line.
+    stride: usize,
+    level: Level,
+}
+
+impl Table {
+    /// k zero vectors over `columns` columns.
+    pub fn new(columns: usize, k: usize) -> Self {
+        let stride = k.div_ceil(LANES).max(1);
+        Self { blocks: vec![Block::zeroed(); columns * stride], k, stride, level: Level::new() }
+    }
+
+    /// How many vectors it holds.
+    pub fn k(&self) -> usize {
+        self.k
+    }
+
+    pub fn columns(&self) -> usize {
+        self.blocks.len() / self.stride
+    }
+
+    /// A column's weight in each vector.
+    #[inline]
+    pub fn line(&self, column: usize) -> &[f32] {
+        &bytemuck::cast_slice(&self.blocks[column * self.stride..][..self.stride])[..self.k]
+    }
+
+    #[inline]
+    pub fn line_mut(&mut self, column: usize) -> &mut [f32] {
+        &mut bytemuck::cast_slice_mut(&mut self.blocks[column * self.stride..][..self.stride])
+            [..self.k]
+    }
+
+    /// Adds `scale` times a row to one of the vectors.
+    #[inline]
+    pub fn add(&mut self, vector: usize, row: &[Cell], scale: f32) {
+        let width = self.stride * LANES;
+        let weights: &mut [f32] = bytemuck::cast_slice_mut(&mut self.blocks);
+        for cell in row {
+            weights[cell.column as usize * width + vector] += scale * cell.weight;
+        }
+    }
+
+    /// Each vector's Euclidean length.
+    pub fn lengths(&self) -> Vec<f32> {
+        let mut squares = vec![0.0; self.k];
+        for column in 0..self.columns() {
+            squares.iter_mut().zip(self.line(column)).for_each(|(sum, x)| *sum += x * x);
+        }
+        squares.into_iter().map(f32::sqrt).collect()
+    }
+
+    /// Multiplies each vector by its factor.
+    pub fn scale(&mut self, factors: &[f32]) {
+        for column in 0..self.columns() {
+            self.line_mut(column).iter_mut().zip(factors).for_each(|(x, factor)| *x *= factor);
+        }
+    }
+
+    /// Scales each vector that is not all zero to length one.
+    pub fn normalise(&mut self) {
+        let lengths = self.lengths();
+        self.scale(&lengths.iter().map(|l| 1.0 / l.max(f32::MIN_POSITIVE)).collect::<Vec<_>>());
+    }
+
+    /// Writes the row's scalar product with each vector to `products`, which holds k values.
+    ///
+    /// There is no fused multiply-add, so every processor gives the same bits.
+    #[inline]
+    pub fn products(&self, row: &[Cell], products: &mut [f32]) {
+        dispatch!(self.level, simd => {
+            for (pass, out) in products.chunks_mut(4 * LANES).enumerate() {
+                match out.len().div_ceil(LANES) {
+                    1 => self.accumulate::<_, 1>(simd, row, 4 * pass, out),
+                    2 => self.accumulate::<_, 2>(simd, row, 4 * pass, out),
+                    3 => self.accumulate::<_, 3>(simd, row, 4 * pass, out),
+                    _ => self.accumulate::<_, 4>(simd, row, 4 * pass, out),
+                }
+            }
+        });
+    }
+
+    /// The products with `N` blocks of vectors from block `first` on, summed in registers.
+    #[inline(always)]
+    fn accumulate<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        row: &[Cell],
+        first: usize,
+        out: &mut [f32],
+    ) {
+        let mut sums = [f32x8::splat(simd, 0.0); N];
+        for cell in row {
+            let line = &self.blocks[cell.column as usize * self.stride + first..][..N];
+            for (sum, block) in sums.iter_mut().zip(line) {
+                *sum += f32x8::from_slice(simd, &block.0) * cell.weight;
+            }
+        }
+        let mut all = [[0.0; LANES]; N];
+        for (sum, lanes) in sums.iter().zip(&mut all) {
+            sum.store_slice(lanes);
+        }
+        out.copy_from_slice(&all.as_flattened()[..out.len()]);
+    }
+}
+
+/// The index and value of the largest score; of equal ones, the first.
+#[inline]
+pub fn largest(scores: &[f32]) -> (usize, f32) {
+    let best = |best: (usize, f32), (i, &score)| if score > best.1 { (i, score) } else { best };
+    scores.iter().enumerate().fold((0, f32::NEG_INFINITY), best)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn products_match_the_obvious_loop_for_any_k() {
+        let row = [(4, 0.5), (0, 2.0), (9, -1.25)].map(|(column, weight)| Cell { column, weight });
+        let weight = |column: usize, vector: usize| ((column * 31 + vector * 7) % 13) as f32 / 3.0;
+        for k in 1..=75 {
+            let mut table = Table::new(10, k);
+            for (column, vector) in (0..10).flat_map(|c| (0..k).map(move |v| (c, v))) {
+                table.line_mut(column)[vector] = weight(column, vector);
+            }
+            let mut products = vec![0.0; k];
+            table.products(&row, &mut products);
+            let obvious = (0..k).map(|vector| {
+                row.iter().map(|c| c.weight * weight(c.column as usize, vector)).sum::<f32>()
+            });
+            assert_eq!(products, obvious.collect::<Vec<_>>());
+        }
+    }
+
+    #[test]
+    fn normalising_leaves_a_zero_vector_alone() {
+        let mut table = Table::new(2, 2);
+        table.add(1, &[Cell { column: 0, weight: 3.0 }, Cell { column: 1, weight: 4.0 }], 2.0);
+        assert_eq!(table.lengths(), [0.0, 10.0]);
+        table.normalise();
+        assert_eq!((table.line(0), table.line(1)), (&[0.0, 0.6][..], &[0.0, 0.8][..]));
+    }
+}

@@ -2,9 +2,13 @@
 
 pub mod cluster;
 
+pub mod config;
+
 pub mod document;
 
 pub mod ingest;
+
+pub mod jobs;
 
 pub mod progress;
 

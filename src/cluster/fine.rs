@@ -1,21 +1,35 @@
 //! Many small clusters, made when indexing, by which rows are laid out and searched.
 
-use super::buckshot::buckshot;
-use super::{Input, Partition, UNCLUSTERED};
+use rayon::prelude::*;
+
+use super::buckshot::rough;
+use super::centroid::Assignment;
+use super::{Input, Partition};
 use crate::progress::{Cancelled, Progress};
 
-/// Splits a collection into about the square root of its size in clusters. Threads stay whole, so
-/// only a thread with no terms at all is `UNCLUSTERED`.
+/// Splits a collection into about 1.5 times the square root of its size in clusters, in two
+/// levels. Threads stay whole, so only a thread with no terms at all is `UNCLUSTERED`.
 pub fn fine(input: &Input, progress: &Progress) -> Result<Partition, Cancelled> {
-    let partition = buckshot(input, input.rows.len().isqrt().min(64), 0, progress)?;
-    let (mut labels, scores) = (partition.assignment, partition.centrality);
-    if let Some(threads) = input.threads {
-        let mut by_thread = vec![UNCLUSTERED; threads.len()];
-        for (row, &label) in input.rows.iter().zip(&labels) {
-            let chosen = &mut by_thread[threads[row.index()].index()];
-            *chosen = label.min(*chosen);
-        }
-        labels = input.rows.iter().map(|row| by_thread[threads[row.index()].index()]).collect();
+    let wanted = (input.rows.len().isqrt() * 3 / 2).max(1);
+    let mut assignment = rough(input, wanted.isqrt(), progress)?;
+    let mut groups = vec![Vec::new(); wanted.isqrt()];
+    for (position, &label) in assignment.labels.iter().enumerate() {
+        groups.get_mut(label as usize).into_iter().for_each(|group| group.push(position));
     }
-    Ok(Partition::new(input, super::centroid::Assignment { labels, scores }))
+    let split = |group: &Vec<usize>| {
+        let rows: Vec<_> = group.iter().map(|&position| input.rows[position]).collect();
+        let k = (wanted * group.len()).div_ceil(input.rows.len().max(1)).max(1);
+        Ok((k, rough(&Input { rows: &rows, ..*input }, k, progress)?))
+    };
+    let splits: Vec<(usize, Assignment)> =
+        groups.par_iter().map(split).collect::<Result<_, _>>()?;
+    let mut first = 0;
+    for (group, (k, split)) in groups.iter().zip(splits) {
+        for (i, &position) in group.iter().enumerate() {
+            assignment.labels[position] = first + split.labels[i];
+            assignment.scores[position] = split.scores[i];
+        }
+        first += k as u32;
+    }
+    Ok(Partition::new(input, assignment))
 }

@@ -2,7 +2,7 @@
 
 use super::{Input, Similarity};
 use crate::progress::{Cancelled, Progress};
-use crate::vector::{Cell, Entry, Matrix, normalise};
+use crate::vector::{Cell, Entry, Matrix, TermId, normalise};
 
 /// The terms of some documents, numbered compactly as columns, with their tf-idf weighting.
 #[derive(Clone, Debug)]
@@ -59,12 +59,18 @@ impl Space {
         &self.frequencies
     }
 
+    /// One more than a term's column, or zero if it is outside the space.
+    #[inline]
+    pub fn slot(&self, term: TermId) -> u32 {
+        self.slots[term.index()]
+    }
+
     /// Replaces `row` by a document's weights, of length one under the cosine. Terms from outside
     /// the space are left out, so the row may be empty.
     pub fn weigh(&self, entries: &[Entry], row: &mut Vec<Cell>) {
         row.clear();
         row.extend(entries.iter().filter_map(|entry| {
-            let column = self.slots[entry.term().index()].checked_sub(1)?;
+            let column = self.slot(entry.term()).checked_sub(1)?;
             Some(Cell { column, weight: entry.damped() * self.idf[column as usize] })
         }));
         if self.similarity == Similarity::Cosine {

@@ -18,7 +18,12 @@ pub struct Matrix {
 impl Matrix {
     /// A matrix with no rows yet.
     pub fn new(columns: usize) -> Self {
-        Self { starts: vec![0], cells: Vec::new(), columns }
+        Self::with_capacity(columns, 0)
+    }
+
+    /// As `new`, with room for `cells` cells.
+    pub fn with_capacity(columns: usize, cells: usize) -> Self {
+        Self { starts: vec![0], cells: Vec::with_capacity(cells), columns }
     }
 
     /// Appends a row.

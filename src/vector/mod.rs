@@ -5,7 +5,7 @@ mod table;
 
 use bytemuck::{Pod, Zeroable};
 pub use matrix::{Cell, Matrix, length, normalise};
-pub use table::{Table, largest};
+pub use table::{LANES, Table, largest};
 
 use crate::document::Row;
 

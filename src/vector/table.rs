@@ -5,7 +5,8 @@ use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 
 use super::Cell;
 
-const LANES: usize = 8;
+/// How many vectors one operation handles.
+pub const LANES: usize = 8;
 
 /// Aligned, so that no load straddles two cache lines.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -49,6 +50,17 @@ impl Table {
     pub fn line_mut(&mut self, column: usize) -> &mut [f32] {
         &mut bytemuck::cast_slice_mut(&mut self.blocks[column * self.stride..][..self.stride])
             [..self.k]
+    }
+
+    /// A column's weight in the `block`th `LANES` vectors; zero past the kth.
+    #[inline(always)]
+    pub fn block(&self, column: usize, block: usize) -> &[f32; LANES] {
+        &self.blocks[column * self.stride + block].0
+    }
+
+    #[inline(always)]
+    pub fn block_mut(&mut self, column: usize, block: usize) -> &mut [f32; LANES] {
+        &mut self.blocks[column * self.stride + block].0
     }
 
     /// Adds `scale` times a row to one of the vectors.

@@ -1,0 +1,66 @@
+//! Joins clusters bottom-up, each time the two whose union loses the least information.
+
+use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+
+use super::mixture::{Block, Mixture, gain, inverse};
+use crate::progress::{Cancelled, Progress};
+use crate::vector::{LANES, Table};
+
+/// Counts are smoothed this many times less than when a single row is scored.
+const TRUST: f32 = 4.0;
+
+/// The mixture with its clusters joined until k are left.
+pub fn merge<'a>(
+    mixture: &Mixture<'a>,
+    k: usize,
+    progress: &Progress,
+) -> Result<Mixture<'a>, Cancelled> {
+    let (mut counts, mut masses) = (mixture.counts.clone(), mixture.masses.clone());
+    let surprises = &mixture.evidence.surprises;
+    let mut alive: Vec<_> = (0..mixture.k()).collect();
+    let mut targets = alive.clone();
+    // The fit of each cluster's union with each one up to itself.
+    let mut fits = Vec::new();
+    for &cluster in &alive {
+        progress.check()?;
+        fits.push(unions(&counts, &masses[..=cluster / LANES], surprises, cluster));
+    }
+    while alive.len() > k {
+        progress.check()?;
+        // A cluster's union with itself has its distribution, and twice its fit.
+        let loss = |a: usize, b: usize| (fits[a][a] + fits[b][b]) / 2.0 - fits[a][b];
+        let pairs = alive.iter().flat_map(|&a| {
+            alive.iter().take_while(move |&&b| b < a).map(move |&b| (loss(a, b), a, b))
+        });
+        let Some((_, gone, kept)) = pairs.min_by(|x, y| x.0.total_cmp(&y.0)) else { break };
+        for column in 0..counts.columns() {
+            let line = counts.line_mut(column);
+            line[kept] += line[gone];
+        }
+        masses.as_flattened_mut()[kept] += masses.as_flattened()[gone];
+        alive.retain(|&cluster| cluster != gone);
+        targets.iter_mut().filter(|target| **target == gone).for_each(|target| *target = kept);
+        let joined = unions(&counts, &masses, surprises, kept);
+        for &other in &alive {
+            fits[other.max(kept)][other.min(kept)] = joined[other];
+        }
+    }
+    let targets: Vec<_> = targets.iter().map(|t| alive.partition_point(|a| a < t)).collect();
+    Ok(mixture.regrouped(&targets, k))
+}
+
+/// For each cluster in `masses`: how well its union with `cluster` predicts the union's counts.
+fn unions(counts: &Table, masses: &[Block], surprises: &[f32], cluster: usize) -> Vec<f64> {
+    let (mut fits, own_mass) = (Vec::new(), masses.as_flattened()[cluster]);
+    dispatch!(Level::new(), simd => for (block, masses) in masses.iter().enumerate() {
+        let scale = inverse(f32x8::from_slice(simd, masses) + own_mass) * TRUST;
+        let mut sums = f32x8::splat(simd, 0.0);
+        for (column, &surprise) in surprises.iter().enumerate() {
+            let own = counts.block(column, cluster / LANES)[cluster % LANES];
+            let union = f32x8::from_slice(simd, counts.block(column, block)) + own;
+            sums += gain(union * scale, surprise) * union;
+        }
+        fits.extend(sums.to_array().map(f64::from));
+    });
+    fits
+}

@@ -1,0 +1,117 @@
+//! The default method: fit clusters to a seeded sample, then pass over the whole set once.
+//!
+//! `docs/method.md` gives the reasons for each stage.
+
+mod evidence;
+mod merge;
+mod mixture;
+mod place;
+#[cfg(test)]
+mod tests;
+mod units;
+
+use rayon::prelude::*;
+
+use self::evidence::Evidence;
+use self::merge::merge;
+use self::mixture::Mixture;
+use self::place::{fill, place};
+use self::units::Units;
+use super::centroid::Assignment;
+use super::sample::{Random, rank};
+use super::{Input, Partition};
+use crate::progress::{Cancelled, Progress};
+use crate::vector::LANES;
+
+/// The most entries that a sample may cost.
+const FULL_BUDGET: usize = 1_000_000;
+/// The budget where the pass over the whole set takes most of the time, for each `LANES` clusters.
+const LEAN_BUDGET: usize = 250_000;
+/// The budget of `rough`, for each cluster.
+const ROUGH_BUDGET: usize = 12_000;
+/// With more clusters than this, joining them costs more than it gains.
+const MOST_TO_MERGE: usize = 96;
+/// The sharpness of the first pass, of the passes around a merge, and of the last ones.
+const SOFT: f32 = 7.0;
+const FIRM: f32 = 14.0;
+const HARD: f32 = 20.0;
+/// Passes before the first merge, and after the last.
+const OPENING_PASSES: usize = 10;
+const CLOSING_PASSES: usize = 4;
+/// The share of the sample that the first pass covers.
+const OPENING_SHARE: f32 = 0.3;
+const MOST_ATTEMPTS: usize = 8;
+
+/// Splits a set into k clusters, or into fewer if it has fewer distinct documents.
+pub fn buckshot(
+    input: &Input,
+    k: usize,
+    seed: u64,
+    progress: &Progress,
+) -> Result<Partition, Cancelled> {
+    let k = k.min(input.rows.len()).max(1);
+    let units = Units::new(input);
+    // Each document to place takes a little from the sample, so that the wait stays about level.
+    let lean = LEAN_BUDGET * k.div_ceil(LANES);
+    let budget = FULL_BUDGET.saturating_sub(3 * input.rows.len()).max(lean).min(FULL_BUDGET);
+    let evidence = Evidence::draw(&units, budget, seed, progress)?;
+
+    // Attempts come in pairs, as any machine has the cores for two. Small sets can afford more.
+    let pairs =
+        (budget / 2 / (evidence.cost * k.div_ceil(LANES)).max(1)).clamp(1, MOST_ATTEMPTS / 2);
+    let attempt = |number| fit(&evidence, k, rank(number as u64, seed), progress);
+    let attempts: Vec<_> = (0..2 * pairs).into_par_iter().map(attempt).collect::<Result<_, _>>()?;
+    let best = attempts.iter().fold(&attempts[0], |a, b| if b.0 > a.0 { b } else { a });
+
+    let mut assignment = place(&units, &best.1, progress)?;
+    fill(&units, &mut assignment, k, progress)?;
+    let partition = Partition::new(input, units.spread(assignment));
+    if partition.clusters < k && input.threads.is_some() {
+        return buckshot(&Input { threads: None, ..*input }, k, seed, progress);
+    }
+    Ok(partition)
+}
+
+/// Up to k clusters at a fraction of the cost, where it matters only that members are alike.
+pub fn rough(input: &Input, k: usize, progress: &Progress) -> Result<Assignment, Cancelled> {
+    let units = Units::new(input);
+    let evidence = Evidence::draw(&units, k * ROUGH_BUDGET, 0, progress)?;
+    let rows = evidence.matrix.rows();
+    let mut mixture = Mixture::dealt(&evidence, k.min(rows).max(1), rows, &mut Random::new(0));
+    for _ in 0..5 {
+        mixture.pass(rows, FIRM, progress)?;
+    }
+    Ok(units.spread(place(&units, &mixture, progress)?))
+}
+
+/// One attempt, with its score: finds too many clusters, then joins them in two steps.
+fn fit<'a>(
+    evidence: &'a Evidence,
+    k: usize,
+    seed: u64,
+    progress: &Progress,
+) -> Result<(f64, Mixture<'a>), Cancelled> {
+    let rows = evidence.matrix.rows();
+    let k = k.min(rows).max(1);
+    let many = (2 * k + 4).next_multiple_of(LANES).min(rows / 3).min(MOST_TO_MERGE).max(k);
+
+    // The early passes only find the rough shape, for which a part of the sample is enough.
+    let first = (rows as f32 * OPENING_SHARE).max(rows.min(1000) as f32);
+    let mut mixture = Mixture::dealt(evidence, many, first as usize, &mut Random::new(seed));
+    for pass in 1..=OPENING_PASSES {
+        let between = |a: f32, b: f32| a * (b / a).powf(pass as f32 / OPENING_PASSES as f32);
+        let reached = rows.min(between(first, rows as f32).ceil() as usize);
+        mixture.pass(reached, between(SOFT, FIRM), progress)?;
+    }
+    let mut score = 0.0;
+    let steps = [(k + (many - k).div_ceil(3), 2, FIRM), (k, CLOSING_PASSES, HARD)];
+    for (clusters, passes, sharpness) in steps {
+        if clusters < mixture.k() {
+            mixture = merge(&mixture, clusters, progress)?;
+        }
+        for _ in 0..passes {
+            score = mixture.pass(rows, sharpness, progress)?;
+        }
+    }
+    Ok((score, mixture))
+}

@@ -36,6 +36,17 @@ pub fn detect(bytes: &[u8]) -> &'static Encoding {
     detector.guess(None, Utf8Detection::Deny)
 }
 
+/// The encoding that an XML declaration or an HTML `meta` element names.
+pub fn declared(head: &[u8]) -> Option<&'static Encoding> {
+    let head = &head[..head.len().min(2048)];
+    let after =
+        |key: &str| memchr::memmem::find(head, key.as_bytes()).map(|at| &head[at + key.len()..]);
+    let rest = after("encoding=").or_else(|| after("charset="))?;
+    let label = rest.split(|byte| b"\"' ;>/".contains(byte)).find(|label| !label.is_empty())?;
+    // Text that could be searched for a label is not UTF-16, whatever it says.
+    Encoding::for_label_no_replacement(label).map(Encoding::output_encoding)
+}
+
 /// Adds a paragraph to a text, with `\n` ending its lines and no blank lines around it.
 pub fn append(text: &mut String, paragraph: &str) {
     let paragraph = paragraph.trim_end();

@@ -2,14 +2,16 @@
 
 use anyhow::{Result, bail};
 
+use super::archive::Archive;
 use super::batches::Splitter;
 use super::stream::{GLANCE, Stream};
-use super::{Options, Parsed, charset, html, mail, names, plain, records};
+use super::{Options, Parsed, charset, html, mail, names, office, pdf, plain, records, unreadable};
 
 /// How a file is to be read.
 pub enum Format {
     One(Single),
     Many(Many),
+    Archive(Archive),
 }
 
 /// A file of many documents.
@@ -18,13 +20,20 @@ pub struct Many {
     /// Where the first of them starts.
     pub start: usize,
     pub notes: Vec<String>,
-    /// Whether the file is a source in itself, rather than one item in a folder.
-    pub is_collection: bool,
+    pub source: Source,
+}
+
+/// What the documents of a file are said to come from.
+pub enum Source {
+    File,
+    /// The file is only one item in its folder.
+    Folder,
+    Named(String),
 }
 
 impl Many {
     pub fn new(splitter: impl Splitter + 'static, start: usize) -> Self {
-        Self { splitter: Box::new(splitter), start, notes: Vec::new(), is_collection: true }
+        Self { splitter: Box::new(splitter), start, notes: Vec::new(), source: Source::File }
     }
 }
 
@@ -34,39 +43,59 @@ pub enum Single {
     Message,
     Text,
     Html,
+    Xml,
+    Pdf,
+    Office,
 }
 
 impl Single {
-    pub fn parse(self, bytes: &[u8], name: &str) -> Result<Parsed> {
+    pub fn parse(self, bytes: &[u8], name: &str, options: &Options) -> Result<Parsed> {
         let bytes = charset::without_bom(bytes);
-        let mut document = match self {
+        let markup = || charset::decode(bytes, charset::declared(bytes));
+        let mut parsed: Parsed = match self {
             Self::Message => return mail::parse(bytes),
-            Self::Text => plain::document(&charset::decode(bytes, None)),
-            Self::Html => html::document(&charset::decode(bytes, None)),
+            Self::Text => plain::parse(&charset::decode(bytes, None)),
+            Self::Html => html::document(&markup()).into(),
+            Self::Xml => records::whole_xml(&markup(), options)?,
+            Self::Pdf => pdf::document(bytes)?.into(),
+            Self::Office => office::document(bytes)?.into(),
         };
-        document.title = document.title.or_else(|| charset::one_line(names::split(name).0));
-        Ok(document.into())
+        let title = &mut parsed.document.title;
+        *title = title.take().or_else(|| charset::one_line(names::title(name)));
+        Ok(parsed)
     }
 }
 
 /// Decides how to read a stream, without consuming any of it. The name only breaks ties.
 pub fn recognise(stream: &mut Stream, name: &str, options: &Options) -> Result<Format> {
     let glance = stream.peek(GLANCE);
-    let head = charset::without_bom(glance).trim_ascii_start();
-    let start = glance.len() - head.len();
     let extension = names::split(name).1;
-    if head.is_empty() && glance.len() < GLANCE {
+    if let Some(single) = packaged(glance, &extension) {
+        return Ok(Format::One(single));
+    } else if let Some(archive) = Archive::recognise(glance) {
+        return Ok(Format::Archive(archive));
+    }
+    let start = glance.len() - charset::without_bom(glance).trim_ascii_start().len();
+    if start == glance.len() && start < GLANCE {
         stream.check()?;
         bail!("empty");
-    }
-    if let Some(format) = mail::recognise(head, start, glance.len() < GLANCE, &extension) {
+    } else if let Some(format) = mail::recognise(stream, start, name) {
         return Ok(format);
     }
-    if head.contains(&0) {
-        bail!("not text");
-    }
-    if matches!(extension.as_str(), "html" | "htm") {
+    let glance = stream.peek(GLANCE);
+    if let Some(reason) = unreadable::reason(glance, &extension) {
+        bail!(reason);
+    } else if html::is_page(&glance[start..], &extension) && options.record.is_none() {
         return Ok(Format::One(Single::Html));
     }
-    Ok(records::recognise(stream, start, options).map_or(Format::One(Single::Text), Format::Many))
+    records::recognise(stream, start, &extension, options)
+}
+
+/// Recognises the binary formats that hold one document.
+pub fn packaged(head: &[u8], extension: &str) -> Option<Single> {
+    let is_pdf = |start: &[u8]| memchr::memmem::find(start, b"%PDF-").is_some();
+    if is_pdf(&head[..head.len().min(if extension == "pdf" { 1024 } else { 8 })]) {
+        return Some(Single::Pdf);
+    }
+    office::recognise(head, extension).then_some(Single::Office)
 }

@@ -5,6 +5,7 @@ use std::convert::Infallible;
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{Span, Tokenizer};
 
+use super::markup::{self, Token};
 use super::{charset, date};
 use crate::document::{Document, Kind};
 
@@ -37,6 +38,34 @@ fn gap_around(tag: &[u8]) -> u8 {
         b"td" | b"th" | b"option" | b"button" | b"label" | b"img" | b"input" => 1,
         _ => 0,
     }
+}
+
+/// Whether an element of this name is set apart from the words around it.
+pub fn is_block(name: &str) -> bool {
+    name == "br" || gap_around(name.as_bytes()) > 0
+}
+
+/// Whether a file is a web page, by its extension or its first element.
+pub fn is_page(head: &[u8], extension: &str) -> bool {
+    let first =
+        head.starts_with(b"<").then(|| markup::tokens(head)).into_iter().flatten().find_map(
+            |(token, range)| match token {
+                Token::Start(name) | Token::Empty(name) => Some(name),
+                _ => head[range]
+                    .get(..14)
+                    .filter(|start| start.eq_ignore_ascii_case(b"<!doctype html"))
+                    .map(|start| &start[10..]),
+            },
+        );
+    let is = |names: &[&str]| {
+        first.is_some_and(|first| {
+            names.iter().any(|name| first.eq_ignore_ascii_case(name.as_bytes()))
+        })
+    };
+    matches!(extension, "html" | "htm" | "xhtml") && !is(&["rss", "feed"])
+        || is(&["html"])
+        || !matches!(extension, "md" | "markdown" | "xml")
+            && is(&["head", "body", "meta", "div", "p", "h1", "table"])
 }
 
 impl Page {
@@ -144,7 +173,13 @@ pub fn to_text(html: &str) -> String {
 /// A whole page as a document.
 pub fn document(html: &str) -> Document {
     let page = Page::read(html);
-    let date = page.meta(&["article:published_time", "date", "dc.date", "dcterms.created"]);
+    let date = page.meta(&[
+        "article:published_time",
+        "date",
+        "dc.date",
+        "dcterms.created",
+        "creationdate",
+    ]);
     let field = |name: &str| Some((name.to_owned(), page.meta(&[name])?));
     Document {
         kind: Kind::File,

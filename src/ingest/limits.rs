@@ -6,6 +6,12 @@ pub const DOCUMENT_BYTES: usize = 256 << 20;
 /// MIME parts within parts, forwarded messages included.
 pub const MIME_DEPTH: usize = 64;
 
+/// XML elements within elements.
+pub const XML_DEPTH: usize = 512;
+
+/// How long `pdftotext` may take over one file.
+pub const PDF_SECONDS: u64 = 60;
+
 /// Layers of compression around one file, and archives within archives.
 pub const WRAPPING_DEPTH: usize = 8;
 

@@ -7,6 +7,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 
+use super::mail::public_inbox;
 use super::names::{self, Globs};
 use super::{Input, Listing, Options, is_stream};
 use crate::document::Skipped;
@@ -102,6 +103,18 @@ impl Walk<'_> {
         self.listing.inputs.push(Input { path, source, size: meta.len(), modified });
     }
 
+    fn add_repository(&mut self, path: &Path) {
+        let files = public_inbox::changing_files(path);
+        let is_inbox = |name: &String| name != "git" && !public_inbox::is_epoch(name);
+        let inbox = path.ancestors().map(name_of).find(is_inbox).unwrap_or_default();
+        self.listing.inputs.push(Input {
+            path: path.to_owned(),
+            source: names::folder_source(&[inbox.trim_end_matches(".git")], ""),
+            size: files.iter().map(Metadata::len).sum(),
+            modified: files.iter().flat_map(Metadata::modified).map(nanoseconds).max().unwrap_or(0),
+        });
+    }
+
     fn skip(&mut self, path: &Path, reason: impl ToString) {
         let (path, reason) = (path.display().to_string(), reason.to_string());
         self.listing.skipped.push(Skipped { path, reason });
@@ -110,6 +123,14 @@ impl Walk<'_> {
     fn folder(&mut self, root: &Path, folder: &Path, folders: &[String]) -> Result<()> {
         if !self.seen.insert(folder.canonicalize().unwrap_or_else(|_| folder.to_owned())) {
             return Ok(());
+        }
+        if public_inbox::is_repository(folder) {
+            if folder == root || public_inbox::is_epoch(&name_of(folder)) {
+                self.add_repository(folder);
+            }
+            return Ok(());
+        } else if public_inbox::is_inbox(folder) {
+            return self.folder(root, &folder.join("git"), folders);
         }
         let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<DirEntry>, _>>);
         let mut entries = match entries {
@@ -142,7 +163,7 @@ impl Walk<'_> {
                         self.folder(root, &path, &[folders, &[name]].concat())?;
                     }
                 }
-                _ if !self.globs.admits(relative()) => {}
+                _ if self.globs.excludes(relative()) || !self.globs.includes(relative()) => {}
                 Ok(meta) if !meta.is_file() => self.skip(&path, "a pipe, socket or device"),
                 Ok(_) if undelivered => self.skip(&path, names::UNDELIVERED),
                 Ok(meta) => match names::housekeeping(&name) {

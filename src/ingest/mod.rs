@@ -4,6 +4,7 @@
 //! its content (`format`), and either cuts it into messages or records that are parsed in parallel
 //! (`batches`) or reads it as one document.
 
+mod archive;
 mod batches;
 mod charset;
 mod date;
@@ -12,15 +13,19 @@ mod html;
 mod limits;
 mod listing;
 mod mail;
+mod markup;
 mod names;
+mod office;
 mod options;
 mod original;
 mod parallel;
+mod pdf;
 mod plain;
 mod reading;
 mod records;
 mod sampling;
 mod stream;
+mod unreadable;
 
 use std::path::{Path, PathBuf};
 
@@ -114,15 +119,16 @@ pub struct Outcome {
 /// Takes each document with the index of its task, from any thread and in any order.
 pub type Sink<'a> = dyn Fn(usize, Found) -> anyhow::Result<()> + Sync + 'a;
 
-/// A document, with the sources that it names itself.
+/// A document, with the sources that it names itself and any notes on how it was read.
 #[derive(Debug, Default)]
 struct Parsed {
     document: Document,
     sources: Vec<String>,
+    notes: Vec<String>,
 }
 
 impl From<Document> for Parsed {
     fn from(document: Document) -> Self {
-        Self { document, sources: Vec::new() }
+        Self { document, ..Self::default() }
     }
 }

@@ -22,6 +22,11 @@ pub fn split(name: &str) -> (&str, String) {
     (name, String::new())
 }
 
+/// The title of a file that has none of its own. Standard input has no name to give.
+pub fn title(name: &str) -> &str {
+    if name == "-" { "" } else { split(name).0 }
+}
+
 /// The source of the files in a folder. `folders` leads down to it from the folder or archive that
 /// the user named, which comes first.
 pub fn folder_source(folders: &[&str], file: &str) -> String {
@@ -137,7 +142,7 @@ impl Globs {
         !self.exclude.is_empty() && self.exclude.is_match(path)
     }
 
-    pub fn admits(&self, path: &Path) -> bool {
-        !self.excludes(path) && (self.include.is_empty() || self.include.is_match(path))
+    pub fn includes(&self, path: &Path) -> bool {
+        self.include.is_empty() || self.include.is_match(path)
     }
 }

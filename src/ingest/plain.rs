@@ -1,13 +1,26 @@
 //! Plain text and Markdown files.
 
-use super::{charset, date};
+use super::{Parsed, charset, date};
 use crate::document::{Document, Kind};
 
-/// A text as a document, with its front matter read and its first line as the title if it is one.
-pub fn document(content: &str) -> Document {
+/// A text file as a document.
+pub fn parse(content: &str) -> Parsed {
+    let mut parsed = Parsed::from(titled(None, content));
+    let text = &parsed.document.text;
+    if !text.contains("\n\n") && text.lines().nth(1000).is_some() {
+        parsed.notes.push(
+            "a long list of lines was read as one document; --lines makes a document of each"
+                .to_owned(),
+        );
+    }
+    parsed
+}
+
+/// A text as a document. Without a `title`, its front matter or its first line may give one.
+pub fn titled(title: Option<String>, content: &str) -> Document {
     let mut whole = String::new();
-    charset::append(&mut whole, content);
-    let mut document = Document { kind: Kind::File, ..Document::default() };
+    charset::append(&mut whole, content.trim_end_matches('\x1A'));
+    let mut document = Document { kind: Kind::File, title, ..Document::default() };
     let mut body =
         take_front_matter(&whole, &mut document).unwrap_or(&whole).trim_start_matches('\n');
     if document.title.is_none()

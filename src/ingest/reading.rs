@@ -12,10 +12,13 @@ use anyhow::{Result, anyhow, bail, ensure};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::batches::{self, Position, Splitter};
-use super::format::{self, Format, Many};
+use super::format::{self, Format, Many, Source};
+use super::mail::public_inbox;
+use super::names::Globs;
 use super::stream::{GLANCE, Meter, Stream, Watched};
 use super::{
-    Checkpoint, Found, Input, Options, Outcome, Parsed, Sink, Task, names, parallel, sampling,
+    Checkpoint, Found, Input, Options, Outcome, Parsed, Sink, Task, archive, names, parallel,
+    sampling,
 };
 use crate::document::{Extent, Skipped};
 use crate::progress::Progress;
@@ -31,7 +34,7 @@ pub fn read(
     progress: &Progress,
     sink: &Sink,
 ) -> Result<Vec<Outcome>> {
-    let run = Run::new(options, progress, sink);
+    let run = Run::new(options, progress, sink)?;
     let outcomes: Vec<OnceLock<Outcome>> = tasks.iter().map(|_| OnceLock::new()).collect();
     parallel::for_each(tasks.len(), |index| {
         let Task { input, resume } = tasks[index];
@@ -55,15 +58,22 @@ pub enum Portion {
 
 /// What all the files of one reading share.
 pub struct Run<'a> {
-    pub options: &'a Options,
+    options: &'a Options,
+    globs: Globs,
     progress: &'a Progress,
     sink: &'a Sink<'a>,
     sink_error: OnceLock<anyhow::Error>,
 }
 
 impl<'a> Run<'a> {
-    pub fn new(options: &'a Options, progress: &'a Progress, sink: &'a Sink<'a>) -> Self {
-        Self { options, progress, sink, sink_error: OnceLock::new() }
+    pub fn new(options: &'a Options, progress: &'a Progress, sink: &'a Sink<'a>) -> Result<Self> {
+        Ok(Self {
+            options,
+            globs: Globs::new(&options.glob)?,
+            progress,
+            sink,
+            sink_error: OnceLock::new(),
+        })
     }
 
     pub fn read(&self, index: usize, input: &Input, portion: Portion) -> Outcome {
@@ -78,7 +88,7 @@ impl<'a> Run<'a> {
             outcome: Mutex::default(),
         };
         let name = input.path.file_name().unwrap_or_default().to_string_lossy();
-        let item = Item { file: &file, member: None, name: &name, source: &input.source };
+        let item = Item { file: &file, member: None, name: &name, source: &input.source, depth: 0 };
         item.attempt(|| item.read_file());
         file.advance_to(input.size);
         let unnamed = file.unnamed_faults.load(Relaxed);
@@ -104,7 +114,7 @@ impl<'a> Run<'a> {
 
 /// The reading of one file, with all the members that it may have.
 pub struct FileRun<'a> {
-    pub run: &'a Run<'a>,
+    run: &'a Run<'a>,
     index: usize,
     input: &'a Input,
     portion: Portion,
@@ -161,6 +171,8 @@ pub struct Item<'a> {
     pub name: &'a str,
     /// The source of its documents, unless they name their own.
     pub source: &'a str,
+    /// How many archives it lies within.
+    pub depth: usize,
 }
 
 /// Runs a parser, turning a panic into an error.
@@ -196,7 +208,10 @@ impl Item<'_> {
         if self.file.check().is_ok()
             && let Err(error) = guarded(work)
         {
-            self.skip(format!("{error:#}"));
+            // Being told to stop is no fault of the item's.
+            if self.file.check().is_ok() {
+                self.skip(format!("{error:#}"));
+            }
         }
     }
 
@@ -209,7 +224,8 @@ impl Item<'_> {
     ) -> Result<()> {
         let FileRun { run, index, portion, delivered, .. } = self.file;
         self.file.check()?;
-        let Some(Parsed { document, mut sources }) = guarded(parse)? else { return Ok(()) };
+        let Some(Parsed { document, mut sources, notes }) = guarded(parse)? else { return Ok(()) };
+        notes.into_iter().for_each(|note| self.note(note));
         // A cross-posted article is filed under the group in whose folder it was found.
         if sources.is_empty()
             || document
@@ -236,32 +252,61 @@ impl Item<'_> {
         Ok(())
     }
 
+    /// Whether the `--glob` patterns let a member in. All are, if the archive itself was asked for.
+    pub fn admits(&self, member: &str) -> bool {
+        let (globs, within) = (&self.file.run.globs, archive::path_within(self.member, member));
+        !globs.excludes(Path::new(&within)) && globs.includes(&self.file.input.path.join(within))
+    }
+
+    /// The file, if the item is all of one and `stream` gives its bytes as they lie on disk.
+    fn seekable(&self, stream: &Stream) -> Option<&Path> {
+        let input = self.file.input;
+        (stream.is_plain && self.member.is_none() && input.size > 0).then_some(&input.path)
+    }
+
     fn read_file(&self) -> Result<()> {
-        self.read_stream(self.file.open()?)
+        let Input { path, size, .. } = self.file.input;
+        let mut stream = self.file.open()?;
+        // Trying first spares every ordinary file a system call.
+        if stream.peek(1).is_empty() && path.is_dir() {
+            let ids = public_inbox::messages(path)?;
+            return archive::read(self, self.source, |visit| {
+                public_inbox::visit(path, &ids, *size, visit)
+            });
+        }
+        self.read_stream(stream)
     }
 
     /// Reads a stream whose compression has been taken off.
     pub fn read_stream(&self, mut stream: Stream) -> Result<()> {
-        match format::recognise(&mut stream, self.name, self.file.run.options)? {
+        let options = self.file.run.options;
+        match format::recognise(&mut stream, self.name, options)? {
             Format::One(format) => {
                 let bytes = stream.whole()?;
-                self.deliver(&bytes, 0, || format.parse(&bytes, self.name).map(Some))
+                self.deliver(&bytes, 0, || format.parse(&bytes, self.name, options).map(Some))
             }
-            Format::Many(Many { splitter, start, notes, is_collection }) => {
+            Format::Many(Many { splitter, start, notes, source }) => {
                 notes.into_iter().for_each(|note| self.note(note));
-                let source = if is_collection {
-                    names::file_source(self.name, self.source)
-                } else {
-                    self.source
+                let source = match &source {
+                    Source::File => names::file_source(self.name, self.source),
+                    Source::Folder => self.source,
+                    Source::Named(name) => name,
                 };
                 Item { source, ..*self }.read_many(&*splitter, stream, start as u64)
+            }
+            Format::Archive(archive) => {
+                let (file, top) = (self.seekable(&stream), names::title(self.name));
+                let top = if top.is_empty() { self.source } else { top };
+                archive::read(self, top, |visit| {
+                    archive.visit(stream, file, &self.file.meter, visit)
+                })
             }
         }
     }
 
     fn read_many(&self, splitter: &dyn Splitter, mut stream: Stream, start: u64) -> Result<()> {
         let input = self.file.input;
-        let can_seek = stream.is_plain && self.member.is_none() && input.size > 0;
+        let can_seek = self.seekable(&stream).is_some();
         let settled = splitter.settled_after().filter(|_| can_seek);
         let mut position = Position::default();
         match &self.file.portion {

@@ -34,7 +34,7 @@ pub fn sample(
         spent.fetch_add(found.extent.bytes.end - found.extent.bytes.start, Relaxed);
         sink(index, found)
     };
-    let run = Run::new(options, progress, &counting);
+    let run = Run::new(options, progress, &counting)?;
     parallel::for_each(portions.len(), |at| {
         let (index, windows, share) = portions[at].clone();
         if spent.load(Relaxed) / 2 <= bytes {

@@ -102,7 +102,11 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
     labels.retain(|label| !STATES.contains(&label.as_str()));
     labels
         .sort_by_key(|label| (label.starts_with("Category "), label == "Inbox" || label == "Sent"));
-    Ok(Parsed { document, sources: if labels.is_empty() { groups } else { labels } })
+    Ok(Parsed {
+        document,
+        sources: if labels.is_empty() { groups } else { labels },
+        notes: content.notes,
+    })
 }
 
 /// The items of a list, which may be quoted to hold commas.

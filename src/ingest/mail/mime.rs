@@ -12,7 +12,13 @@ use mail_parser::{ContentType, HeaderValue};
 use super::encodings;
 use super::headers::Headers;
 use crate::ingest::charset::{self, split_line, without_line_end};
-use crate::ingest::{html, limits};
+use crate::ingest::format::{self, Single};
+use crate::ingest::{Options, Parsed, html, limits, names, unreadable};
+
+/// The subtypes and extensions of attachments that are worth decoding for their text.
+const READABLE: [&str; 13] = [
+    "pdf", "docx", "pptx", "odt", "odp", "txt", "md", "html", "htm", "patch", "diff", "tex", "log",
+];
 
 /// A file attached to a message.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,6 +47,7 @@ pub struct Content {
     pub attachments: Vec<String>,
     /// The first charset that a part names.
     pub charset: Option<String>,
+    pub notes: Vec<String>,
     /// The text of the attachments, which goes after the message's own.
     attached_text: String,
     /// The bytes of the attachments, if they are wanted.
@@ -176,10 +183,35 @@ impl Content {
             }
             _ => {
                 let name = name.unwrap_or_else(|| unnamed(subtype));
+                let extension = names::split(&name).1;
+                if self.files.is_none()
+                    && [subtype, &extension].iter().any(|kind| READABLE.contains(kind))
+                {
+                    self.read_attached(&transfer_decoded(headers, body), &extension);
+                }
                 self.attach(name, || transfer_decoded(headers, body).into_owned());
             }
         }
         Ok(())
+    }
+
+    /// Adds the text of an attachment that was not declared as text.
+    fn read_attached(&mut self, bytes: &[u8], extension: &str) {
+        let format = match format::packaged(bytes, extension) {
+            Some(format) => format,
+            None if unreadable::is_binary(bytes) => return,
+            None if html::is_page(bytes, extension) => Single::Html,
+            None => return charset::append(&mut self.attached_text, &charset::decode(bytes, None)),
+        };
+        match format.parse(bytes, "", &Options::default()) {
+            Ok(Parsed { document, .. }) => {
+                charset::append(&mut self.attached_text, &document.title.unwrap_or_default());
+                charset::append(&mut self.attached_text, &document.text);
+            }
+            Err(error) => {
+                self.notes.push(format!("the text of an attachment was not read: {error}"))
+            }
+        }
     }
 
     fn attach(&mut self, name: String, bytes: impl FnOnce() -> Vec<u8>) {

@@ -1,30 +1,42 @@
 //! Mail and news: the files that hold messages, and the messages themselves.
 
 mod address;
+mod batch;
 mod encodings;
 mod headers;
 mod mbox;
 mod message;
 mod mime;
+pub mod public_inbox;
 
 use std::borrow::Cow;
 
 use anyhow::Result;
 
-use super::format::{Format, Many, Single};
-use super::{Parsed, batches, charset};
+use super::batches::Splitter;
+use super::format::{Format, Many, Single, Source};
+use super::stream::{GLANCE, Stream};
+use super::{Parsed, charset, names};
 
 pub use mime::{Attachment, attachments};
 
-/// Recognises mail by the `head` of a file, which begins at offset `start` and may be all of it.
-pub fn recognise(head: &[u8], start: usize, is_whole: bool, extension: &str) -> Option<Format> {
-    if let Some(mbox) = mbox::Mbox::recognise(head) {
-        // Mail programs that keep a message a file often leave the envelope line on it.
-        let is_alone = is_whole && batches::pieces(&mbox, head, true).0.len() == 1;
-        let is_collection = !is_alone || matches!(extension, "mbox" | "mbx");
-        return Some(Format::Many(Many { is_collection, ..Many::new(mbox, start) }));
+/// Recognises mail and news in a file whose content begins at `start`.
+pub fn recognise(stream: &mut Stream, start: usize, name: &str) -> Option<Format> {
+    let (head, extension) = (&stream.peek(GLANCE)[start..], names::split(name).1);
+    if let Some(marked) = batch::Marked::recognise(head) {
+        return Some(Format::Many(Many::new(marked, start)));
+    } else if let Some(mbox) = mbox::Mbox::recognise(head) {
+        // Programs that keep a message a file, under a number, often leave the envelope line on it.
+        let is_numbered = name.contains(|c: char| c.is_ascii_digit())
+            && !matches!(extension.as_str(), "mbox" | "mbx");
+        let is_alone = (is_numbered || extension == "eml")
+            && [GLANCE, 32 * GLANCE]
+                .iter()
+                .all(|&size| mbox.find_start(&stream.peek(size)[start..]).is_none());
+        let source = if is_alone { Source::Folder } else { Source::File };
+        return Some(Format::Many(Many { source, ..Many::new(mbox, start) }));
     }
-    let needed = if matches!(extension, "eml" | "emlx") { 1 } else { 3 };
+    let needed = if matches!(extension.as_str(), "eml" | "emlx") { 1 } else { 3 };
     (headers::evidence(emlx_message(head).unwrap_or(head)) >= needed)
         .then_some(Format::One(Single::Message))
 }

@@ -126,6 +126,15 @@ pub fn is_metadata(name: &str) -> bool {
     })
 }
 
+/// Whether a name is one that columns commonly have.
+pub fn is_known(name: &str) -> bool {
+    let is_exact =
+        |&(role, _): &(Role, &str)| matches!(fit(name, role), Some(Fit::Sure(_) | Fit::Likely(_)));
+    let is_built = |&(role, _): &(Role, &str)| !name.contains(' ') && fit(name, role).is_some();
+    NAMES.iter().any(|names| is_exact(names) || is_built(names))
+        || is_in(NEVER_TEXT, &name.trim().to_lowercase())
+}
+
 /// A field, with its values in a sample of the records.
 pub struct Column<'a> {
     pub name: &'a str,

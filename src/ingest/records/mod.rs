@@ -1,27 +1,37 @@
 //! Collections of records: each format yields named fields, and one schema turns those into
 //! documents.
 
+mod choice;
 mod columns;
+mod dialect;
 mod json;
+mod json_shape;
+mod lines;
 mod schema;
+mod smart;
+mod table;
+mod xml;
+mod xml_fields;
 
 use anyhow::Result;
 use encoding_rs::Encoding;
 
 use super::batches::{self, Cut, Splitter};
-use super::format::Many;
+use super::format::{Format, Many, Single};
 use super::stream::Stream;
-use super::{Options, Parsed, charset};
+use super::{Options, Parsed, charset, limits};
 use crate::document::Document;
 use schema::Schema;
 
-/// How much of a file is studied to choose its fields.
+pub use xml::whole as whole_xml;
+
+/// How much of a file is studied to choose its fields, unless its records are very long.
 const HEAD: usize = 256 << 10;
 
 /// A record's names and values, in order. A name may repeat.
 type Fields = Vec<(String, String)>;
 
-/// How one format lays out its records. The methods are those of [`Splitter`].
+/// How one format lays out its records. `cut` and `find_start` are those of [`Splitter`].
 trait Layout: Sync + 'static {
     fn cut(&self, bytes: &[u8], last: bool) -> Option<Cut>;
 
@@ -43,6 +53,7 @@ struct Records<L> {
     layout: L,
     schema: Schema,
     encoding: &'static Encoding,
+    studied: usize,
 }
 
 impl<L: Layout> Splitter for Records<L> {
@@ -60,58 +71,97 @@ impl<L: Layout> Splitter for Records<L> {
     }
 
     fn settled_after(&self) -> Option<u64> {
-        self.layout.grows().then_some(HEAD as u64)
+        self.layout.grows().then_some(self.studied as u64)
     }
 }
 
 /// The start of a file, from which its records' layout and fields are worked out.
 struct Head<'a> {
     bytes: &'a [u8],
+    /// Where the content begins, after a byte order mark and blank lines.
+    start: usize,
     is_whole: bool,
+    extension: &'a str,
     encoding: &'static Encoding,
     options: &'a Options,
 }
 
+/// What a head has shown.
+enum Finding {
+    /// Records, and how many of them it held.
+    Records(Many, usize),
+    WholeXml,
+    Text,
+}
+
 impl Head<'_> {
+    fn content(&self) -> &[u8] {
+        &self.bytes[self.start..]
+    }
+
+    fn recognise(&self) -> Result<Finding> {
+        if self.options.delimiter.is_none() && !table::is_named(self.extension) {
+            if let Some(finding) = json_shape::recognise(self)? {
+                return Ok(finding);
+            } else if let Some(finding) = xml::recognise(self)? {
+                return Ok(finding);
+            } else if smart::Smart::recognise(self.content()) {
+                return Ok(self.study(smart::Smart, self.start, |_| {}));
+            }
+        }
+        if self.options.lines {
+            return Ok(Finding::Records(
+                Many::new(lines::Lines(self.encoding), self.start),
+                usize::MAX,
+            ));
+        }
+        Ok(table::recognise(self).unwrap_or(Finding::Text))
+    }
+
     /// Chooses the fields from the records that begin at `start`.
-    fn study(&self, layout: impl Layout, start: usize) -> Many {
-        let mut records = Records { layout, schema: Schema::default(), encoding: self.encoding };
+    fn study(&self, layout: impl Layout, start: usize, amend: impl FnOnce(&mut Many)) -> Finding {
+        let (encoding, studied) = (self.encoding, self.bytes.len() + usize::from(self.is_whole));
+        let mut records = Records { layout, schema: Schema::default(), encoding, studied };
         let bytes = &self.bytes[start..];
-        let fields = |piece| {
-            records.layout.fields(&charset::decode(&bytes[piece], Some(self.encoding))).ok()
-        };
+        let fields =
+            |piece| records.layout.fields(&charset::decode(&bytes[piece], Some(encoding))).ok();
         let pieces = batches::pieces(&records, bytes, self.is_whole).0;
-        let sample: Vec<Fields> = pieces.into_iter().filter_map(fields).take(1000).collect();
+        let count = pieces.len();
+        let sample: Vec<Fields> =
+            pieces.into_iter().step_by(1 + count / 1000).filter_map(fields).collect();
         let notes;
         (records.schema, notes) = Schema::choose(&sample, self.options);
-        Many { notes, ..Many::new(records, start) }
+        let mut many = Many { notes, ..Many::new(records, start) };
+        amend(&mut many);
+        Finding::Records(many, count)
     }
 }
 
-/// Recognises a file of records whose content begins at `start`.
-pub fn recognise(stream: &mut Stream, start: usize, options: &Options) -> Option<Many> {
-    let bytes = stream.peek(HEAD);
-    let head =
-        Head { bytes, is_whole: bytes.len() < HEAD, encoding: charset::detect(bytes), options };
-    bytes[start..].starts_with(b"{").then(|| head.study(json::Lines, start))
+/// Decides how to read a text whose content begins at `start`: as records, if it holds any.
+pub fn recognise(
+    stream: &mut Stream,
+    start: usize,
+    extension: &str,
+    options: &Options,
+) -> Result<Format> {
+    let mut size = HEAD;
+    loop {
+        let bytes = stream.peek(size);
+        let declared = charset::declared(bytes).filter(|_| bytes[start..].starts_with(b"<?xml"));
+        let encoding = declared.unwrap_or_else(|| charset::detect(bytes));
+        let head =
+            Head { bytes, start, is_whole: bytes.len() < size, extension, encoding, options };
+        let can_grow = !head.is_whole && size < limits::DOCUMENT_BYTES / 4;
+        match head.recognise()? {
+            Finding::Records(_, ..3) | Finding::WholeXml if can_grow => size *= 16,
+            Finding::Records(many, _) => return Ok(Format::Many(many)),
+            Finding::WholeXml => return Ok(Format::One(Single::Xml)),
+            Finding::Text => return Ok(Format::One(Single::Text)),
+        }
+    }
 }
 
 /// Makes a document of one record, choosing its fields as for a file that held only that.
 pub fn document_from_fields(fields: Vec<(String, String)>, options: &Options) -> Document {
     Schema::choose(std::slice::from_ref(&fields), options).0.apply(fields).document
-}
-
-/// The first line, without the white space around it.
-fn cut_line(bytes: &[u8], last: bool) -> Option<Cut> {
-    let end = memchr::memchr2(b'\n', b'\r', bytes).or(last.then_some(bytes.len()))?;
-    let line = bytes[..end].trim_ascii_start();
-    let start = end - line.len();
-    Some(Cut {
-        piece: start..start + line.trim_ascii_end().len(),
-        next: (end + 1).min(bytes.len()),
-    })
-}
-
-fn next_line(bytes: &[u8]) -> Option<usize> {
-    memchr::memchr(b'\n', bytes).map(|at| at + 1)
 }

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `buckshot` program.
+
+fn main() -> std::process::ExitCode {
+    buckshot::cli::main()
+}

@@ -14,7 +14,7 @@ pub struct Progress(Arc<Shared>);
 
 #[derive(Debug, Default)]
 struct Shared {
-    cancelled: AtomicBool,
+    cancelled: Arc<AtomicBool>,
     stage: Mutex<&'static str>,
     done: AtomicU64,
     total: AtomicU64,
@@ -36,6 +36,11 @@ impl Progress {
     /// Asks the work to stop.
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);
+    }
+
+    /// A handle for a side task, which is cancelled with this work but counts for itself.
+    pub fn apart(&self) -> Self {
+        Self(Arc::new(Shared { cancelled: self.0.cancelled.clone(), ..Shared::default() }))
     }
 
     /// Fails once the work has been cancelled. Cheap enough for an inner loop.

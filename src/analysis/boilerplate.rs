@@ -1,0 +1,119 @@
+//! Footers, signatures and templates, learned as the lines that recur under many subjects.
+
+use bytemuck::{Pod, Zeroable};
+use foldhash::HashMap;
+use rayon::slice::ParallelSliceMut;
+
+use super::batch::{Line, Text};
+use super::layout::Role;
+
+/// Under fewer subjects than this, a repeated line is just a repeated line.
+const FEWEST_SUBJECTS: usize = 3;
+
+/// How sure it is that a recurring line carries no topic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Recurrence {
+    /// It may be a much-pasted error or line of code, so it is dropped only at the foot of a text.
+    Common,
+    /// One sender's signature, or a robot's template. Never clustered.
+    Template,
+    /// A list's or a company's footer. Never clustered, and searched only on request.
+    Footer,
+}
+
+/// One occurrence of a line in the sample that is learned from.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Occurrence {
+    hash: u32,
+    subject: u32,
+    /// Who wrote it; 0 if that is unknown, as for a quoted line.
+    sender: u32,
+    words: u8,
+    at_foot_of_message: bool,
+}
+
+impl Occurrence {
+    pub fn new(line: Line, text: Text, subject: u32, sender: u32) -> Option<Self> {
+        let sender = match line.role() {
+            Role::Body | Role::Frame => sender,
+            Role::Quote | Role::QuotedFrame => 0,
+            _ => return None,
+        };
+        let at_foot_of_message = line.at_foot() && text.is_message();
+        (line.words > 0).then_some(Self {
+            hash: line.hash,
+            subject,
+            sender,
+            words: line.words,
+            at_foot_of_message,
+        })
+    }
+}
+
+/// A learned line, as an index stores it.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Learned {
+    hash: u32,
+    recurrence: u32,
+}
+
+pub fn learn(mut occurrences: Vec<Occurrence>, subjects: usize) -> Vec<Learned> {
+    occurrences.par_sort_unstable();
+    let lines = occurrences.chunk_by(|a, b| a.hash == b.hash);
+    let learned = lines.filter_map(|line| {
+        Some(Learned { hash: line[0].hash, recurrence: classify(line, subjects)? as u32 })
+    });
+    learned.collect()
+}
+
+fn classify(line: &[Occurrence], all_subjects: usize) -> Option<Recurrence> {
+    let by_subject = || line.chunk_by(|a, b| a.subject == b.subject);
+    let subjects = by_subject().count();
+    if subjects < FEWEST_SUBJECTS {
+        return None;
+    }
+    // Within a subject the known senders sort last.
+    let mut senders: Vec<u32> = by_subject().map(|same| same[same.len() - 1].sender).collect();
+    senders.retain(|&sender| sender != 0);
+    senders.sort_unstable();
+    let from_one = senders.chunk_by(|a, b| a == b).map(<[u32]>::len).max().unwrap_or(0);
+    let personal = from_one >= FEWEST_SUBJECTS && from_one * 2 > senders.len();
+    let at_foot = by_subject().filter(|same| same.iter().any(|o| o.at_foot_of_message)).count();
+    let one_in = |parts: usize| subjects >= 5 && subjects * parts >= all_subjects;
+    let words = line[0].words;
+
+    if words >= 2 && at_foot * 5 >= subjects * 4 && one_in(if personal { 10 } else { 500 }) {
+        Some(Recurrence::Footer)
+    } else if personal || words >= 5 && one_in(200) || words >= 3 && one_in(20) {
+        Some(Recurrence::Template)
+    } else {
+        Some(Recurrence::Common)
+    }
+}
+
+/// The learned lines, ready to be looked up.
+#[derive(Debug, Default)]
+pub struct Boilerplate(HashMap<u32, Recurrence>);
+
+impl Boilerplate {
+    pub fn new(learned: &[Learned]) -> Self {
+        let kind = |line: &Learned| match line.recurrence {
+            0 => Recurrence::Common,
+            1 => Recurrence::Template,
+            _ => Recurrence::Footer,
+        };
+        Self(learned.iter().map(|line| (line.hash, kind(line))).collect())
+    }
+
+    pub fn recurrence(&self, line: Line) -> Option<Recurrence> {
+        let in_title = matches!(line.role(), Role::Tag | Role::Title);
+        self.0.get(&line.hash).copied().filter(|_| !in_title)
+    }
+
+    /// Whether a line is a footer in this text: the same words higher up are the author's own.
+    pub fn is_footer(&self, line: Line, text: Text) -> bool {
+        let placed = line.at_foot() || !matches!(line.role(), Role::Body);
+        placed && text.is_message() && self.recurrence(line) == Some(Recurrence::Footer)
+    }
+}

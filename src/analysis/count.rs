@@ -1,0 +1,244 @@
+//! Counting the terms of texts: the stems and phrases of the lines that carry a topic.
+
+use std::collections::hash_map::Entry as Slot;
+
+use bytemuck::{Pod, Zeroable};
+use foldhash::HashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::batch::{Batch, Line, Text, Token, Word};
+use super::boilerplate::Recurrence;
+use super::language::{Language, Lists};
+use super::layout::Role;
+use super::model::Model;
+use super::tokens::{Gap, lower_into};
+use crate::vector::Entry;
+
+const TITLE_QUARTERS: u32 = 2 * Entry::ONCE;
+/// What a quoted word counts for, in a reply that has no thread to take its topic from.
+const QUOTE_QUARTERS: u32 = 1;
+
+/// How often a term occurs in a text, in quarters as in an [`Entry`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(C)]
+pub struct Count {
+    pub term: u32,
+    pub quarters: u32,
+}
+
+/// What identifies a term: a hash of its stem, or of the two terms that make it up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct TermKey(pub u64);
+
+impl TermKey {
+    const PHRASE: u64 = 1;
+
+    /// The key of a word in lower case.
+    pub fn of_word(word: &str, language: Language) -> Self {
+        Self(xxh3_64(language.stem(word).as_bytes()) & !Self::PHRASE)
+    }
+
+    /// Two unspaced characters are a word like any other; two words are a phrase.
+    pub fn of_pair(first: Self, second: Self, unspaced: bool) -> Self {
+        let hash = xxh3_64(bytemuck::cast_slice(&[first.0.to_le(), second.0.to_le()]));
+        Self(if unspaced { hash & !Self::PHRASE } else { hash | Self::PHRASE })
+    }
+
+    /// Phrases serve as labels, but are not clustered: their words already are.
+    pub fn is_phrase(self) -> bool {
+        self.0 & Self::PHRASE != 0
+    }
+}
+
+/// A term of one batch.
+#[derive(Clone, Copy, Debug)]
+pub struct Tally {
+    pub key: TermKey,
+    /// How many texts hold it, and how many in their title.
+    pub texts: u32,
+    pub titles: u32,
+    /// In the text being counted.
+    quarters: u32,
+    in_title: bool,
+}
+
+/// One way in which a term was written, and how much that says about its usual spelling.
+#[derive(Clone, Copy, Debug)]
+struct Form {
+    term: u32,
+    first: u32,
+    second: Option<Token>,
+    weight: u32,
+}
+
+/// What a text's surroundings say about its words.
+pub struct Surroundings<'a> {
+    /// Whether other messages of its thread can lend it a topic.
+    pub has_thread: bool,
+    /// Whether a word's hash is that of a name of someone who writes in its thread.
+    pub is_participant: &'a dyn Fn(u64) -> bool,
+}
+
+/// Counts the texts of one batch. Terms are numbered by their position in `tallies`.
+pub struct Counter<'a> {
+    batch: &'a Batch,
+    model: &'a Model,
+    pub tallies: Vec<Tally>,
+    terms: HashMap<TermKey, u32>,
+    forms: Vec<Form>,
+    /// By language and word: its form, plus one.
+    word_forms: Vec<Vec<u32>>,
+    pair_forms: HashMap<(u32, u32, u8), u32>,
+    touched: Vec<u32>,
+    lower: String,
+}
+
+impl<'a> Counter<'a> {
+    pub fn new(batch: &'a Batch, model: &'a Model) -> Self {
+        Self {
+            batch,
+            model,
+            tallies: Vec::new(),
+            terms: HashMap::default(),
+            forms: Vec::new(),
+            word_forms: vec![Vec::new(); Language::COUNT],
+            pair_forms: HashMap::default(),
+            touched: Vec::new(),
+            lower: String::new(),
+        }
+    }
+
+    /// Appends a text's counts, and gives its language.
+    pub fn count(&mut self, text: Text, around: &Surroundings, out: &mut Vec<Count>) -> Language {
+        let language = text.votes.winner(self.model.language);
+        self.word_forms[language.index()].resize(self.batch.words.len(), 0);
+        let lines = self.batch.lines(text);
+        for &line in lines {
+            if let Some(quarters) = self.quarters(line, text, around) {
+                self.count_line(line, quarters, language, around);
+            }
+        }
+        if self.touched.is_empty() {
+            // Boilerplate is better than nothing.
+            for &line in lines.iter().filter(|line| matches!(line.role(), Role::Body | Role::Quote))
+            {
+                self.count_line(line, Entry::ONCE, language, around);
+            }
+        }
+        out.extend(self.touched.drain(..).map(|term| {
+            let tally = &mut self.tallies[term as usize];
+            tally.texts += 1;
+            tally.titles += u32::from(std::mem::take(&mut tally.in_title));
+            Count { term, quarters: std::mem::take(&mut tally.quarters) }
+        }));
+        language
+    }
+
+    /// Every way in which a term was written, with its weight.
+    pub fn spellings(&self, mut each: impl FnMut(u32, &str, u32)) {
+        let mut written = String::new();
+        for form in &self.forms {
+            written.clear();
+            written.push_str(self.batch.spelling(form.first as usize));
+            if let Some(second) = form.second {
+                written.extend([second.gap().as_str(), self.batch.spelling(second.word())]);
+            }
+            each(form.term, &written, form.weight);
+        }
+    }
+
+    /// What each word of a line counts for.
+    fn quarters(&self, line: Line, text: Text, around: &Surroundings) -> Option<u32> {
+        let quarters = match line.role() {
+            Role::Title => return Some(TITLE_QUARTERS),
+            Role::Body => Entry::ONCE,
+            Role::Quote if !around.has_thread => QUOTE_QUARTERS,
+            _ => return None,
+        };
+        match self.model.boilerplate.recurrence(line) {
+            Some(Recurrence::Template | Recurrence::Footer) => None,
+            Some(Recurrence::Common) if line.at_foot() || line.role() == Role::Quote => None,
+            _ if line.is_figures() && text.is_message() => None,
+            _ => Some(quarters),
+        }
+    }
+
+    fn count_line(&mut self, line: Line, quarters: u32, language: Language, around: &Surroundings) {
+        let stopped = Lists::stopped_in(language);
+        let in_title = line.role() == Role::Title;
+        let mut previous: Option<(Word, u32)> = None;
+        for &token in self.batch.tokens(line) {
+            let word = self.batch.words[token.word()];
+            if !word.is(Word::TERM)
+                || word.lists.meets(stopped)
+                || token.in_address()
+                || word.is(Word::CAPITALISED) && !in_title && (around.is_participant)(word.hash)
+            {
+                previous = None;
+                continue;
+            }
+            // Titles and the starts of sentences have capitals that the word itself may not.
+            let weight = if token.gap() == Gap::Space && !in_title { 8 } else { 1 };
+            let weight = weight + u32::from(!word.is(Word::CAPITALISED));
+            let form = self.word_form(token, language);
+            self.add(form, quarters, weight, in_title);
+            if let Some((before, first)) = previous.replace((word, form)) {
+                let unspaced = before.is(Word::UNSPACED) && word.is(Word::UNSPACED);
+                let paired = match token.gap() {
+                    Gap::Break => false,
+                    gap if unspaced => gap == Gap::Joined,
+                    _ => self.model.is_phrase(before, word),
+                };
+                if paired {
+                    let pair = self.pair_form(first, form, token, unspaced);
+                    self.add(pair, quarters, weight, in_title);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn add(&mut self, form: u32, quarters: u32, weight: u32, in_title: bool) {
+        let form = &mut self.forms[form as usize];
+        form.weight = form.weight.saturating_add(weight);
+        let tally = &mut self.tallies[form.term as usize];
+        if tally.quarters == 0 {
+            self.touched.push(form.term);
+        }
+        tally.quarters = tally.quarters.saturating_add(quarters);
+        tally.in_title |= in_title;
+    }
+
+    #[inline]
+    fn word_form(&mut self, token: Token, language: Language) -> u32 {
+        if let Some(form) = self.word_forms[language.index()][token.word()].checked_sub(1) {
+            return form;
+        }
+        self.lower.clear();
+        lower_into(self.batch.spelling(token.word()), &mut self.lower);
+        let form =
+            self.new_form(TermKey::of_word(&self.lower, language), token.word() as u32, None);
+        self.word_forms[language.index()][token.word()] = form + 1;
+        form
+    }
+
+    fn pair_form(&mut self, first: u32, second: u32, token: Token, unspaced: bool) -> u32 {
+        match self.pair_forms.entry((first, second, token.gap() as u8)) {
+            Slot::Occupied(known) => return *known.get(),
+            Slot::Vacant(slot) => slot.insert(self.forms.len() as u32),
+        };
+        let key = |form: u32| self.tallies[self.forms[form as usize].term as usize].key;
+        let key = TermKey::of_pair(key(first), key(second), unspaced);
+        self.new_form(key, self.forms[first as usize].first, Some(token))
+    }
+
+    fn new_form(&mut self, key: TermKey, first: u32, second: Option<Token>) -> u32 {
+        let term = *self.terms.entry(key).or_insert_with(|| {
+            self.tallies.push(Tally { key, texts: 0, titles: 0, quarters: 0, in_title: false });
+            self.tallies.len() as u32 - 1
+        });
+        self.forms.push(Form { term, first, second, weight: 0 });
+        self.forms.len() as u32 - 1
+    }
+}

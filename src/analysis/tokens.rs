@@ -1,0 +1,217 @@
+//! Splitting text into words, and the form in which words are compared.
+
+use std::ops::Range;
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// What stands between a word and the one before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Gap {
+    /// Punctuation, or the start of the text: no phrase reaches across.
+    Break,
+    Space,
+    Hyphen,
+    Dot,
+    Underscore,
+    /// Nothing, as between two ideographs.
+    Joined,
+}
+
+impl Gap {
+    pub const ALL: [Self; 6] =
+        [Self::Break, Self::Space, Self::Hyphen, Self::Dot, Self::Underscore, Self::Joined];
+
+    pub fn as_str(self) -> &'static str {
+        ["", " ", "-", ".", "_", ""][self as usize]
+    }
+}
+
+/// Scripts written without spaces, whose characters are indexed singly and clustered in pairs.
+/// Hangul has spaces, but glues particles to its words.
+pub fn is_unspaced(character: char) -> bool {
+    matches!(character,
+        '\u{0E00}'..='\u{0EFF}' | '\u{1000}'..='\u{109F}' | '\u{1780}'..='\u{17FF}'
+        | '\u{3005}' | '\u{3040}'..='\u{309F}' | '\u{3400}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7A3}'
+        | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{323AF}')
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Class {
+    Other,
+    Letter,
+    /// A run of katakana is a word, even with Latin letters right beside it.
+    Katakana,
+    Unspaced,
+}
+
+fn class(character: char) -> Class {
+    if !character.is_alphanumeric() {
+        Class::Other
+    } else if is_unspaced(character) {
+        Class::Unspaced
+    } else if matches!(character, '\u{30A0}'..='\u{30FF}' | '\u{FF66}'..='\u{FF9F}') {
+        Class::Katakana
+    } else {
+        Class::Letter
+    }
+}
+
+static ASCII_WORD: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < 128 {
+        table[byte] = (byte as u8).is_ascii_alphanumeric();
+        byte += 1;
+    }
+    table
+};
+
+/// The words of a text, as byte ranges.
+pub struct Words<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+pub fn words(text: &str) -> Words<'_> {
+    Words { text, at: 0 }
+}
+
+impl Words<'_> {
+    fn character(&self, at: usize) -> Option<char> {
+        self.text[at..].chars().next()
+    }
+
+    /// The end of a word that is not all ASCII, scanning on from `at`.
+    #[cold]
+    fn end_of_word(&self, mut at: usize, word: Class) -> usize {
+        while let Some(next) = self.character(at) {
+            if !(is_combining_mark(next) || word != Class::Unspaced && class(next) == word) {
+                break;
+            }
+            at += next.len_utf8();
+        }
+        at
+    }
+}
+
+impl Iterator for Words<'_> {
+    type Item = (Range<usize>, Gap);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let bytes = self.text.as_bytes();
+        let previous = self.at;
+        let mut start = previous;
+        let mut end = loop {
+            let byte = *bytes.get(start)?;
+            if ASCII_WORD[usize::from(byte)] {
+                let length = bytes[start..].iter().position(|&b| !ASCII_WORD[usize::from(b)]);
+                break length.map_or(bytes.len(), |length| start + length);
+            } else if byte.is_ascii() {
+                start += 1;
+            } else {
+                let first = self.character(start)?;
+                match class(first) {
+                    Class::Other => start += first.len_utf8(),
+                    word => break self.end_of_word(start + first.len_utf8(), word),
+                }
+            }
+        };
+        match bytes.get(end) {
+            Some(b'+' | b'#') => end += language_suffix(&bytes[start..end], &bytes[end..]),
+            Some(0x80..) if bytes[start].is_ascii() => end = self.end_of_word(end, Class::Letter),
+            _ => {}
+        }
+        self.at = end;
+        let gap = match bytes[previous..start] {
+            _ if previous == 0 => Gap::Break,
+            [b' '] | [b'\n'] => Gap::Space,
+            [] => Gap::Joined,
+            [b'-'] => Gap::Hyphen,
+            [b'.'] => Gap::Dot,
+            [b'_'] => Gap::Underscore,
+            _ => Gap::Break,
+        };
+        Some((start..end, gap))
+    }
+}
+
+/// How many bytes after a word belong to it, as in `C++` and `F#`.
+fn language_suffix(word: &[u8], after: &[u8]) -> usize {
+    let length = match after {
+        [b'+', b'+', ..] if word.len() <= 7 && word[0].is_ascii_alphabetic() => 2,
+        [b'#', ..] if word.len() == 1 && word[0].is_ascii_alphabetic() => 1,
+        _ => return 0,
+    };
+    let goes_on = after.get(length).is_some_and(|b| b.is_ascii_alphabetic() || b"+#".contains(b));
+    if goes_on { 0 } else { length }
+}
+
+/// Appends a word in lower case and composed form, which is what stemmers expect.
+pub fn lower_into(word: &str, out: &mut String) {
+    if word.is_ascii() {
+        out.extend(word.bytes().map(|byte| char::from(byte.to_ascii_lowercase())));
+    } else {
+        out.extend(word.to_lowercase().nfkc());
+    }
+}
+
+/// Appends a word as searches compare it: in lower case, without accents on Latin letters.
+pub fn fold_into(word: &str, out: &mut String) {
+    if word.is_ascii() {
+        return lower_into(word, out);
+    }
+    let mut latin = false;
+    let lower = word.to_lowercase().replace('ß', "ss");
+    let bare = lower.nfkd().filter(|&character| {
+        let mark = is_combining_mark(character);
+        latin = if mark { latin } else { character.is_ascii() };
+        !(mark && latin)
+    });
+    out.extend(bare.nfc());
+}
+
+pub fn fold(word: &str) -> String {
+    let mut folded = String::new();
+    fold_into(word, &mut folded);
+    folded
+}
+
+/// The folded words of a text.
+pub fn folded_words(text: &str) -> Vec<String> {
+    words(text).map(|(range, _)| fold(&text[range])).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn split(text: &str) -> Vec<&str> {
+        words(text).map(|(range, _)| &text[range]).collect()
+    }
+
+    #[test]
+    fn keeps_the_names_of_languages_whole() {
+        assert_eq!(
+            split("C++11, C# or a+b; ggplot2#x"),
+            ["C++", "11", "C#", "or", "a", "b", "ggplot2", "x"]
+        );
+    }
+
+    #[test]
+    fn splits_unspaced_scripts_into_characters() {
+        assert_eq!(split("用Linux的データ 씨앗"), ["用", "Linux", "的", "データ", "씨", "앗"]);
+    }
+
+    #[test]
+    fn keeps_marks_with_their_letters() {
+        assert_eq!(split("cafe\u{301}s — हिन्दी Größe"), ["cafe\u{301}s", "हिन्दी", "Größe"]);
+    }
+
+    #[test]
+    fn folds_latin_accents_only() {
+        assert_eq!(folded_words("Größe CAFE\u{301} Чай ＡＢ"), ["grosse", "cafe", "чай", "ab"]);
+    }
+}

@@ -1,0 +1,165 @@
+//! How telling each term is of each cluster, estimated from a sample of its documents.
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::cluster::sample::{lowest, rank};
+use crate::document::Row;
+use crate::index::Index;
+use crate::vector::{Entry, TermId};
+
+/// How many documents are read for all clusters together, and the fewest for one.
+const SAMPLE: usize = 4000;
+const FEWEST: usize = 150;
+/// So that one long thread does not name a cluster of many.
+const MOST_OF_A_THREAD: usize = 3;
+/// How many of a cluster's terms go on to be chosen from.
+const CANDIDATES: usize = 100;
+
+/// How the terms of a digest are weighted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Weighting {
+    /// By how much they set a cluster apart from its siblings
+    #[default]
+    Information,
+    /// By how often they occur in it
+    Frequency,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Weighted {
+    pub term: TermId,
+    pub weight: f32,
+    /// How many of the sampled documents hold it.
+    pub documents: u32,
+    /// How often it occurs in one of them, on average and damped.
+    pub emphasis: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    documents: u32,
+    quarters: u32,
+    damped: f32,
+}
+
+struct Sample {
+    terms: HashMap<TermId, Tally>,
+    /// How many documents it stands for.
+    size: f32,
+    /// How many of them each sampled one stands for.
+    scale: f32,
+}
+
+impl Sample {
+    fn new(index: &Index, rows: &[Row], most: usize, weighting: Weighting) -> Self {
+        let of_a_thread =
+            if weighting == Weighting::Information { MOST_OF_A_THREAD } else { usize::MAX };
+        let threads = rows.chunk_by(|&a, &b| index.thread(a) == index.thread(b));
+        let mut size = 0;
+        let ranked = threads.flat_map(|thread| thread.iter().take(of_a_thread)).map(|&row| {
+            size += 1;
+            (rank(index.key(row), 0), row.0)
+        });
+        let mut sampled = lowest(ranked, most);
+        sampled.sort_unstable();
+        let mut terms = HashMap::<TermId, Tally>::with_capacity_and_hasher(
+            sampled.len() * 12,
+            Default::default(),
+        );
+        for count in sampled.iter().flat_map(|&row| index.counts(Row(row))) {
+            let tally = terms.entry(TermId(count.term)).or_default();
+            // Less than one occurrence is a word that was only quoted.
+            tally.documents += u32::from(count.quarters >= Entry::ONCE);
+            tally.quarters = tally.quarters.saturating_add(count.quarters);
+            tally.damped += Entry::new(TermId(0), count.quarters).damped();
+        }
+        Self { terms, size: size as f32, scale: size as f32 / sampled.len().max(1) as f32 }
+    }
+}
+
+/// The relative information of a term that `inside` of a cluster's `size` documents hold, and
+/// `outside` of the `rest`. `prior` is 1/k.
+fn information(inside: f32, size: f32, outside: f32, rest: f32, prior: f32) -> f32 {
+    inside * (((inside + prior) / (size + 1.0)).ln() - ((outside + prior) / (rest + 1.0)).ln())
+}
+
+/// Each cluster's heaviest terms, heaviest first.
+pub fn weigh(index: &Index, clusters: &[&[Row]], weighting: Weighting) -> Vec<Vec<Weighted>> {
+    let most = FEWEST.max(SAMPLE / clusters.len().max(2));
+    let samples: Vec<Sample> =
+        clusters.par_iter().map(|rows| Sample::new(index, rows, most, weighting)).collect();
+    let mut everywhere = HashMap::<TermId, f32>::default();
+    for sample in &samples {
+        sample.terms.iter().for_each(|(&term, tally)| {
+            *everywhere.entry(term).or_default() += tally.documents as f32 * sample.scale
+        });
+    }
+    let total: f32 = samples.iter().map(|sample| sample.size).sum();
+    let collection = index.live().len() as f32;
+    // A term that the sample did not meet may still be in the documents that were passed over.
+    let unseen = samples.iter().map(|sample| (sample.scale - 1.0) / 2.0).fold(0.0, f32::max);
+    let prior = unseen.max(1.0 / clusters.len() as f32);
+
+    let heaviest = |(sample, rows): (&Sample, &&[Row])| {
+        let fewest = if sample.size > 20.0 { 2 } else { 1 };
+        let weighted = sample.terms.iter().filter(|(_, tally)| tally.documents >= fewest).map(
+            |(&term, tally)| {
+                let inside = tally.documents as f32 * sample.scale;
+                let known = || index.columns.term_weights[term.index()];
+                let weight = match weighting {
+                    Weighting::Frequency => {
+                        tally.quarters as f32 / Entry::ONCE as f32 * sample.scale
+                    }
+                    _ if clusters.len() > 1 => information(
+                        inside,
+                        sample.size,
+                        (everywhere[&term] - inside).max(0.0),
+                        total - sample.size,
+                        prior,
+                    ),
+                    _ if rows.len() * 2 > index.live().len() => {
+                        tally.damped * sample.scale * known().idf
+                    }
+                    _ => information(
+                        inside,
+                        sample.size,
+                        (known().documents() as f32 - inside).max(0.0),
+                        collection - sample.size,
+                        prior,
+                    ),
+                };
+                Weighted {
+                    term,
+                    weight,
+                    documents: tally.documents,
+                    emphasis: tally.damped / tally.documents as f32,
+                }
+            },
+        );
+        let mut weighted: Vec<Weighted> = weighted.collect();
+        let order = |a: &Weighted, b: &Weighted| {
+            b.weight
+                .total_cmp(&a.weight)
+                .then(b.emphasis.total_cmp(&a.emphasis))
+                .then(a.term.cmp(&b.term))
+        };
+        if weighted.len() > CANDIDATES {
+            weighted.select_nth_unstable_by(CANDIDATES, order);
+            weighted.truncate(CANDIDATES);
+        }
+        weighted.sort_unstable_by(order);
+        weighted
+    };
+    samples.par_iter().zip(clusters).map(heaviest).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn information_has_its_worked_value() {
+        assert!((super::information(30.0, 100.0, 10.0, 900.0, 1.0 / 5.0) - 98.2152).abs() < 1e-3);
+    }
+}

@@ -1,0 +1,74 @@
+//! Numbers, dates and document text as they are shown to a person.
+
+use std::borrow::Cow;
+
+use jiff::Timestamp;
+
+/// Whether a character can move a terminal's cursor or reorder the text around it.
+fn is_active(character: char) -> bool {
+    character.is_control() && !matches!(character, '\n' | '\t')
+        || matches!(character, '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Text with its escapes, controls and direction marks made visible and harmless, as `^[` or
+/// `<202E>`. Line breaks and tabs stay.
+pub fn inert(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_active) {
+        return Cow::Borrowed(text);
+    }
+    let mut shown = String::with_capacity(text.len() + 8);
+    for character in text.chars() {
+        match character {
+            _ if !is_active(character) => shown.push(character),
+            '\0'..='\x7F' => shown.extend(['^', char::from(character as u8 ^ 0x40)]),
+            _ => shown.push_str(&format!("<{:04X}>", u32::from(character))),
+        }
+    }
+    Cow::Owned(shown)
+}
+
+/// Like [`inert`], for text that must stay on its line.
+pub fn inert_line(text: &str) -> String {
+    inert(text).replace(['\n', '\t'], " ")
+}
+
+/// A moment in RFC 3339, in UTC.
+pub fn format_time(seconds: i64) -> String {
+    Timestamp::from_second(seconds).map(|moment| moment.to_string()).unwrap_or_default()
+}
+
+/// The day of a moment in UTC, as in `2019-03-05`.
+pub fn format_date(seconds: i64) -> String {
+    format_time(seconds).split('T').next().unwrap_or_default().to_owned()
+}
+
+/// A number with commas between its thousands.
+pub fn grouped(number: usize) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// A number of things, as in `1 document` or `4,812 documents`.
+pub fn counted(number: usize, thing: &str) -> String {
+    format!("{} {thing}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn controls_become_visible() {
+        assert_eq!(inert("a\x1b[2J\r\u{9b}\u{202e}\tb\n"), "a^[[2J^M<009B><202E>\tb\n");
+    }
+
+    #[test]
+    fn numbers_and_dates_are_readable() {
+        assert_eq!(
+            (grouped(1_002_030), format_time(86_399)),
+            ("1,002,030".into(), "1970-01-01T23:59:59Z".into())
+        );
+    }
+}

@@ -1,17 +1,43 @@
 //! Term vectors to a partition or a tree. Knows nothing of text, tantivy or files.
 
+mod affinity;
+mod agglomerative;
+mod auto;
+mod bisecting;
 mod buckshot;
 pub mod centroid;
+mod classic;
+#[cfg(test)]
+mod contract;
+mod exchange;
+mod explanation;
+mod extension;
 mod fine;
+mod hierarchy;
+mod kmeans;
+mod linkage;
+mod mixture;
+mod nearest;
+mod pairs;
 mod params;
 mod partition;
 #[cfg(test)]
-mod planted;
+pub mod planted;
 pub mod sample;
 pub mod space;
+mod threshold;
+mod weighted;
 
+pub use affinity::{Affinity, affinities};
+pub use explanation::{Explanation, explain};
+pub use extension::extend;
 pub use fine::fine;
-pub use params::{Algorithm, ClusterCount, Direction, Init, Linkage, Params, Similarity};
+pub use hierarchy::tree;
+pub use pairs::Postings;
+pub use params::{
+    Algorithm, ClusterCount, Direction, Init, Linkage, Params, ParamsError, Similarity,
+};
+pub use weighted::Weighted;
 
 use crate::document::Row;
 use crate::progress::{Cancelled, Progress};
@@ -23,11 +49,23 @@ pub fn scatter(
     params: &Params,
     progress: &Progress,
 ) -> Result<Partition, Cancelled> {
-    let k = match params.k {
-        ClusterCount::Exactly(k) => k,
-        ClusterCount::Auto => 8,
+    let (k, measure) = match params.k {
+        ClusterCount::Exactly(k) => (k.max(1), None),
+        ClusterCount::Auto => auto::choose(input, params, progress).map(|(k, by)| (k, Some(by)))?,
     };
-    buckshot::buckshot(input, k, params.seed, progress)
+    let partition = match params.algorithm {
+        Algorithm::Buckshot => buckshot::buckshot(input, k, params.seed, progress),
+        Algorithm::Classic => classic::classic(input, k, params, progress),
+        Algorithm::Kmeans => kmeans::kmeans(input, k, params, progress),
+        Algorithm::Threshold => threshold::threshold(input, k, params, progress),
+        Algorithm::Agglomerative => agglomerative::agglomerative(input, k, params, progress),
+        Algorithm::Bisecting => bisecting::bisecting(input, k, params, progress),
+        Algorithm::Em | Algorithm::Gaussian => mixture::mixture(input, k, params, progress),
+    }?;
+    Ok(match measure {
+        Some(measure) => partition.noting(format!("k = {k}, chosen by {measure}")),
+        None => partition,
+    })
 }
 
 /// The documents to cluster. Results refer to them by their position in `rows`.
@@ -85,6 +123,14 @@ pub struct Partition {
     pub log_probabilities: Option<Vec<f32>>,
     /// What a user should know of how it was made, such as that a sample stood in for the set.
     pub note: Option<String>,
+}
+
+impl Partition {
+    /// Puts a remark at the front of the note.
+    fn noting(self, remark: String) -> Self {
+        let note = self.note.iter().fold(remark, |remark, note| format!("{remark}; {note}"));
+        Self { note: Some(note), ..self }
+    }
 }
 
 /// A hierarchy over a set. The root is `nodes[0]`, and children come after their parent.

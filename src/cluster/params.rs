@@ -1,7 +1,15 @@
 //! The choices that decide how a set is clustered.
 
+use std::fmt;
+use std::str::FromStr;
+
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
+
+/// The most clusters that can be asked for.
+const MOST_CLUSTERS: usize = 1000;
+/// The same for the mixture models, which keep a probability for each document and cluster.
+const MOST_SOFT_CLUSTERS: usize = 200;
 
 /// A clustering method.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
@@ -115,6 +123,129 @@ impl Default for Params {
             linkage: Linkage::default(),
             threshold: None,
             init: Init::default(),
+        }
+    }
+}
+
+/// Why some parameters cannot be used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ParamsError {
+    /// The number of clusters is not one, or is out of range.
+    #[error("the number of clusters must be from 1 to {MOST_CLUSTERS}, or `auto`")]
+    Count,
+    /// A mixture model was asked for too many clusters.
+    #[error("`{0}` makes at most {MOST_SOFT_CLUSTERS} clusters")]
+    SoftCount(Algorithm),
+    /// No similarity could be compared with the threshold.
+    #[error("the threshold must be from 0 to 1; with the `dot` similarity it may be higher")]
+    Threshold,
+    /// Both a threshold and `auto` would decide the number of clusters.
+    #[error("a threshold decides the number of clusters, so that cannot be `auto` as well")]
+    ThresholdAndAuto,
+    /// The one-pass method has no centroid linkage.
+    #[error("`threshold` takes the linkage `single`, `complete` or `average`, not `centroid`")]
+    CentroidThreshold,
+}
+
+impl Params {
+    /// Refuses what the algorithm cannot do. Options of other algorithms may stay set, so that
+    /// switching between algorithms loses none.
+    pub fn validate(&self) -> Result<(), ParamsError> {
+        let highest = if self.similarity == Similarity::Cosine { 1.0 } else { f32::MAX };
+        if self.threshold.is_some_and(|threshold| !(0.0..=highest).contains(&threshold)) {
+            return Err(ParamsError::Threshold);
+        }
+        match (self.algorithm, self.k.checked()?) {
+            (Algorithm::Em | Algorithm::Gaussian, ClusterCount::Exactly(k))
+                if k > MOST_SOFT_CLUSTERS =>
+            {
+                Err(ParamsError::SoftCount(self.algorithm))
+            }
+            (Algorithm::Threshold, ClusterCount::Auto) if self.threshold.is_some() => {
+                Err(ParamsError::ThresholdAndAuto)
+            }
+            (Algorithm::Threshold, _) if self.linkage == Linkage::Centroid => {
+                Err(ParamsError::CentroidThreshold)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl ClusterCount {
+    fn checked(self) -> Result<Self, ParamsError> {
+        match self {
+            Self::Auto | Self::Exactly(1..=MOST_CLUSTERS) => Ok(self),
+            Self::Exactly(_) => Err(ParamsError::Count),
+        }
+    }
+}
+
+impl FromStr for ClusterCount {
+    type Err = ParamsError;
+
+    fn from_str(text: &str) -> Result<Self, ParamsError> {
+        match text.trim() {
+            text if text.eq_ignore_ascii_case("auto") => Ok(Self::Auto),
+            text => Self::Exactly(text.parse().map_err(|_| ParamsError::Count)?).checked(),
+        }
+    }
+}
+
+impl fmt::Display for ClusterCount {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Auto => f.pad("auto"),
+            Self::Exactly(k) => k.fmt(f),
+        }
+    }
+}
+
+/// Shows each value by its name on the command line.
+macro_rules! display_by_name {
+    ($($choice:ty),*) => {$(
+        impl fmt::Display for $choice {
+            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.pad(self.to_possible_value().ok_or(fmt::Error)?.get_name())
+            }
+        }
+    )*};
+}
+
+display_by_name!(Algorithm, Linkage, Similarity, Init, Direction);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_read_back_as_they_are_shown() {
+        for text in ["1", "1000", "auto"] {
+            assert_eq!(text.parse::<ClusterCount>().unwrap().to_string(), text);
+        }
+        for text in ["0", "1001", "-3", "2.5", "many", ""] {
+            assert_eq!(text.parse::<ClusterCount>(), Err(ParamsError::Count));
+        }
+    }
+
+    #[test]
+    fn impossible_combinations_are_refused() {
+        let plain = Params { algorithm: Algorithm::Threshold, ..Params::default() };
+        let (high, em) = (Params { threshold: Some(3.0), ..plain }, Algorithm::Em);
+        let dot = Params { similarity: Similarity::Dot, ..high };
+        assert_eq!(dot.validate(), Ok(()));
+        for (params, error) in [
+            (high, ParamsError::Threshold),
+            (Params { threshold: Some(f32::NAN), ..dot }, ParamsError::Threshold),
+            (Params { k: ClusterCount::Auto, ..dot }, ParamsError::ThresholdAndAuto),
+            (Params { linkage: Linkage::Centroid, ..plain }, ParamsError::CentroidThreshold),
+            (Params { k: ClusterCount::Exactly(0), ..plain }, ParamsError::Count),
+            (
+                Params { algorithm: em, k: ClusterCount::Exactly(201), ..plain },
+                ParamsError::SoftCount(em),
+            ),
+        ] {
+            assert_eq!(params.validate(), Err(error));
         }
     }
 }

@@ -1,0 +1,30 @@
+//! Starts from single documents and merges the two closest clusters until k are left.
+
+use super::linkage::{Link, labels, merge};
+use super::pairs::{EXACT_LIMIT, Pairs};
+use super::weighted::{Weighted, distinct};
+use super::{Input, Params, Partition};
+use crate::progress::{Cancelled, Progress};
+use crate::vector::Matrix;
+
+pub fn agglomerative(
+    input: &Input,
+    k: usize,
+    params: &Params,
+    progress: &Progress,
+) -> Result<Partition, Cancelled> {
+    let set = Weighted::sample(input, EXACT_LIMIT, params, progress)?;
+    let link = Link::new(params.linkage, params.similarity);
+    set.partition(input, &cut(&set.matrix, link, k, progress)?, progress)
+}
+
+/// Each row's cluster when k are left, or as many as there are distinct rows.
+pub fn cut(
+    matrix: &Matrix,
+    link: Link,
+    k: usize,
+    progress: &Progress,
+) -> Result<Vec<u32>, Cancelled> {
+    let merges = merge(Pairs::products(matrix, progress)?, link, distinct(matrix, k), progress)?;
+    Ok(labels(matrix.rows(), &merges))
+}

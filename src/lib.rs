@@ -16,6 +16,8 @@ pub mod digest;
 
 pub mod document;
 
+pub mod eval;
+
 pub mod export;
 
 pub mod index;

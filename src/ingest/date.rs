@@ -30,6 +30,9 @@ const ZONES: [(&str, i32); 26] = [
     ("kst", 9), ("aest", 10), ("aedt", 11), ("nzst", 12), ("nzdt", 13),
 ];
 
+/// The number by which spreadsheets know 1 January 1970.
+const SPREADSHEET_1970: f64 = 25_569.0;
+
 #[derive(Clone, Copy, Default)]
 struct Number {
     value: i32,
@@ -78,11 +81,18 @@ pub fn parse(text: &str, order: Option<DateOrder>) -> Option<i64> {
     Some(offset.to_timestamp(civil.ok()?).ok()?.as_second())
 }
 
-/// A Unix time in seconds, milliseconds, microseconds or nanoseconds.
+/// A Unix time in seconds or smaller units, or a spreadsheet's count of days.
 fn since_1970(text: &str) -> Option<i64> {
     let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
     let all_digits = whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit());
     match whole.len() {
+        5 if all_digits => {
+            let days = text
+                .parse::<f64>()
+                .ok()
+                .filter(|days| (SPREADSHEET_1970..60_000.0).contains(days))?;
+            Some(((days - SPREADSHEET_1970) * 86_400.0).round() as i64)
+        }
         9 | 10 if all_digits => whole.parse().ok(),
         12 | 13 if all_digits => whole[..whole.len() - 3].parse().ok(),
         16 | 19 if all_digits => whole[..10].parse().ok(),
@@ -182,7 +192,9 @@ impl Parts {
             (Some(month), &[year, day, ..]) if year.is_year() => (year.year(), month, day.value),
             (Some(month), &[day, year, ..]) => (year.year(), month, day.value),
             (None, &[year]) if year.digits == 4 => (year.value, 1, 1),
-            (None, &[year, month] | &[month, year]) if year.digits == 4 && !self.dotted => {
+            (None, &[year, month] | &[month, year])
+                if year.digits == 4 && !self.dotted && self.time.is_none() =>
+            {
                 (year.value, month.value, 1)
             }
             (None, &[a, b, c]) if a.is_year() || order == Some(DateOrder::Ymd) && !c.is_year() => {

@@ -9,6 +9,9 @@ pub const MIME_DEPTH: usize = 64;
 /// XML elements within elements.
 pub const XML_DEPTH: usize = 512;
 
+/// The length to which the name of a field is cut, since every value carries a copy of it.
+pub const NAME_BYTES: usize = 200;
+
 /// How long `pdftotext` may take over one file.
 pub const PDF_SECONDS: u64 = 60;
 

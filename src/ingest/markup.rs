@@ -55,6 +55,7 @@ fn token(bytes: &[u8]) -> Option<(Token<'_>, usize)> {
     let name = &bytes[name_start..][..bytes[name_start..].iter().take_while(is_name).count()];
     let after = *bytes.get(name_start + name.len())?;
     if !matches!(name, [b'A'..=b'Z' | b'a'..=b'z' | b'_' | 0x80.., ..])
+        || name.len() > limits::NAME_BYTES
         || !b" \t\r\n/>".contains(&after)
     {
         return text();
@@ -134,6 +135,10 @@ impl<'a> Element<'a> {
                 tag: source,
             };
             match token {
+                // HTML inside a record never closes these.
+                Token::Start(name @ (b"br" | b"BR" | b"hr" | b"HR")) | Token::Empty(name) => {
+                    current.nodes.push(Node::Element(new(name, source.len())))
+                }
                 Token::Start(name) => {
                     ensure!(
                         open.len() < limits::XML_DEPTH,
@@ -142,7 +147,6 @@ impl<'a> Element<'a> {
                     );
                     open.push(std::mem::replace(&mut current, new(name, range.start)));
                 }
-                Token::Empty(name) => current.nodes.push(Node::Element(new(name, source.len()))),
                 Token::End(name) => {
                     let name = new(name, 0).name;
                     let mut is_open =

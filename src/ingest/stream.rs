@@ -85,6 +85,13 @@ impl<'a> Stream<'a> {
                     decoder.window_log_max(31)?;
                     Box::new(decoder)
                 }
+                // Mailboxes from the classic Mac OS end their lines with a carriage return alone.
+                head if head.starts_with(b"From ")
+                    && head.contains(&b'\r')
+                    && !head.contains(&b'\n') =>
+                {
+                    Box::new(MacLines(self))
+                }
                 head => match utf16(head) {
                     Some(encoding) => {
                         let mut builder = encoding_rs_io::DecodeReaderBytesBuilder::new();
@@ -148,6 +155,16 @@ impl Read for Stream<'_> {
         } else {
             self.reader.read(into)
         }
+    }
+}
+
+struct MacLines<R>(R);
+
+impl<R: Read> Read for MacLines<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.read(buffer)?;
+        buffer[..count].iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+        Ok(count)
     }
 }
 

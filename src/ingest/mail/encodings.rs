@@ -33,6 +33,13 @@ pub fn base64(bytes: &[u8]) -> Option<Vec<u8>> {
             digits.extend_from_slice(line);
         } else if line.len() >= 60 && line.iter().filter(|byte| !is_digit(byte)).count() <= 3 {
             digits.extend(line.iter().filter(|byte| is_digit(byte)));
+        } else if let Some(end) = line
+            .iter()
+            .position(|byte| !is_digit(byte))
+            .filter(|&end| end % 4 == 0 && line[..end].ends_with(b"="))
+        {
+            digits.extend_from_slice(&line[..end]);
+            break;
         } else if digits.is_empty() {
             return None;
         } else {

@@ -34,16 +34,20 @@ pub struct Mbox {
 impl Mbox {
     pub fn recognise(head: &[u8]) -> Option<Self> {
         let (line, rest) = split_line(head);
-        (line.starts_with(b"From ")
-            && headers::evidence(rest) >= if is_envelope(line) { 1 } else { 3 })
-        .then(|| Self { holds_patches: line.ends_with(PATCH_DATE) })
+        let mbox = Self { holds_patches: line.ends_with(PATCH_DATE) };
+        (mbox.starts_message(head) || line.starts_with(b"From ") && headers::evidence(rest) >= 2)
+            .then_some(mbox)
     }
 
     fn starts_message(&self, bytes: &[u8]) -> bool {
         let (line, rest) = split_line(&bytes[..bytes.len().min(LOOK_AHEAD)]);
         is_envelope(line)
             && (self.holds_patches || !line.ends_with(PATCH_DATE))
-            && headers::evidence(rest) >= if has_time(line) { 1 } else { 3 }
+            && match headers::evidence(rest) {
+                0 => has_time(line) && Headers::split(rest).0.0.len() >= 2,
+                1 | 2 => has_time(line),
+                _ => true,
+            }
     }
 
     fn next_start(&self, bytes: &[u8]) -> Option<usize> {

@@ -1,11 +1,11 @@
 //! One message to one document.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::headers::Headers;
 use super::{address, encodings, mime};
 use crate::document::{Document, Kind};
-use crate::ingest::{DateOrder, Parsed, date};
+use crate::ingest::{Parsed, date};
 
 /// How the names of headers start that only carry a message, or only matter to programs.
 const TRANSPORT: &[&str] = &[
@@ -53,14 +53,24 @@ const TRANSPORT: &[&str] = &[
 /// Gmail's labels for the state of a message, which say nothing about where it belongs.
 const STATES: [&str; 5] = ["Unread", "Opened", "Important", "Starred", "Archived"];
 
+/// The flag on a message that stays in its mailbox only until that is compacted.
+const MOZILLA_DELETED: u16 = 8;
+
 /// Reads an RFC 5322 message.
 pub fn parse(bytes: &[u8]) -> Result<Parsed> {
     let (headers, body) = Headers::split(bytes);
+    let status = headers
+        .get("x-mozilla-status")
+        .and_then(|status| u16::from_str_radix(str::from_utf8(status).ok()?, 16).ok());
+    ensure!(
+        status.is_none_or(|status| status & MOZILLA_DELETED == 0),
+        "a message that was deleted in Thunderbird"
+    );
     let content = mime::read(&headers, body)?;
     let decoded = |value| encodings::header(value, content.charset.as_deref());
     let mut document = Document {
         kind: Kind::Message,
-        own_id: headers.get("message-id").and_then(own_id),
+        own_id: all_ids(&headers, "message-id").into_iter().next(),
         title: headers.get("subject").and_then(decoded),
         author: headers
             .get("from")
@@ -122,11 +132,11 @@ fn comma_separated(list: &str) -> Vec<String> {
         .collect()
 }
 
-/// When the message was sent or, failing that, when a server first saw it.
+/// When the message was sent or, failing that, when a server first saw it. A date at or before the
+/// start of 1970 comes of a clock that was never set.
 fn sent(headers: &Headers) -> Option<i64> {
     let parse = |value: &[u8]| {
-        date::parse(&String::from_utf8_lossy(value), None::<DateOrder>)
-            .filter(|&date| date > 86_400)
+        date::parse(&String::from_utf8_lossy(value), None).filter(|&date| date > 86_400)
     };
     let named = ["date", "nntp-posting-date", "injection-date", "delivery-date"];
     named.iter().find_map(|name| parse(headers.get(name)?)).or_else(|| {
@@ -159,15 +169,26 @@ fn id(bytes: &[u8]) -> Option<String> {
     (!id.is_empty()).then_some(id)
 }
 
-fn own_id(value: &[u8]) -> Option<String> {
-    let bare = || id(value.strip_prefix(b"<").unwrap_or(value)).filter(|_| !value.contains(&b'>'));
-    ids(value).next().or_else(bare)
+/// The ids in a header, from programs that leave out the brackets too.
+fn all_ids(headers: &Headers, name: &str) -> Vec<String> {
+    let value = headers.get(name).unwrap_or_default();
+    if value.contains(&b'>') {
+        return ids(value).collect();
+    }
+    let words = value
+        .strip_prefix(b"<")
+        .unwrap_or(value)
+        .split(u8::is_ascii_whitespace)
+        .filter(|word| !word.is_empty());
+    // Anything else is prose, such as "Message from ann@example.org of Monday".
+    let is_bare = words.clone().nth(1).is_none() || words.clone().all(|word| word.contains(&b'@'));
+    words.filter(|_| is_bare).filter_map(id).collect()
 }
 
 fn references(headers: &Headers) -> Vec<String> {
-    let mut references: Vec<String> = headers.get("references").into_iter().flat_map(ids).collect();
+    let mut references = all_ids(headers, "references");
     // Old programs also put the parent's author in In-Reply-To, in the same brackets.
-    if let Some(parent) = headers.get("in-reply-to").and_then(|value| ids(value).next())
+    if let Some(parent) = all_ids(headers, "in-reply-to").into_iter().next()
         && !references.contains(&parent)
     {
         references.push(parent);

@@ -9,8 +9,8 @@ use anyhow::{Result, ensure};
 use mail_parser::parsers::MessageStream;
 use mail_parser::{ContentType, HeaderValue};
 
-use super::encodings;
 use super::headers::Headers;
+use super::{encodings, inline};
 use crate::ingest::charset::{self, split_line, without_line_end};
 use crate::ingest::format::{self, Single};
 use crate::ingest::{Options, Parsed, html, limits, names, unreadable};
@@ -162,10 +162,13 @@ impl Content {
             // A signature is about the message rather than part of it.
             ("application", "pgp-signature" | "pkcs7-signature" | "x-pkcs7-signature") => {}
             ("text" | "message", _) | ("application", "pgp") => {
-                let bytes = transfer_decoded(headers, body);
+                let mut bytes = transfer_decoded(headers, body);
                 let is_file = name.is_some() || is_attached;
                 if is_file {
                     self.attach(name.unwrap_or_else(|| unnamed(subtype)), || bytes.to_vec());
+                } else if let Some((text, files)) = inline::extract(&bytes) {
+                    bytes = text.into();
+                    files.into_iter().for_each(|file| self.attach(file.name, || file.bytes));
                 }
                 let text = encodings::text(&bytes, parameters.get("charset"));
                 let text = match subtype {
@@ -229,15 +232,19 @@ impl Content {
                 .map(|part| Headers::split(part))
                 .try_for_each(|(headers, body)| self.part(&headers, body, default, depth));
         }
-        // The plainest form comes first and is preferred, unless it only points to a richer one.
+        // Plain text is preferred, unless it only points to a richer form.
+        let mut parts: Vec<_> = parts.iter().map(|part| Headers::split(part)).collect();
+        parts.sort_by_cached_key(|(headers, _)| {
+            Parameters::of(headers, "content-type").media(default) != ("text", "plain")
+        });
         let (before, mut chosen) = (std::mem::take(&mut self.text), String::new());
-        for (headers, body) in parts.iter().map(|part| Headers::split(part)) {
+        for (headers, body) in parts {
             let is_stub = chosen.is_empty()
                 || chosen.len() < 300 && (chosen.contains("HTML") || chosen.contains("browser"));
             if is_stub || Parameters::of(&headers, "content-type").media(default).0 != "text" {
                 self.part(&headers, body, default, depth)?;
                 let text = std::mem::take(&mut self.text);
-                if is_stub && text.len() > 2 * chosen.len() {
+                if text.len() > 2 * chosen.len() {
                     chosen = text;
                 }
             }

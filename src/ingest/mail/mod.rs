@@ -4,6 +4,7 @@ mod address;
 mod batch;
 mod encodings;
 mod headers;
+mod inline;
 mod mbox;
 mod message;
 mod mime;

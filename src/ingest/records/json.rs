@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::{Result, anyhow, bail};
 use serde_json::Value;
 
-use super::{Cut, Fields, Layout, lines};
+use super::{Cut, Fields, Layout, clipped, lines};
 
 /// The strings, brackets and bare words of JSON. Commas, colons and comments are passed over, and a
 /// string that the bytes end in is left out.
@@ -103,7 +103,9 @@ impl Layout for Json {
         let mut fields = Fields::new();
         let (id, value) = match self {
             Self::Lines
-                if record.starts_with("//") || record.starts_with('#') || record == "\x1A" =>
+                if record.starts_with("//")
+                    || record.starts_with('#')
+                    || ["\x1A", "```"].contains(&record) =>
             {
                 return Ok(fields);
             }
@@ -196,11 +198,8 @@ fn flatten(name: String, value: Value, fields: &mut Fields) {
         }
         Value::Object(members) => {
             for (key, member) in members {
-                flatten(
-                    if name.is_empty() { key } else { format!("{name}.{key}") },
-                    member,
-                    fields,
-                );
+                let name = if name.is_empty() { key } else { format!("{name}.{key}") };
+                flatten(clipped(name), member, fields);
             }
         }
         other => fields.push((name, other.to_string())),

@@ -45,6 +45,10 @@ pub fn recognise(head: &Head) -> Result<Option<Finding>> {
         _ => false,
     };
     if !is_json {
+        ensure!(
+            head.extension != "json",
+            "not valid JSON: it opens with neither an array nor an object"
+        );
         return Ok(is_named_lines.then(|| head.study(Json::Lines, head.start, |_| {})));
     }
     let start = head.start + opening[0].start;

@@ -31,6 +31,11 @@ const HEAD: usize = 256 << 10;
 /// A record's names and values, in order. A name may repeat.
 type Fields = Vec<(String, String)>;
 
+fn clipped(mut name: String) -> String {
+    name.truncate(name.floor_char_boundary(limits::NAME_BYTES));
+    name
+}
+
 /// How one format lays out its records. `cut` and `find_start` are those of [`Splitter`].
 trait Layout: Sync + 'static {
     fn cut(&self, bytes: &[u8], last: bool) -> Option<Cut>;
@@ -144,6 +149,11 @@ pub fn recognise(
     extension: &str,
     options: &Options,
 ) -> Result<Format> {
+    // Data that was pasted from a chat or a README may still have its Markdown fence.
+    let head = &stream.peek(HEAD)[start..];
+    let is_fenced =
+        head.starts_with(b"```") && (table::is_named(extension) || extension.contains("json"));
+    let start = start + lines::next(head).filter(|_| is_fenced).unwrap_or(0);
     let mut size = HEAD;
     loop {
         let bytes = stream.peek(size);

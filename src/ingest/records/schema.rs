@@ -8,6 +8,9 @@ use super::columns::{self, Column, Fit, Role};
 use crate::document::Document;
 use crate::ingest::{DateOrder, Options, Parsed, charset, date, html};
 
+/// How many fields are weighed against each other for the roles.
+const CANDIDATES: usize = 500;
+
 #[derive(Clone, Copy)]
 struct Use {
     role: Role,
@@ -30,11 +33,16 @@ pub struct Schema {
 impl Schema {
     /// Chooses from a sample of the records. Returns notes that say what was chosen.
     pub fn choose(sample: &[Fields], options: &Options) -> (Self, Vec<String>) {
-        let columns = columns::columns(sample);
-        let choice = Choice::new(&columns, options);
-        let Choice { is_export, date_order, .. } = choice;
+        let mut columns = columns::columns(sample);
         let mut uses: HashMap<_, _> =
             columns.iter().map(|column| (column.name.to_owned(), None)).collect();
+        if columns.len() > CANDIDATES {
+            columns
+                .sort_by_cached_key(|column| (!columns::is_known(column.name), column.words < 1.0));
+            columns.truncate(CANDIDATES);
+        }
+        let choice = Choice::new(&columns, options);
+        let Choice { is_export, date_order, .. } = choice;
         for (rank, &(role, name)) in choice.chosen.iter().enumerate() {
             let is_prose = !is_export && matches!(role, Role::Title | Role::Text);
             let is_html = is_prose && choice.column(name).is_some_and(Column::is_html);
@@ -70,7 +78,8 @@ impl Schema {
                 best[role as usize] = best[role as usize].min(rank);
             }
         }
-        let (mut document, mut source, mut texts) = (Document::default(), None, Vec::new());
+        let (mut document, mut source) = (Document::default(), None);
+        let (mut texts, mut authors) = (Vec::new(), Vec::new());
         for (used, (name, mut value)) in uses.into_iter().zip(fields) {
             let used = used
                 .filter(|used| used.role == Role::Text || used.rank == best[used.role as usize]);
@@ -82,6 +91,9 @@ impl Schema {
                 };
             }
             match used.map(|used| used.role) {
+                Some(Role::Text) if !self.is_export && !value.trim().contains('\n') => {
+                    texts.push(value.trim().to_owned())
+                }
                 Some(Role::Text) => texts.push(value),
                 Some(Role::Title) if document.title.is_none() => {
                     document.title = charset::one_line(&value)
@@ -91,11 +103,7 @@ impl Schema {
                 }
                 Some(Role::Thread) => document.thread = charset::one_line(&value),
                 Some(Role::Source) => source = charset::one_line(&value),
-                Some(Role::Author) => {
-                    let authors =
-                        document.author.take().map_or(value.clone(), |first| first + "; " + &value);
-                    document.author = charset::one_line(&authors);
-                }
+                Some(Role::Author) => authors.push(value.trim().to_owned()),
                 Some(Role::Date)
                     if document.date.is_none()
                         && let Some(date) = date::parse(&value, self.date_order) =>
@@ -112,6 +120,7 @@ impl Schema {
             }
         }
         document.text = join(&texts);
+        document.author = charset::one_line(&authors.join("; "));
         Parsed { document, sources: source.into_iter().collect(), notes: Vec::new() }
     }
 }

@@ -1,12 +1,13 @@
 //! CSV, TSV and their kin: finding the header, and naming each row's cells.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::columns::{self, count_words};
 use super::dialect::{Dialect, Trial};
-use super::{Cut, Fields, Finding, Head, Layout};
+use super::{Cut, Fields, Finding, Head, Layout, clipped};
 use crate::ingest::charset::{self, split_line};
 use crate::ingest::date;
 
@@ -68,27 +69,34 @@ pub fn recognise(head: &Head) -> Option<Finding> {
         return None;
     }
     let header_row = header.map(|at| rows[at].clone());
-    let widest = rows.iter().map(Vec::len).max().unwrap_or(1);
+    let titles = header.unwrap_or_else(|| count_titles(&rows, &offsets, trial.width));
     let names = column_names(
-        header_row.as_deref().unwrap_or_default(),
-        if header.is_some() {
-            trial.width
-        } else if trial.width > 1 {
-            widest
-        } else {
-            1
-        },
+        header_row.as_deref(),
+        &rows[header.map_or(titles, |at| at + 1)..],
+        trial.width,
     );
-    let first_row = header.map_or(0, |at| offsets[at].end);
+    let first_row =
+        header.map_or(offsets.get(titles).map_or(0, |row| row.start), |at| offsets[at].end);
     Some(head.study(Table { dialect, names, header: header_row }, start + first_row, |many| {
-        match header {
-            None => many.notes.push(
+        if header.is_none() {
+            many.notes.push(
                 "no header row, so columns are named 1, 2, ...; --header overrides that".to_owned(),
-            ),
-            Some(0) => {}
-            Some(_) => many.notes.push("rows above the header were passed over".to_owned()),
+            );
+        }
+        if titles > 0 {
+            many.notes.push("the title rows above the table were passed over".to_owned());
         }
     }))
+}
+
+/// How many rows of a table without a header are a title, set off by a blank row.
+fn count_titles(rows: &[Vec<String>], offsets: &[Range<usize>], width: usize) -> usize {
+    let is_gap = |at: usize| {
+        offsets[at].start - offsets[at - 1].end
+            > offsets.windows(2).map(|two| two[1].start - two[0].end).min().unwrap_or(0)
+    };
+    let sparse = rows.iter().take(PREAMBLE).take_while(|row| filled(row) < width).count();
+    if (1..rows.len()).contains(&sparse) && is_gap(sparse) { sparse } else { 0 }
 }
 
 /// Whether a file that is not named as a table is one, rather than prose with commas or indents.
@@ -168,13 +176,18 @@ fn is_header(row: &[String], below: &[Vec<String>]) -> bool {
 }
 
 /// A column with no name of its own goes by its number.
-fn column_names(header: &[String], width: usize) -> Vec<String> {
+fn column_names(header: Option<&[String]>, rows: &[Vec<String>], width: usize) -> Vec<String> {
+    let widest = rows.iter().map(Vec::len).max().filter(|_| width > 1).unwrap_or(1);
+    let count = header.map_or(widest, |header| header.len().max(width));
+    let header = header.unwrap_or_default();
+    // R writes no name above its column of row numbers.
+    let is_numbered = rows.iter().all(|row| row[0].parse::<u64>().is_ok())
+        && rows.first().is_some_and(|row| row[0] == "1");
+    let shift = usize::from(header.len() + 1 == width && is_numbered && !header.is_empty());
     let name = |index: usize| {
-        header.get(index).and_then(|name| charset::one_line(name.trim_start_matches("# ")))
+        charset::one_line(header.get(index.checked_sub(shift)?)?.trim_start_matches("# "))
     };
-    (0..header.len().max(width))
-        .map(|index| name(index).unwrap_or_else(|| (index + 1).to_string()))
-        .collect()
+    (0..count).map(|index| name(index).map_or_else(|| (index + 1).to_string(), clipped)).collect()
 }
 
 impl Dialect {
@@ -193,9 +206,18 @@ impl Layout for Table {
     fn fields(&self, record: &str) -> Result<Fields> {
         let mut values =
             self.dialect.values(record.trim_start_matches('\u{FEFF}').trim_end_matches('\x1A'));
-        if filled(&values) == 0 || self.header.as_ref() == Some(&values) {
+        if filled(&values) == 0 || self.header.as_ref() == Some(&values) || record == "```" {
             return Ok(Fields::new());
         }
+        let is_total = ["total", "totals", "sum", "grand total"]
+            .iter()
+            .any(|word| values[0].trim().eq_ignore_ascii_case(word));
+        ensure!(
+            !is_total
+                || values.len() == 1
+                || values[1..].iter().any(|value| count_words(value) > 0),
+            "a row of totals"
+        );
         // Cells to spare come of a delimiter that was not quoted, most often in a last column of text.
         if values.len() > self.names.len() {
             let delimiter = char::from(self.dialect.delimiter);

@@ -34,14 +34,12 @@ pub fn recognise(head: &Head) -> Result<Option<Finding>> {
     if !content.starts_with(b"<") || matches!(head.extension, "md" | "markdown") {
         return Ok(None);
     }
+    if !is_named && !closes_first_tags(content) {
+        return Ok(None);
+    }
     let text = charset::decode(content, Some(head.encoding));
     let whole = Element::parse(&text)?;
-    // A chat log or a note may open with an angle bracket too, but it closes nothing.
-    let closes =
-        markup::tokens(content).any(|(token, _)| matches!(token, Token::End(_) | Token::Empty(_)));
-    let Some(root) = whole.children().next().filter(|_| is_named || closes) else {
-        return Ok(None);
-    };
+    let Some(root) = whole.children().next() else { return Ok(None) };
     let wanted = head
         .options
         .record
@@ -71,6 +69,19 @@ pub fn recognise(head: &Head) -> Result<Option<Finding>> {
         many.notes.push(note);
         many.source = title.map_or(Source::File, Source::Named);
     })))
+}
+
+/// A chat log or a note may open with an angle bracket too, but it does not close its first tags.
+fn closes_first_tags(content: &[u8]) -> bool {
+    let mut first = Vec::new();
+    markup::tokens(content).any(|(token, _)| match token {
+        Token::Start(name) if first.len() < 3 => {
+            first.push(name);
+            false
+        }
+        Token::End(name) => first.contains(&name),
+        _ => false,
+    })
 }
 
 /// Follows the bulk of the file down to an element that repeats. It is a record unless it is only a

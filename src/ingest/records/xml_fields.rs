@@ -2,8 +2,8 @@
 
 use anyhow::{Result, bail};
 
-use super::Fields;
 use super::columns::{self, Fit, Role};
+use super::{Fields, clipped};
 use crate::ingest::markup::Element;
 
 /// Whether an element is a run of text within a longer one.
@@ -108,7 +108,7 @@ fn add_children(parent: &Element, fields: &mut Fields) {
             "field" | "str" | "arr" | "column" | "property" | "meta"
                 if let Some(name) = attribute(&["name", "key"]) =>
             {
-                name
+                clipped(name)
             }
             // Names that mean nothing by themselves, as in <topics><d>cocoa</d></topics>.
             "d" | "li" | "item" | "value" | "string" | "str" => parent.name.clone(),

@@ -32,4 +32,6 @@ pub mod search;
 
 pub mod text;
 
+pub mod tui;
+
 pub mod vector;

@@ -12,6 +12,7 @@ mod numbers;
 mod open;
 mod panes;
 mod pending;
+pub mod saved;
 mod step;
 mod trail;
 mod tree;

@@ -16,7 +16,7 @@ use toml::{Spanned, Value};
 pub use actions::{ACTIONS, Action, Keymap, Screen};
 pub use key::Key;
 
-use crate::cluster::{Algorithm, ClusterCount, Params};
+use crate::browse::{Algorithm, ClusterCount, Params, Settings, Weighting};
 
 /// The default configuration, with comments.
 pub const EXAMPLE: &str = include_str!("../../config.example.toml");
@@ -38,6 +38,7 @@ pub enum Theme {
 pub struct Config {
     pub k: ClusterCount,
     pub algorithm: Algorithm,
+    pub weighting: Weighting,
     pub banned: Vec<String>,
     pub theme: Theme,
     pub mouse: bool,
@@ -50,6 +51,7 @@ impl Default for Config {
         Self {
             k,
             algorithm,
+            weighting: Weighting::default(),
             banned: Vec::new(),
             theme: Theme::default(),
             mouse: true,
@@ -64,6 +66,7 @@ impl Default for Config {
 struct Typed {
     k: Option<Spanned<Value>>,
     algorithm: Option<Spanned<String>>,
+    weighting: Option<Spanned<String>>,
     banned: Option<Spanned<Value>>,
     theme: Option<Spanned<String>>,
     mouse: Option<bool>,
@@ -91,6 +94,16 @@ impl Config {
         })
     }
 
+    /// How a collection is scattered until a flag or a key says otherwise.
+    pub fn settings(&self) -> Settings {
+        Settings {
+            params: Params { k: self.k, algorithm: self.algorithm, ..Params::default() },
+            weighting: self.weighting,
+            banned: self.banned.clone(),
+            ..Settings::default()
+        }
+    }
+
     fn parse(text: &str) -> Result<Self, Mistake> {
         if let Some(at) = text.find(char::REPLACEMENT_CHARACTER) {
             return Err(Mistake(at..at, "this is not UTF-8; save the file as UTF-8".into()));
@@ -101,6 +114,7 @@ impl Config {
         Ok(Self {
             k: typed.k.as_ref().map_or(Ok(default.k), cluster_count)?,
             algorithm: choice(typed.algorithm)?,
+            weighting: choice(typed.weighting)?,
             banned: typed.banned.as_ref().map_or(Ok(default.banned), strings)?,
             theme: choice(typed.theme)?,
             mouse: typed.mouse.unwrap_or(default.mouse),

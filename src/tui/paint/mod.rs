@@ -1,0 +1,8 @@
+//! Drawing that knows nothing of documents: the canvas, styles, text and small charts.
+
+mod canvas;
+pub mod chart;
+pub mod style;
+pub mod text;
+
+pub use canvas::{Canvas, Target, inset, split_bottom, split_right, split_top};

@@ -1,0 +1,162 @@
+//! Measuring, clipping, wrapping and highlighting text by the cells that it takes.
+
+use std::ops::Range;
+
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
+
+use super::style::HIT;
+use crate::browse::{inert, inert_line};
+
+const TAB_STOP: usize = 8;
+
+pub fn width(text: &str) -> usize {
+    text.width()
+}
+
+pub fn styled(text: impl Into<String>, style: Style) -> Line<'static> {
+    Span::styled(text.into(), style).into()
+}
+
+/// A name without its address, if there is a name.
+pub fn person(author: &str) -> &str {
+    author.split_once(" <").map_or(author, |(name, _)| name)
+}
+
+/// One line of a document as it is shown: inert, and with its tabs expanded.
+pub fn displayable(line: &str) -> String {
+    let (mut shown, mut column) = (String::new(), 0);
+    for (index, piece) in inert(line).split('\t').enumerate() {
+        if index > 0 {
+            shown.extend(std::iter::repeat_n(' ', TAB_STOP - column % TAB_STOP));
+        }
+        shown.push_str(piece);
+        column = piece.width();
+    }
+    shown
+}
+
+/// The line made inert and no wider than `room`, ending in an ellipsis if something was cut.
+pub fn clip(line: Line, room: usize) -> Line<'static> {
+    let mut spans: Vec<Span> = Vec::new();
+    // `fits` is where to cut so that the ellipsis has room: a span, and a byte in it.
+    let (mut used, mut fits) = (0, (0, 0));
+    for (index, span) in line.spans.iter().enumerate() {
+        let text = inert_line(&span.content);
+        let overflows = text.grapheme_indices(true).any(|(at, grapheme)| {
+            if used < room {
+                fits = (index, at);
+            }
+            used += grapheme.width();
+            used > room
+        });
+        spans.push(Span::styled(text, line.style.patch(span.style)));
+        if overflows {
+            spans.truncate(fits.0 + 1);
+            let last = spans[fits.0].content.to_mut();
+            last.truncate(fits.1);
+            last.extend((room > 0).then_some('…'));
+            break;
+        }
+    }
+    spans.into()
+}
+
+/// The text clipped or padded to exactly this width.
+pub fn column(text: &str, room: usize) -> String {
+    let text = clip(text.into(), room).to_string();
+    let padding = " ".repeat(room.saturating_sub(text.width()));
+    text + &padding
+}
+
+/// Breaks a line into rows, after a space where there is one. There is always at least one row.
+pub fn wrap(text: &str, room: usize) -> Vec<Range<usize>> {
+    let (mut rows, mut start, mut used, mut gap) = (Vec::new(), 0, 0, None);
+    for (at, grapheme) in text.grapheme_indices(true) {
+        while used + grapheme.width() > room && at > start && grapheme != " " {
+            let end = gap.take().unwrap_or(at);
+            rows.push(start..start + text[start..end].trim_end().len());
+            (start, used) = (end, text[end..at].width());
+        }
+        used += grapheme.width();
+        // Text without spaces, such as Chinese, may break after any wide character.
+        if grapheme == " " || grapheme.width() > 1 {
+            gap = Some(at + grapheme.len());
+        }
+    }
+    rows.push(start..start + text[start..].trim_end().len());
+    rows
+}
+
+/// Any text as wrapped lines of one style.
+pub fn paragraph(text: &str, room: usize, style: Style) -> Vec<Line<'static>> {
+    let rows = |line: String| {
+        wrap(&line, room).into_iter().map(move |row| styled(line[row].to_owned(), style))
+    };
+    text.lines().map(displayable).flat_map(rows).collect()
+}
+
+/// One row of a text, with the hits that fall in it highlighted.
+pub fn marked(text: &str, row: Range<usize>, hits: &[Range<usize>], style: Style) -> Line<'static> {
+    let (mut spans, mut at) = (Vec::new(), row.start);
+    for hit in hits {
+        let (start, end) = (hit.start.max(at), hit.end.min(row.end));
+        if start < end {
+            spans.push(Span::styled(text[at..start].to_owned(), style));
+            spans.push(Span::styled(text[start..end].to_owned(), HIT));
+            at = end;
+        }
+    }
+    spans.push(Span::styled(text[at..row.end].to_owned(), style));
+    spans.into()
+}
+
+/// As many of the items as fit in so many rows, with a dot between them and none cut in two.
+pub fn flow<S: AsRef<str>>(
+    items: impl IntoIterator<Item = S>,
+    room: usize,
+    most_rows: usize,
+) -> Vec<String> {
+    let mut rows: Vec<String> = Vec::new();
+    for item in items {
+        let (item, full) = (inert(item.as_ref()), rows.len() == most_rows);
+        match rows.last_mut() {
+            Some(row) if row.width() + 3 + item.width() <= room => row.extend([" · ", &item]),
+            _ if full => break,
+            _ => rows.push(item.into_owned()),
+        }
+    }
+    rows
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn tabs_stop_every_eight_cells() {
+        assert_eq!(displayable("a\t日本\t\tb"), format!("a{:7}日本{:12}b", "", ""));
+    }
+
+    #[test]
+    fn an_ellipsis_appears_only_where_something_was_cut() {
+        assert_eq!(column("abcd", 4), "abcd");
+        assert_eq!(column("abcde", 4), "abc…");
+        assert_eq!(column("日本語", 4), "日… ");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #[test]
+        fn wrapped_rows_fit_and_lose_only_spaces(text in "[ab 日é🦆]{0,60}", room in 2..20usize) {
+            let rows: Vec<_> = wrap(&text, room).into_iter().map(|row| &text[row]).collect();
+            prop_assert!(rows.iter().all(|row| row.width() <= room));
+            prop_assert_eq!(rows.concat().replace(' ', ""), text.replace(' ', ""));
+        }
+    }
+}

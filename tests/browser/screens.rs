@@ -1,0 +1,52 @@
+//! What the screens look like. After a change that is meant, run with `INSTA_UPDATE=always`.
+
+use crate::pty::{CLUB, Home};
+
+#[test]
+fn each_screen_at_two_sizes() {
+    for (columns, rows) in [(80, 24), (160, 48)] {
+        let home = Home::new();
+        let mut session = home.start(&format!("exec {CLUB}"), columns, rows);
+        session.expect("[1]");
+        let screens = [
+            ("2", "1 marked"),
+            ("?", "Keys for"),
+            ("qt", "Tree, "),
+            ("q/id:kayak.0.1@example.org\rW\rj", "2 of 2"),
+            ("\r", "Thread: "),
+        ];
+        let screens = screens.map(|(keys, sign)| session.send(keys).expect(sign));
+        insta::assert_snapshot!(format!("{columns}x{rows}"), screens.join("\n"));
+    }
+}
+
+#[test]
+fn hundreds_of_panes_scroll() {
+    let home = Home::new();
+    let mut session = home.browse("buckshot demo --algorithm agglomerative -k 200");
+    session.expect("↓ 185 more");
+    assert!(session.send("G").expect("┏ [200]").contains("↑ 186 more"));
+}
+
+#[test]
+fn no_color_sets_no_colour_and_still_shows_focus_and_marks() {
+    let home = Home::new();
+    let mut session = home.browse(&format!("NO_COLOR=1 {CLUB}"));
+    assert!(session.send(" l").expect("┏ [2]").contains("[1] ✓"));
+    session.send("d").expect("│›");
+    assert!(!session.look(|output| output.sent()).contains("38;"));
+}
+
+#[test]
+fn the_ascii_theme_sends_only_ascii() {
+    let home = Home::new();
+    home.write("ascii.toml", "theme = \"ascii\"");
+    let mut session = home.start(&format!("exec {CLUB} --config ascii.toml"), 130, 24);
+    session.expect("[1]");
+    let tour =
+        [(" c", "basket"), ("?", "Keys"), ("qt", "Tree"), ("qmx", "refine"), ("Z\r", "From:")];
+    for (keys, sign) in tour {
+        session.send(keys).expect(sign);
+    }
+    assert!(session.look(|output| output.bytes.is_ascii()));
+}

@@ -1,17 +1,13 @@
 //! Texts as numbered words. Each text is split once, and every later stage works on the numbers.
 
 use std::io::{self, Read, Write};
-use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::language::{Lists, Votes};
-use super::layout::{Laid, Role, lay_out};
-use super::subject::Subject;
-use super::tokens::{Gap, is_unspaced, lower_into, words};
-use crate::document::{Document, Kind};
+use super::layout::Role;
+use super::tokens::{Gap, is_unspaced};
 
 /// Longer words are neither terms nor searchable.
 pub const LONGEST_WORD: usize = 128;
@@ -31,9 +27,9 @@ impl Word {
     pub const TERM: u32 = 1;
     pub const UNSPACED: u32 = 2;
     pub const CAPITALISED: u32 = 4;
-    const NUMBER: u32 = 8;
+    pub(super) const NUMBER: u32 = 8;
 
-    fn new(spelling: &str, lower: &str) -> Self {
+    pub(super) fn new(spelling: &str, lower: &str) -> Self {
         let first = spelling.chars().next().unwrap_or_default();
         let length = spelling.chars().count();
         let digits = spelling.bytes().filter(u8::is_ascii_digit).count();
@@ -63,10 +59,10 @@ impl Word {
 /// One occurrence of a word.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct Token(u32);
+pub struct Token(pub(super) u32);
 
 impl Token {
-    const ADDRESS: u32 = 8;
+    pub(super) const ADDRESS: u32 = 8;
 
     #[inline]
     pub fn word(self) -> usize {
@@ -89,16 +85,16 @@ impl Token {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Line {
-    start: u32,
-    end: u32,
+    pub(super) start: u32,
+    pub(super) end: u32,
     /// Of its words without numbers and addresses, which vary from copy to copy of a template.
     pub hash: u32,
     /// How many words the hash covers.
     pub words: u8,
-    role: u8,
-    at_foot: u8,
+    pub(super) role: u8,
+    pub(super) at_foot: u8,
     /// It is a row of pasted figures.
-    figures: u8,
+    pub(super) figures: u8,
 }
 
 impl Line {
@@ -119,9 +115,9 @@ impl Line {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Text {
-    start: u32,
-    end: u32,
-    is_message: u32,
+    pub(super) start: u32,
+    pub(super) end: u32,
+    pub(super) is_message: u32,
     pub votes: Votes,
 }
 
@@ -136,10 +132,10 @@ impl Text {
 pub struct Batch {
     pub words: Vec<Word>,
     pub texts: Vec<Text>,
-    spellings: String,
-    spelling_ends: Vec<u32>,
-    lines: Vec<Line>,
-    tokens: Vec<Token>,
+    pub(super) spellings: String,
+    pub(super) spelling_ends: Vec<u32>,
+    pub(super) lines: Vec<Line>,
+    pub(super) tokens: Vec<Token>,
 }
 
 impl Batch {
@@ -190,142 +186,5 @@ impl Batch {
             lines: array(input)?,
             tokens: array(input)?,
         })
-    }
-}
-
-/// Fills a batch.
-#[derive(Default)]
-pub struct Tokeniser {
-    pub batch: Batch,
-    /// Most words fit in a machine word, which is much quicker to look up than a string.
-    short: HashMap<u64, u32>,
-    long: HashMap<Box<str>, u32>,
-    /// By word: the last text in which it voted for a language.
-    voted: Vec<u32>,
-    lower: String,
-    starts: Vec<usize>,
-}
-
-impl Tokeniser {
-    pub fn add(&mut self, document: &Document) {
-        let subject = Subject::of(document);
-        let is_reply = subject.is_reply || !document.references.is_empty();
-        let mut lines = Vec::new();
-        lay_out(&document.text, document.kind, is_reply, &mut lines);
-        let title = [(subject.prefix, Role::Tag), (subject.bare, Role::Title)]
-            .map(|(text, role)| Laid { text, role, at_foot: false });
-
-        let start = self.batch.lines.len() as u32;
-        let mut votes = Votes::default();
-        for line in title.iter().chain(&lines) {
-            if !matches!(line.role, Role::Blank | Role::Blob) {
-                self.add_line(line, &mut votes);
-            }
-        }
-        let (end, is_message) = (self.batch.lines.len() as u32, document.kind == Kind::Message);
-        self.batch.texts.push(Text { start, end, is_message: is_message.into(), votes });
-    }
-
-    fn add_line(&mut self, line: &Laid, votes: &mut Votes) {
-        let start = self.batch.tokens.len();
-        let mut dotted = false;
-        self.starts.clear();
-        for (range, gap) in words(line.text) {
-            dotted |= gap == Gap::Dot;
-            self.starts.push(range.start);
-            let word = self.number(line.text, range);
-            self.batch.tokens.push(Token(word << 4 | gap as u32));
-        }
-        let tokens = &mut self.batch.tokens[start..];
-        if tokens.is_empty() {
-            return;
-        }
-        if dotted || line.text.contains('@') {
-            mark_addresses(line.text, &self.starts, tokens);
-        }
-
-        let may_vote = matches!(line.role, Role::Title | Role::Body);
-        let text = self.batch.texts.len() as u32 + 1;
-        let (mut hash, mut words, mut numbers) = (0u64, 0usize, 0);
-        for token in tokens.iter().filter(|token| !token.in_address()) {
-            let word = self.batch.words[token.word()];
-            if word.is(Word::NUMBER) {
-                numbers += 1;
-                continue;
-            }
-            hash = (hash.rotate_left(23) ^ word.hash).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-            words += 1;
-            let votable = may_vote && word.lists != Lists::default() && word.is(Word::TERM);
-            if votable && std::mem::replace(&mut self.voted[token.word()], text) != text {
-                votes.add(word.lists);
-            }
-        }
-        self.batch.lines.push(Line {
-            start: start as u32,
-            end: self.batch.tokens.len() as u32,
-            hash: (hash >> 32) as u32,
-            words: words.min(255) as u8,
-            role: line.role as u8,
-            at_foot: line.at_foot.into(),
-            figures: (numbers >= 4 && numbers > words).into(),
-        });
-    }
-
-    #[inline]
-    fn number(&mut self, text: &str, range: Range<usize>) -> u32 {
-        let (bytes, length) = (&text.as_bytes()[range.start..], range.len());
-        let packed = (length <= 8).then(|| match bytes.first_chunk() {
-            Some(&chunk) => u64::from_le_bytes(chunk) & (u64::MAX >> (64 - 8 * length)),
-            None => bytes[..length].iter().rev().fold(0, |packed, &b| packed << 8 | u64::from(b)),
-        });
-        let known = match packed {
-            Some(packed) => self.short.get(&packed),
-            None => self.long.get(&text[range.clone()]),
-        };
-        known.copied().unwrap_or_else(|| self.new_word(&text[range], packed))
-    }
-
-    #[cold]
-    fn new_word(&mut self, spelling: &str, packed: Option<u64>) -> u32 {
-        let number = self.batch.words.len() as u32;
-        match packed {
-            Some(packed) => self.short.insert(packed, number),
-            None => self.long.insert(spelling.into(), number),
-        };
-        self.lower.clear();
-        lower_into(spelling, &mut self.lower);
-        self.batch.words.push(Word::new(spelling, &self.lower));
-        self.batch.spellings.push_str(spelling);
-        self.batch.spelling_ends.push(self.batch.spellings.len() as u32);
-        self.voted.push(0);
-        number
-    }
-}
-
-/// Marks the tokens of URLs and addresses, also of those written `ann at example.org`.
-fn mark_addresses(line: &str, starts: &[usize], tokens: &mut [Token]) {
-    let mut mark = |span: Range<usize>| {
-        let [first, end] = [span.start, span.end].map(|at| starts.partition_point(|&s| s < at));
-        tokens[first..end].iter_mut().for_each(|token| token.0 |= Token::ADDRESS);
-    };
-    let mut before = [(0, &b""[..]); 2];
-    let mut at = 0;
-    // Splitting at every other character keeps an address apart from unspaced text around it.
-    for chunk in line.as_bytes().split(|byte| !byte.is_ascii_graphic()) {
-        let span = at..at + chunk.len();
-        at = span.end + 1;
-        if chunk.len() >= 4 {
-            let spelled_out = before[1].1 == b"at"
-                && chunk.windows(3).any(|w| {
-                    w[1] == b'.' && w[0].is_ascii_alphabetic() && w[2].is_ascii_lowercase()
-                });
-            if spelled_out {
-                mark(before[0].0..span.end);
-            } else if chunk.contains(&b'@') || chunk.windows(3).any(|w| w == b"://" || w == b"ww.")
-            {
-                mark(span.clone());
-            }
-        }
-        before = [before[1], (span.start, chunk)];
     }
 }

@@ -30,6 +30,12 @@ pub struct Occurrence {
     sender: u32,
     words: u8,
     at_foot_of_message: bool,
+    is_title: bool,
+}
+
+/// A title and a line of text with the same words are different lines.
+fn hash(line: Line) -> u32 {
+    if line.role() == Role::Title { !line.hash } else { line.hash }
 }
 
 impl Occurrence {
@@ -37,11 +43,13 @@ impl Occurrence {
         let sender = match line.role() {
             Role::Body | Role::Frame => sender,
             Role::Quote | Role::QuotedFrame => 0,
+            Role::Title if text.is_message() => 0,
             _ => return None,
         };
         let at_foot_of_message = line.at_foot() && text.is_message();
         (line.words > 0).then_some(Self {
-            hash: line.hash,
+            hash: hash(line),
+            is_title: line.role() == Role::Title,
             subject,
             sender,
             words: line.words,
@@ -83,9 +91,12 @@ fn classify(line: &[Occurrence], all_subjects: usize) -> Option<Recurrence> {
     let one_in = |parts: usize| subjects >= 5 && subjects * parts >= all_subjects;
     let words = line[0].words;
 
-    if words >= 2 && at_foot * 5 >= subjects * 4 && one_in(if personal { 10 } else { 500 }) {
+    if line[0].is_title {
+        // Subjects that differ only in their numbers, as those of digests do.
+        (subjects >= 5 && words >= 3).then_some(Recurrence::Template)
+    } else if words >= 2 && at_foot * 5 >= subjects * 4 && one_in(if personal { 10 } else { 500 }) {
         Some(Recurrence::Footer)
-    } else if personal || words >= 5 && one_in(200) || words >= 3 && one_in(20) {
+    } else if personal || words >= 5 && one_in(200) || one_in(20) {
         Some(Recurrence::Template)
     } else {
         Some(Recurrence::Common)
@@ -107,13 +118,12 @@ impl Boilerplate {
     }
 
     pub fn recurrence(&self, line: Line) -> Option<Recurrence> {
-        let in_title = matches!(line.role(), Role::Tag | Role::Title);
-        self.0.get(&line.hash).copied().filter(|_| !in_title)
+        self.0.get(&hash(line)).copied()
     }
 
     /// Whether a line is a footer in this text: the same words higher up are the author's own.
     pub fn is_footer(&self, line: Line, text: Text) -> bool {
-        let placed = line.at_foot() || !matches!(line.role(), Role::Body);
+        let placed = line.at_foot() || line.role() != Role::Body;
         placed && text.is_message() && self.recurrence(line) == Some(Recurrence::Footer)
     }
 }

@@ -15,6 +15,8 @@ use super::tokens::{Gap, lower_into};
 use crate::vector::Entry;
 
 const TITLE_QUARTERS: u32 = 2 * Entry::ONCE;
+/// A title that many messages have but for its numbers says little, and must not name a cluster.
+const TEMPLATE_TITLE_QUARTERS: u32 = 1;
 /// What a quoted word counts for, in a reply that has no thread to take its topic from.
 const QUOTE_QUARTERS: u32 = 1;
 
@@ -151,15 +153,16 @@ impl<'a> Counter<'a> {
     /// What each word of a line counts for.
     fn quarters(&self, line: Line, text: Text, around: &Surroundings) -> Option<u32> {
         let quarters = match line.role() {
-            Role::Title => return Some(TITLE_QUARTERS),
+            Role::Title => TITLE_QUARTERS,
             Role::Body => Entry::ONCE,
             Role::Quote if !around.has_thread => QUOTE_QUARTERS,
             _ => return None,
         };
         match self.model.boilerplate.recurrence(line) {
+            Some(_) if line.role() == Role::Title => Some(TEMPLATE_TITLE_QUARTERS),
             Some(Recurrence::Template | Recurrence::Footer) => None,
             Some(Recurrence::Common) if line.at_foot() || line.role() == Role::Quote => None,
-            _ if line.is_figures() && text.is_message() => None,
+            _ if line.is_figures() && text.is_message() && line.role() != Role::Title => None,
             _ => Some(quarters),
         }
     }

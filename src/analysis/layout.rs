@@ -50,11 +50,14 @@ const ATTRIBUTION_VERBS: [&str; 10] = [
 ];
 const SENDER_HEADERS: [&str; 5] = ["From", "Von", "De", "Da", "Van"];
 
-/// Replaces `lines` with those of the text. Outside a reply `>` is a prompt rather than a quote.
-pub fn lay_out<'a>(text: &'a str, kind: Kind, is_reply: bool, lines: &mut Vec<Laid<'a>>) {
-    lines.clear();
+/// The lines of a text. Outside a reply `>` is a prompt rather than a quote.
+pub fn lay_out(text: &str, kind: Kind, is_reply: bool) -> Vec<Laid<'_>> {
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes());
+    let mut laid = Vec::with_capacity(ends.clone().count() + 3);
+    let (lines, mut start) = (&mut laid, 0);
     let mut has_marks = false;
-    for line in text.split('\n') {
+    for end in ends.chain([text.len()]) {
+        let line = &text[std::mem::replace(&mut start, end + 1)..end];
         let (text, quoted) = unquote(line.trim_ascii());
         has_marks |= quoted;
         let role = match text {
@@ -81,6 +84,7 @@ pub fn lay_out<'a>(text: &'a str, kind: Kind, is_reply: bool, lines: &mut Vec<La
         frame_courtesies(lines);
     }
     mark_foot(lines);
+    laid
 }
 
 fn unquote(line: &str) -> (&str, bool) {
@@ -282,8 +286,7 @@ mod tests {
     use super::*;
 
     fn own_words(text: &str, is_reply: bool) -> Vec<&str> {
-        let mut lines = Vec::new();
-        lay_out(text, Kind::Message, is_reply, &mut lines);
+        let lines = lay_out(text, Kind::Message, is_reply);
         lines.iter().filter(|line| line.role == Role::Body).map(|line| line.text).collect()
     }
 

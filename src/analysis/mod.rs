@@ -8,15 +8,17 @@ mod language;
 mod layout;
 mod model;
 mod subject;
+mod tokeniser;
 mod tokens;
 
-pub use batch::{Batch, LONGEST_WORD, Text, Tokeniser};
+pub use batch::{Batch, LONGEST_WORD, Text};
 pub use boilerplate::Learned;
 pub use count::{Count, Counter, Surroundings, Tally, TermKey};
 pub use language::Language;
 pub use layout::{Role, is_rule};
 pub use model::{Evidence, Example, Lessons, Model};
 pub use subject::Subject;
+pub use tokeniser::Tokeniser;
 pub use tokens::{fold, fold_into, folded_words, is_unspaced, words};
 
 use crate::document::{Document, Kind};

@@ -198,7 +198,7 @@ impl Run<'_> {
     fn write(&self, append: bool) -> anyhow::Result<Option<Changes>> {
         let Self { job, last, survey, progress, .. } = *self;
         let base = last.filter(|_| append);
-        let mut writer = Writer::new(self.claim, last, append)?;
+        let mut writer = Writer::new(self.claim, last, append, job.durable)?;
         let Reading { files, mut sightings, names, spools, remarks } =
             reading::read(survey, job.origin, job.amount, base, &mut writer, progress)?;
         if sightings.is_empty() {
@@ -209,6 +209,7 @@ impl Run<'_> {
         let columns = &mut writer.columns;
         let (stored, heads, texts) =
             (columns.stored.map()?, columns.heads.map()?, columns.texts.map()?);
+        writer.flush_ahead();
         let store = Store { stored: &stored, heads: &heads, texts: &texts };
         let past = last.map(|index| Past { index, renumbered: &survey.renumbered });
         let mut documents = merge::merge(&mut sightings, &names, store, past)?;
@@ -244,6 +245,7 @@ impl Run<'_> {
         let contents = Contents::new(documents, store, base);
         let people = People::new(&contents, &mut writer.columns)?;
         let counted = analyse::analyse(spools, &contents, &people, &mut writer, progress)?;
+        writer.flush_ahead();
         let rows = rows::write(&contents, &counted, &people, &mut writer, progress)?;
         catalogue::write(&contents, &rows, &sightings, names, &files, &mut writer.columns)?;
         job.origin.write(&remarks, &mut writer.columns.origin)?;
@@ -258,7 +260,7 @@ impl Run<'_> {
         about.languages.resize(Language::COUNT, 0);
         (0..rows.len()).for_each(|new| about.languages[counted.language(new).index()] += 1);
         progress.check()?;
-        writer.commit(about, job.durable)?;
+        writer.commit(about)?;
         Ok(Some(changes))
     }
 }

@@ -12,8 +12,10 @@ use crate::vector::{Entry, TermId};
 /// How many documents are read for all clusters together, and the fewest for one.
 const SAMPLE: usize = 4000;
 const FEWEST: usize = 150;
-/// So that one long thread does not name a cluster of many.
+/// How many messages stand for a thread, where threads are counted.
 const MOST_OF_A_THREAD: usize = 3;
+/// From this many threads a cluster on, threads are counted, so that no long one names a cluster.
+const MANY_THREADS: usize = 6;
 /// How many of a cluster's terms go on to be chosen from.
 const CANDIDATES: usize = 100;
 
@@ -43,6 +45,7 @@ struct Tally {
     documents: u32,
     quarters: u32,
     damped: f32,
+    last_unit: u32,
 }
 
 struct Sample {
@@ -54,14 +57,13 @@ struct Sample {
 }
 
 impl Sample {
-    fn new(index: &Index, rows: &[Row], most: usize, weighting: Weighting) -> Self {
-        let of_a_thread =
-            if weighting == Weighting::Information { MOST_OF_A_THREAD } else { usize::MAX };
-        let threads = rows.chunk_by(|&a, &b| index.thread(a) == index.thread(b));
-        let mut size = 0;
-        let ranked = threads.flat_map(|thread| thread.iter().take(of_a_thread)).map(|&row| {
-            size += 1;
-            (rank(index.key(row), 0), row.0)
+    /// With `by_thread`, the first messages of a thread count as one document.
+    fn new(index: &Index, rows: &[Row], most: usize, by_thread: bool) -> Self {
+        let together = |a: &Row, b: &Row| by_thread && index.thread(*a) == index.thread(*b);
+        let (mut size, mut end) = (0, 0);
+        let ranked = rows.chunk_by(together).map(|unit| {
+            (size, end) = (size + 1, end + unit.len());
+            (rank(index.key(unit[0]), 0), (end - unit.len()) as u32)
         });
         let mut sampled = lowest(ranked, most);
         sampled.sort_unstable();
@@ -69,12 +71,25 @@ impl Sample {
             sampled.len() * 12,
             Default::default(),
         );
-        for count in sampled.iter().flat_map(|&row| index.counts(Row(row))) {
-            let tally = terms.entry(TermId(count.term)).or_default();
+        for &start in &sampled {
+            let rest = &rows[start as usize..];
+            let unit = &rest[..1 + rest[1..]
+                .iter()
+                .take(MOST_OF_A_THREAD - 1)
+                .take_while(|row| together(&rest[0], row))
+                .count()];
             // Less than one occurrence is a word that was only quoted.
-            tally.documents += u32::from(count.quarters >= Entry::ONCE);
-            tally.quarters = tally.quarters.saturating_add(count.quarters);
-            tally.damped += Entry::new(TermId(0), count.quarters).damped();
+            for count in unit
+                .iter()
+                .flat_map(|&row| index.counts(row))
+                .filter(|count| count.quarters >= Entry::ONCE)
+            {
+                let tally = terms.entry(TermId(count.term)).or_default();
+                tally.documents +=
+                    u32::from(std::mem::replace(&mut tally.last_unit, start + 1) != start + 1);
+                tally.quarters = tally.quarters.saturating_add(count.quarters);
+                tally.damped += Entry::new(TermId(0), count.quarters).damped() / unit.len() as f32;
+            }
         }
         Self { terms, size: size as f32, scale: size as f32 / sampled.len().max(1) as f32 }
     }
@@ -89,8 +104,13 @@ fn information(inside: f32, size: f32, outside: f32, rest: f32, prior: f32) -> f
 /// Each cluster's heaviest terms, heaviest first.
 pub fn weigh(index: &Index, clusters: &[&[Row]], weighting: Weighting) -> Vec<Vec<Weighted>> {
     let most = FEWEST.max(SAMPLE / clusters.len().max(2));
+    let mut threads =
+        clusters.iter().flat_map(|rows| rows.chunk_by(|&a, &b| index.thread(a) == index.thread(b)));
+    let by_thread = weighting == Weighting::Information
+        && index.about().has_threads
+        && threads.nth(MANY_THREADS * clusters.len()).is_some();
     let samples: Vec<Sample> =
-        clusters.par_iter().map(|rows| Sample::new(index, rows, most, weighting)).collect();
+        clusters.par_iter().map(|rows| Sample::new(index, rows, most, by_thread)).collect();
     let mut everywhere = HashMap::<TermId, f32>::default();
     for sample in &samples {
         sample.terms.iter().for_each(|(&term, tally)| {

@@ -7,7 +7,7 @@
 use rayon::prelude::*;
 use tantivy::directory::TerminatingWrite;
 use tantivy::fastfield::FastFieldsWriter;
-use tantivy::fieldnorm::{FieldNormReader, FieldNormReaders, FieldNormsSerializer};
+use tantivy::fieldnorm::{FieldNormReader, FieldNormsSerializer};
 use tantivy::index::{Segment, SegmentComponent, SegmentMeta};
 use tantivy::postings::InvertedIndexSerializer;
 use tantivy::schema::{Field, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
@@ -180,13 +180,12 @@ fn write_words(segment: &Segment, texts: &Texts, lengths: &[Vec<u32>]) -> tantiv
         ends[slot] += 1;
     });
 
-    let norms = FieldNormReaders::open(segment.open_read(SegmentComponent::FieldNorms)?)?;
     let mut serializer = InvertedIndexSerializer::open(segment)?;
     let (mut ends, mut start, mut steps) = (ends.into_iter(), 0, Vec::new());
     for ((zone, _), lengths) in Zone::ALL.iter().zip(lengths) {
         let words = lengths.iter().copied().map(u64::from).sum();
-        let mut field =
-            serializer.new_field(zone.field(), words, norms.get_field(zone.field())?)?;
+        // Lengths would serve only to skip low scores, and every search wants all its hits.
+        let mut field = serializer.new_field(zone.field(), words, None)?;
         for (&(from, to), end) in terms.iter().zip(&mut ends) {
             let found = &occurrences[std::mem::replace(&mut start, end) as usize..end as usize];
             if found.is_empty() || (to - from) as usize > LONGEST_WORD {

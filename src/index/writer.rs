@@ -22,11 +22,18 @@ pub struct Writer {
     pub segments: Vec<SegmentMeta>,
     snapshot: Snapshot,
     commit: u64,
+    durable: bool,
 }
 
 impl Writer {
-    /// Starts the commit after `last`: on top of its data if `append`, else from nothing.
-    pub fn new(claim: &Claim, last: Option<&Index>, append: bool) -> anyhow::Result<Self> {
+    /// Starts the commit after `last`: on top of its data if `append`, else from nothing. A throwaway
+    /// index need not be `durable`.
+    pub fn new(
+        claim: &Claim,
+        last: Option<&Index>,
+        append: bool,
+        durable: bool,
+    ) -> anyhow::Result<Self> {
         let folder = claim.folder.clone();
         let commit = last.map_or(0, |last| last.manifest.commit) + 1;
         let base = last.filter(|_| append);
@@ -48,11 +55,26 @@ impl Writer {
             tantivy,
             snapshot,
             commit,
+            durable,
         })
     }
 
-    /// Makes all that was written the index. A throwaway index need not be `durable`.
-    pub fn commit(self, about: About, durable: bool) -> anyhow::Result<()> {
+    /// Has the disk start on what was written so far, so that the commit has less to wait for.
+    pub fn flush_ahead(&self) {
+        if self.durable {
+            let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+            let large: Vec<_> = files
+                .filter(|file| file.metadata().is_ok_and(|about| about.len() > 1 << 20))
+                .collect();
+            // The commit syncs every file again, and it is that which counts.
+            std::thread::spawn(move || {
+                large.iter().try_for_each(|file| File::open(file.path())?.sync_data())
+            });
+        }
+    }
+
+    /// Makes all that was written the index.
+    pub fn commit(self, about: About) -> anyhow::Result<()> {
         let mut extents = Extents::new();
         let mut files = self.columns.finish(&mut extents)?;
         let manifest = Manifest { buckshot: FORMAT, commit: self.commit, extents, about };
@@ -65,11 +87,11 @@ impl Writer {
         let mut file = folder::create(&draft)?;
         file.write_all(&serde_json::to_vec(&meta)?)?;
         files.push(file);
-        if durable {
+        if self.durable {
             sync(&files, &self.snapshot.written())?;
         }
         fs::rename(draft, self.folder.join(META))?;
-        if durable {
+        if self.durable {
             File::open(&self.folder)?.sync_all()?;
         }
         Ok(())

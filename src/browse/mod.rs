@@ -2,6 +2,7 @@
 //! it. It knows nothing of terminals, background jobs or JSON output.
 
 mod collection;
+mod evaluate;
 mod export;
 mod facets;
 mod flags;
@@ -12,6 +13,7 @@ mod numbers;
 mod open;
 mod panes;
 mod pending;
+mod relevance;
 pub mod saved;
 mod step;
 mod trail;
@@ -19,6 +21,7 @@ mod tree;
 mod view;
 
 pub use collection::{Collection, Report, Summary};
+pub use evaluate::{Classes, Evaluation, Measures};
 pub use export::{ExportRequest, Exported};
 pub use facets::{Facet, FacetValue};
 pub use folders::{Cached, remove_temporary, state_folder};
@@ -26,6 +29,7 @@ pub use like::Alike;
 pub use list::{Listing, Order};
 pub use open::Request;
 pub use panes::{Membership, Scatter, Why};
+pub use relevance::{Ranking, Retrieval};
 pub use step::{Like, Settings, Step};
 pub use trail::{TakenStep, Trail};
 pub use tree::{Outline, OutlineNode};
@@ -34,6 +38,8 @@ pub use view::View;
 pub use crate::cluster::{Algorithm, ClusterCount, Direction, Init, Linkage, Params, Similarity};
 pub use crate::digest::{Digest, Example, Term, Weighting};
 pub use crate::document::{Document, Extent, Kind, Place, Row, Skipped};
+pub use crate::eval::retrieval::{Histogram, Hypothesis};
+pub use crate::eval::{Agreement, Internal};
 pub use crate::export::{AlreadyExists, Destination, Format, Record};
 pub use crate::ingest::{Attachment, Options as ReadOptions};
 pub use crate::search::{Hit, QueryError, Via};

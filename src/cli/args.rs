@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
+use super::eval::Eval;
 use super::plan::Plan;
 use crate::browse::{Direction, Format, ReadOptions, Request, Via};
 
@@ -75,6 +76,11 @@ pub enum Command {
     /// Print a set of documents as a hierarchy
     #[command(after_help = "Example:\n  buckshot tree lists/ --direction bottom-up")]
     Tree(Tree),
+    /// Measure how good the clusters are, or the searches
+    #[command(after_help = "Examples:
+  buckshot eval news/ --label source --algorithm all
+  buckshot eval papers.xml --queries topics.txt --qrels qrels.txt")]
+    Eval(Eval),
     /// List or remove the indexes in your cache folder
     #[command(after_help = "Examples:\n  buckshot cache\n  buckshot cache remove lists/")]
     Cache {

@@ -76,7 +76,7 @@ pub fn scatter(args: Scatter, session: &Session, out: &mut dyn Write) -> anyhow:
     Ok(Outcome::of(&view))
 }
 
-fn heading(view: &View) -> String {
+pub fn heading(view: &View) -> String {
     let total = view.collection().len();
     let size =
         if view.len() < total { format!("{} of ", grouped(view.len())) } else { String::new() };

@@ -3,6 +3,7 @@
 mod args;
 mod clusters;
 mod documents;
+mod eval;
 mod index;
 mod manual;
 mod plan;
@@ -99,6 +100,7 @@ fn run(command: Command, session: &Session, out: &mut dyn Write) -> anyhow::Resu
         Command::Show(args) => documents::show(args, session, out),
         Command::Export(args) => documents::export(args, session, out),
         Command::Tree(args) => clusters::tree(args, session, out),
+        Command::Eval(args) => eval::eval(args, session, out),
         Command::Cache { action } => index::cache(action, session, out),
         Command::Completions { shell } => {
             // The generator panics on a closed pipe, so it writes to memory.

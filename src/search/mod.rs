@@ -13,7 +13,7 @@ pub use filter::{field_values, with_id};
 pub use forms::highlights;
 pub use probe::Probe;
 pub use query::{Matching, Query, QueryError, field_key, quote};
-pub use similar::{Via, similar};
+pub use similar::{Via, cosines, similar};
 
 use crate::document::Row;
 use crate::index::Index;

@@ -43,11 +43,7 @@ impl Flags {
         let mut differing =
             |flag, own: String, usual: String| (own != usual).then(|| self.add(flag, own));
         let known = |value: String| before.map_or(String::new(), |_| value);
-        differing(
-            "-k",
-            serde_json::json!(own.k).to_string(),
-            known(serde_json::json!(usual.k).to_string()),
-        );
+        differing("-k", own.k.to_string(), known(usual.k.to_string()));
         differing("--algorithm", name(own.algorithm), known(name(usual.algorithm)));
         differing("--terms", name(settings.weighting), known(name(base.weighting)));
         differing("--seed", own.seed.to_string(), usual.seed.to_string());

@@ -12,7 +12,6 @@ mod list;
 mod numbers;
 mod open;
 mod panes;
-mod pending;
 mod relevance;
 pub mod saved;
 mod step;

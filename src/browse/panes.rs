@@ -88,7 +88,7 @@ impl View {
 
     pub(super) fn partition(&self, progress: &Progress) -> anyhow::Result<Partition> {
         let params = &self.settings().params;
-        // PENDING params.validate()?;
+        params.validate()?;
         Ok(self.with_input(|input| cluster::scatter(input, params, progress))??)
     }
 
@@ -266,9 +266,8 @@ impl View {
             return Ok(None);
         };
         let Membership { pane, probabilities, log_odds } = membership;
-        Ok(self
-            .with_input(|input| super::pending::explain(input, &scatter.partition, position))?
-            .map(|why| Why {
+        Ok(self.with_input(|input| cluster::explain(input, &scatter.partition, position))?.map(
+            |why| Why {
                 pane,
                 terms: why
                     .terms
@@ -281,6 +280,7 @@ impl View {
                     .map(|(cluster, similarity)| (cluster as usize + 1, similarity)),
                 probabilities,
                 log_odds,
-            }))
+            },
+        ))
     }
 }

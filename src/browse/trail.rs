@@ -127,7 +127,7 @@ impl View {
             .zip(0..)
             .flat_map(|(rows, group)| rows.iter().filter_map(position).map(move |at| (at, group)));
         let examples: Vec<(u32, u32)> = examples.collect();
-        Ok(self.with_input(|input| super::pending::extend(input, &examples, progress))??)
+        Ok(self.with_input(|input| cluster::extend(input, &examples, progress))??)
     }
 
     /// The documents of this set that are nearer to `part` than to the rest of `whole`.

@@ -68,7 +68,7 @@ impl View {
             return Ok(outline.clone());
         }
         let tree = self.with_input(|input| {
-            super::pending::tree(input, &self.settings().params, direction, progress)
+            cluster::tree(input, &self.settings().params, direction, progress)
         })??;
         let rows: Vec<Row> =
             tree.order.iter().map(|&position| self.rows()[position as usize]).collect();

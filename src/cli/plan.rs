@@ -333,7 +333,7 @@ fn arguments() -> [(&'static str, Vec<Arg>); 2] {
             "clusters",
             "N",
             "How many clusters to make, or `auto` [default: 8]",
-            parsed(|text| Ok(Flag::Set(Setting::K(ClusterCount::Exactly(text.parse()?))))),
+            parsed(|text| Ok(Flag::Set(Setting::K(text.parse()?)))),
         )
         .short('k'),
         flag(

@@ -116,8 +116,10 @@ impl Browser {
             (Some(Overlay::Menu(menu)), Verdict::Accept) => menu.accept(self),
             (Some(Overlay::Search(search)), Verdict::Accept) => self.submit(search),
             (Some(Overlay::Search(_)), _) => self.work.cancel(),
-            (Some(Overlay::Question(prompt, reply)), Verdict::Accept) if !prompt.answer().is_empty() => {
-                    reply(self, (prompt.answer(), prompt.mode));
+            (Some(Overlay::Question(prompt, reply)), Verdict::Accept)
+                if !prompt.answer().is_empty() =>
+            {
+                reply(self, (prompt.answer(), prompt.mode));
             }
             _ => {}
         }

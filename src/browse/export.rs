@@ -73,7 +73,7 @@ impl Collection {
             text if seen.insert(text) => (text.to_owned(), weight),
             text => (format!("{text}#{}", term.0), weight),
         };
-        self.index().weights(row).map(spell).collect()
+        self.index().tf_idf(self.index().vectors().row(row)).map(spell).collect()
     }
 }
 

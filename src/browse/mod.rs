@@ -12,6 +12,7 @@ mod list;
 mod numbers;
 mod open;
 mod panes;
+mod preview;
 mod relevance;
 pub mod saved;
 mod step;

@@ -7,17 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::collection::{Collection, Opened};
 use super::folders::{self, Temporary};
-use crate::build::{self, Amount, Job, Origin};
+use super::preview::with_preview;
+use crate::build::{self, Amount, Changes, Job, Onlooker, Origin};
 use crate::index::{self, Index};
 use crate::ingest::{self, Input, Listing};
 use crate::progress::Progress;
 
 const DEMO: &[u8] = include_bytes!("../../assets/demo.mbox");
-
-/// Smaller sources are indexed so soon that a preview would only flicker.
-const PREVIEW_FROM_BYTES: u64 = 64 << 20;
-const PREVIEW_FROM_FILES: usize = 30_000;
-const PREVIEW_BYTES: u64 = 10 << 20;
 
 /// What to open.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -145,39 +141,34 @@ fn open_sources(
         None => is_lasting.then(|| folders::cached_folder(&origin)).transpose()?,
     };
 
-    let bytes: u64 = listing.inputs.iter().map(|input| input.size).sum();
-    let is_large = bytes >= PREVIEW_FROM_BYTES || listing.inputs.len() >= PREVIEW_FROM_FILES;
-    if let Some(preview) = preview
-        .filter(|_| is_large && folder.as_ref().is_none_or(|folder| Index::open(folder).is_err()))
-    {
-        // Whatever is wrong with the sources, the full run will say.
-        if let Ok(index) =
-            throwaway(&origin, listing.clone(), Amount::Sample(PREVIEW_BYTES), &progress.apart())
-        {
-            preview(Collection::new(Opened {
-                is_preview: true,
-                ..Opened::new(index, request.clone())
-            }));
-        }
-    }
-
-    let Some(folder) = folder else {
-        let index = throwaway(&origin, listing, Amount::All, progress)?;
-        let changes = build::Changes { added: index.live().len(), removed: 0 };
-        return Ok(Collection::new(Opened { changes, ..Opened::new(index, request) }));
-    };
-    let job = Job {
-        folder: &folder,
-        origin: &origin,
-        amount: Amount::All,
+    let job = |folder: &Path| Job {
         rebuild: request.rebuild,
         durable: true,
+        ..Job::new(folder, &origin, Amount::All)
     };
-    let (index, changes) = build::update(job, listing, progress)?;
-    let key = if request.index.is_some() {
-        key_of_folder(&folder, &request)
+    let is_new = || folder.as_ref().is_none_or(|folder| Index::open(folder).is_err());
+    let show = |index| {
+        preview.inspect(|show| {
+            show(Collection::new(Opened {
+                is_preview: true,
+                ..Opened::new(index, request.clone())
+            }))
+        })
+    };
+    let whole = |onlooker: Onlooker| match &folder {
+        Some(folder) => build::update(Job { onlooker, ..job(folder) }, listing.clone(), progress),
+        None => throwaway(&origin, listing.clone(), Amount::All, onlooker, progress),
+    };
+    let (index, changes) = if preview.is_some() && is_new() {
+        let part = |amount| throwaway(&origin, listing.clone(), amount, None, &progress.apart());
+        // Whatever is wrong with the sources, the whole run will say.
+        with_preview(&listing, |amount| drop(part(amount).map(|(index, _)| show(index))), whole)?
     } else {
-        Some(folders::key(&origin))
+        whole(None)?
+    };
+    let key = match &request.index {
+        Some(folder) => key_of_folder(folder, &request),
+        None => is_lasting.then(|| folders::key(&origin)),
     };
     Ok(Collection::new(Opened {
         key,
@@ -191,16 +182,14 @@ fn throwaway(
     origin: &Origin,
     listing: Listing,
     amount: Amount,
+    onlooker: Onlooker,
     progress: &Progress,
-) -> anyhow::Result<Index> {
+) -> anyhow::Result<(Index, Changes)> {
     let folder = Temporary::new()?;
-    let (index, _) = build::update(
-        Job { folder: &folder.0, origin, amount, rebuild: false, durable: false },
-        listing,
-        progress,
-    )?;
+    let (index, changes) =
+        build::update(Job { onlooker, ..Job::new(&folder.0, origin, amount) }, listing, progress)?;
     index.searcher()?;
-    Ok(index)
+    Ok((index, changes))
 }
 
 fn open_demo(request: Request, progress: &Progress) -> anyhow::Result<Collection> {
@@ -208,7 +197,8 @@ fn open_demo(request: Request, progress: &Progress) -> anyhow::Result<Collection
     let file = folder.0.join("demo (made up)");
     std::fs::write(&file, DEMO)?;
     let origin = Origin { sources: vec![file], ..Origin::default() };
-    let index = throwaway(&origin, build::list(&origin, progress)?, Amount::All, progress)?;
+    let (index, _) =
+        throwaway(&origin, build::list(&origin, progress)?, Amount::All, None, progress)?;
     let key = (!request.no_cache).then(|| "demo".to_owned());
     Ok(Collection::new(Opened { key, _files: Some(folder), ..Opened::new(index, request) }))
 }

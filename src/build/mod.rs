@@ -17,7 +17,7 @@ mod vectors;
 mod vocabulary;
 
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 pub use foreign::STEMS;
@@ -31,7 +31,7 @@ use reading::{Reading, Survey};
 use crate::analysis::Language;
 use crate::document::Skipped;
 use crate::index::{self, About, Claim, Holder, Index, NO_DATE, OpenError, Store, Writer};
-use crate::ingest::Listing;
+use crate::ingest::{Found, Input, Listing};
 use crate::progress::Progress;
 
 /// The model is learned again once one document in this many has come or gone.
@@ -40,15 +40,31 @@ const RELEARN_AFTER_ONE_IN: usize = 10;
 const MOST_UPDATES: usize = 100;
 
 /// What to build, and how.
-#[derive(Clone, Copy)]
 pub struct Job<'a> {
-    pub folder: &'a Path,
+    pub folder: PathBuf,
     pub origin: &'a Origin,
     pub amount: Amount,
     /// Read everything and learn the model again, whatever has changed.
     pub rebuild: bool,
     /// Whether the index must outlast a power cut.
     pub durable: bool,
+    pub onlooker: Onlooker<'a>,
+}
+
+/// Is shown every document as it is read, with the number of its file.
+pub type Onlooker<'a> = Option<&'a (dyn Fn(usize, &Found) + Sync)>;
+
+impl<'a> Job<'a> {
+    pub fn new(folder: &Path, origin: &'a Origin, amount: Amount) -> Self {
+        Self {
+            folder: folder.to_owned(),
+            origin,
+            amount,
+            rebuild: false,
+            durable: false,
+            onlooker: None,
+        }
+    }
 }
 
 /// How many documents a run added and removed. An edited document counts as both.
@@ -85,7 +101,7 @@ pub fn update(job: Job, listing: Listing, progress: &Progress) -> anyhow::Result
     let mut listing = listing;
     // The first round takes no lock, so that an index that is up to date opens beside a writer.
     let (claim, last, survey, reusable) = loop {
-        let last = open_last(job.folder)?;
+        let last = open_last(&job.folder)?;
         let survey = Survey::new(listing, last.as_ref())?;
         let reusable = !job.rebuild
             && last.as_ref().is_some_and(|last| {
@@ -100,16 +116,21 @@ pub fn update(job: Job, listing: Listing, progress: &Progress) -> anyhow::Result
             (Some(last), _) if is_current(&last) => return Ok((last, Changes::default())),
             (last, Some(claim)) => break (claim, last, survey, reusable),
             (_, None) => {
-                (claim, listing) = (Some(Claim::new(job.folder, progress)?), survey.listing)
+                (claim, listing) = (Some(Claim::new(&job.folder, progress)?), survey.listing)
             }
         }
     };
 
-    let run = Run { job, claim: &claim, last: last.as_ref(), survey: &survey, progress };
-    let appended = if reusable { run.write(true) } else { Ok(None) };
+    let run = Run { job: &job, claim: &claim, last: last.as_ref(), survey: &survey, progress };
+    // A stream can be read only once, so no attempt may be made that could be given up.
+    let appended = if reusable && !survey.listing.inputs.iter().any(Input::is_stream) {
+        run.write(true)
+    } else {
+        Ok(None)
+    };
     let written = appended
         .and_then(|changes| changes.map_or_else(|| run.write(false), |changes| Ok(Some(changes))));
-    let index = Index::open(job.folder);
+    let index = Index::open(&job.folder);
     // Leftovers only waste space, so a failure here must not hide the outcome.
     if matches!(index, Ok(_) | Err(OpenError::Unfinished(_))) {
         index::tidy(&claim, index.as_ref().ok()).ok();
@@ -186,7 +207,7 @@ impl<'a> Contents<'a> {
 }
 
 struct Run<'a> {
-    job: Job<'a>,
+    job: &'a Job<'a>,
     claim: &'a Claim,
     last: Option<&'a Index>,
     survey: &'a Survey,
@@ -200,7 +221,7 @@ impl Run<'_> {
         let base = last.filter(|_| append);
         let mut writer = Writer::new(self.claim, last, append, job.durable)?;
         let Reading { files, mut sightings, names, spools, remarks } =
-            reading::read(survey, job.origin, job.amount, base, &mut writer, progress)?;
+            reading::read(survey, job, base, &mut writer, progress)?;
         if sightings.is_empty() {
             bail!(NoDocuments { name: job.origin.name(), skipped: remarks.skipped });
         }

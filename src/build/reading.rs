@@ -6,9 +6,9 @@ use std::sync::Mutex;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::foreign;
 use super::intake::{Intake, Spools, lock, unlock};
 use super::origin::{FileRecord, Origin, Remarks};
+use super::{Job, foreign};
 use crate::document::Skipped;
 use crate::index::{Index, NO_MEMBER, Sighting, Writer};
 use crate::ingest::{self, Found, Input, Listing, Task};
@@ -82,11 +82,12 @@ impl Survey {
 }
 
 /// How much of the sources to read.
-#[derive(Clone, Copy)]
 pub enum Amount {
     All,
     /// About this many bytes, from across them.
     Sample(u64),
+    /// Just these documents, each with the number of its file.
+    Given(Vec<(usize, Found)>),
 }
 
 /// What the sources hold now.
@@ -101,13 +102,12 @@ pub struct Reading {
 /// Reads what `base` does not hold already, and stores it.
 pub fn read(
     survey: &Survey,
-    origin: &Origin,
-    amount: Amount,
+    job: &Job,
     base: Option<&Index>,
     writer: &mut Writer,
     progress: &Progress,
 ) -> anyhow::Result<Reading> {
-    let inputs = &survey.listing.inputs;
+    let (inputs, origin) = (&survey.listing.inputs, job.origin);
     let before = |file: usize| survey.before[file].as_ref().filter(|_| base.is_some());
     let wanted = (0..inputs.len()).filter(|&file| base.is_none() || !survey.is_unchanged(file));
     let is_index = |input: &Input| {
@@ -136,7 +136,9 @@ pub fn read(
     });
     let intake = Intake::new(&writer.folder, &mut writer.columns, known.collect())?;
     let names = Mutex::new(Names::default());
-    let take = |file: usize, Found { document, sources, extent }: Found| {
+    let take = |file: usize, found: Found| {
+        job.onlooker.inspect(|onlooker| onlooker(file, &found));
+        let Found { document, sources, extent } = found;
         let sources =
             sources.iter().map(|source| source.replace('\n', " ")).collect::<Vec<_>>().join("\n");
         let mut names = lock(&names);
@@ -151,7 +153,10 @@ pub fn read(
     };
     let sink = |task: usize, found| take(wanted[task], found);
     let mut outcomes = Vec::new();
-    match amount {
+    match &job.amount {
+        Amount::Given(documents) => {
+            documents.par_iter().cloned().try_for_each(|(file, found)| take(file, found))?
+        }
         Amount::All => {
             outcomes.extend(wanted.iter().copied().zip(ingest::read(
                 &tasks,
@@ -170,7 +175,7 @@ pub fn read(
         }
         Amount::Sample(bytes) => {
             let raw: Vec<Input> = tasks.iter().map(|task| task.input.clone()).collect();
-            ingest::sample(&raw, bytes, &origin.reading, progress, &sink)?;
+            ingest::sample(&raw, *bytes, &origin.reading, progress, &sink)?;
         }
     }
     let (mut sightings, spools) = intake.finish()?;

@@ -77,12 +77,19 @@ pub fn write(
 
     if contents.base.is_none() {
         let (vectors, fine) = (columns.vectors.map()?, columns.fine.map()?);
+        let salience = nearness::saliences(&vectors, &fine, &weights);
+        columns.salience.extend(&salience)?;
         let (centroids, inverted) = rayon::join(
-            || nearness::centroids(&vectors, &fine, &weights),
-            || nearness::write_holders(&vectors, &weights, &mut columns.holders, progress),
+            || nearness::centroids(&vectors, &fine, &salience),
+            || nearness::write_holders(&vectors, &salience, &mut columns.holders, progress),
         );
         inverted?;
         columns.centroids.extend(&centroids)?;
+    } else {
+        let new_terms = &weights[columns.salience.position()..];
+        columns
+            .salience
+            .extend_from(new_terms.iter().map(|&weight| nearness::salience(weight, 1.0)))?;
     }
     Ok(rows)
 }
@@ -134,7 +141,10 @@ fn fine_clusters(
     let firsts: Vec<Row> = firsts.collect();
     let assignment = if let Some(base) = contents.base {
         let nearest = |new| {
-            nearest_clusters(&base.columns.centroids, unit_weights(vectors.get(new), weights))
+            nearest_clusters(
+                &base.columns.centroids,
+                unit_weights(vectors.get(new), |term| weights[term].idf),
+            )
         };
         (0..firsts.len())
             .into_par_iter()

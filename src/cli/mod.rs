@@ -11,7 +11,9 @@ mod watch;
 
 use std::fmt::Arguments;
 use std::io::{self, BufWriter, Write};
+use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{anyhow, ensure};
 use args::{Cli, Command, General, Selection};
@@ -50,8 +52,8 @@ pub fn main() -> ExitCode {
         Cli::parse_from(args::with_command(std::env::args_os().collect()));
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
     let session = Session { general, progress: Progress::default() };
-    let outcome =
-        run(command, &session, &mut out).and_then(|outcome| Ok(out.flush().map(|()| outcome)?));
+    let outcome = guarded(|| run(command, &session, &mut out))
+        .and_then(|outcome| Ok(out.flush().map(|()| outcome)?));
     remove_temporary();
     let outcome = outcome.unwrap_or_else(|error| {
         if error.is::<Cancelled>() || session.progress.check().is_err() {
@@ -73,6 +75,18 @@ pub fn main() -> ExitCode {
         warn(format_args!("nothing matched"));
     }
     ExitCode::from(outcome as u8)
+}
+
+/// Turns a panic into an error. One that is caught further in, as a parser's is, prints nothing.
+fn guarded(work: impl FnOnce() -> anyhow::Result<Outcome>) -> anyhow::Result<Outcome> {
+    static LAST: Mutex<String> = Mutex::new(String::new());
+    let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
+    panic::set_hook(Box::new(move |panic| *last() = panic.to_string()));
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        let advice =
+            "if the index is damaged, delete it (`buckshot cache` lists them) and run this again";
+        Err(anyhow!("internal error; {advice}\n{}", last()))
+    })
 }
 
 fn run(command: Command, session: &Session, out: &mut dyn Write) -> anyhow::Result<Outcome> {

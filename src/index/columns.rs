@@ -89,6 +89,8 @@ columns! {
 
         term_keys: Column<TermKey>,
         term_weights: Column<TermWeight>,
+        /// By term: what it counts for when documents are compared.
+        salience: Column<f32>,
         spellings: Lists<u8>,
 
         boilerplate: Column<Learned>,
@@ -167,12 +169,12 @@ impl TermWeight {
     }
 }
 
-/// A vector's tf-idf weights, scaled to length one.
-pub fn unit_weights<'a>(
-    vector: &'a [Entry],
-    terms: &'a [TermWeight],
-) -> impl Iterator<Item = (TermId, f32)> + 'a {
-    let weight = |entry: &Entry| entry.damped() * terms[entry.term().index()].idf;
+/// A vector's damped counts times the weights of their terms, scaled to length one.
+pub fn unit_weights(
+    vector: &[Entry],
+    of_term: impl Fn(usize) -> f32,
+) -> impl Iterator<Item = (TermId, f32)> {
+    let weight = move |entry: &Entry| entry.damped() * of_term(entry.term().index());
     let scale = vector.iter().map(|entry| weight(entry).powi(2)).sum::<f32>().sqrt().recip();
     vector.iter().map(move |entry| (entry.term(), weight(entry) * scale))
 }

@@ -33,7 +33,7 @@ pub use writer::{Writer, tidy};
 
 use crate::analysis::{Count, TermKey};
 use crate::document::Row;
-use crate::vector::{TermId, Vectors};
+use crate::vector::{Entry, TermId, Vectors};
 
 /// Why an index did not open.
 #[derive(Debug, thiserror::Error)]
@@ -215,9 +215,15 @@ impl Index {
         }
     }
 
-    /// A row's tf-idf vector, of length one.
+    /// A row's vector as "more like this" weighs it, of length one.
     pub fn weights(&self, row: Row) -> impl Iterator<Item = (TermId, f32)> {
-        unit_weights(self.columns.vectors.get(row.index()), &self.columns.term_weights)
+        let salience = &self.columns.salience[..];
+        unit_weights(self.columns.vectors.get(row.index()), |term| salience[term])
+    }
+
+    /// Any vector with tf-idf weights, of length one.
+    pub fn tf_idf(&self, vector: &[Entry]) -> impl Iterator<Item = (TermId, f32)> {
+        unit_weights(vector, |term| self.columns.term_weights[term].idf)
     }
 
     pub fn term(&self, key: TermKey) -> Option<TermId> {

@@ -4,10 +4,10 @@ use foldhash::HashMap;
 
 use crate::analysis::{Language, terms_of};
 use crate::document::Row;
-use crate::index::{Index, unit_weights};
+use crate::index::Index;
 use crate::vector::{Entry, TermId};
 
-const MOST_TERMS: usize = 200;
+const MOST_TERMS: usize = 400;
 
 /// A vector of length one.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +15,8 @@ pub struct Probe {
     /// Heaviest first.
     terms: Vec<(TermId, f32)>,
     weights: HashMap<TermId, f32>,
+    /// The length of the sum that it was scaled from.
+    length: f32,
 }
 
 impl Probe {
@@ -27,7 +29,7 @@ impl Probe {
         terms.truncate(MOST_TERMS);
         let length = terms.iter().map(|(_, weight)| weight * weight).sum::<f32>().sqrt();
         terms.iter_mut().for_each(|(_, weight)| *weight /= length);
-        Self { weights: terms.iter().copied().collect(), terms }
+        Self { weights: terms.iter().copied().collect(), terms, length }
     }
 
     /// The centroid of some documents.
@@ -55,7 +57,8 @@ impl Probe {
             .rev()
             .min_by_key(|(unknown, entries)| (entries.is_empty(), *unknown))
             .unwrap_or_default();
-        Self::sum(unit_weights(&entries, &index.columns.term_weights))
+        // Someone who types a rare word means it, so here rarity counts in full.
+        Self::sum(index.tf_idf(&entries))
     }
 
     /// Heaviest first.
@@ -75,6 +78,14 @@ impl Probe {
 
     pub fn cosine(&self, index: &Index, row: Row) -> f32 {
         self.products(index, row).map(|(_, product)| product).sum()
+    }
+
+    /// The cosine, less what the document itself added to the sum, of which it had this `share`.
+    pub fn cosine_without(&self, index: &Index, row: Row, share: f32) -> f32 {
+        let product = |(term, weight): (TermId, f32)| {
+            Some(weight * (self.weights.get(&term)? - weight * share / self.length))
+        };
+        index.weights(row).filter_map(product).sum()
     }
 
     /// The terms that it shares with a document, those that count most first.

@@ -10,11 +10,11 @@ use crate::index::Index;
 /// Up to this many documents are simply all compared.
 const FEW: usize = 1500;
 /// How many of the nearest documents are ranked again, at least.
-const CANDIDATES: usize = 150;
+const CANDIDATES: usize = 80;
 /// How many holders are read for a probe. Its lightest terms, which have the most, go unread.
 const HOLDER_BUDGET: usize = 600_000;
 /// How many of the nearest documents say what the neighbourhood is about.
-const NEIGHBOURS: usize = 20;
+const NEIGHBOURS: usize = 16;
 /// How much of what a document lacks in cosine it can make up by fitting the neighbourhood.
 const NEIGHBOURHOOD_SHARE: f32 = 0.6;
 /// From this cosine on a document is a near-copy, which nothing further away may overtake.
@@ -66,8 +66,14 @@ pub fn similar(
         Probe::sum(nearest.flat_map(|hit| {
             index.weights(hit.row).map(|(term, weight)| (term, weight * hit.score))
         }));
-    for hit in &mut hits {
-        let fit = if hit.score >= NEAR_COPY { 1.0 } else { neighbourhood.cosine(index, hit.row) };
+    for (rank, hit) in hits.iter_mut().enumerate() {
+        // A neighbour gets no credit for fitting its own share of the neighbourhood.
+        let own = if rank < NEIGHBOURS { hit.score } else { 0.0 };
+        let fit = if hit.score >= NEAR_COPY {
+            1.0
+        } else {
+            neighbourhood.cosine_without(index, hit.row, own)
+        };
         hit.score = (hit.score + (1.0 - hit.score) * NEIGHBOURHOOD_SHARE * fit).min(1.0);
     }
     best(index, hits, count)
@@ -119,4 +125,37 @@ fn nearest_by_holders(index: &Index, probe: &Probe, rows: &[Row], count: usize) 
         .map(|hit| hit.row)
         .chain(added.iter().copied())
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::build::{self, Amount, Job, Origin};
+    use crate::cluster::sample::Random;
+    use crate::progress::Progress;
+
+    #[test]
+    fn the_holders_find_the_nearest_by_brute_force() {
+        let (folder, progress, mut random) =
+            (tempfile::tempdir().unwrap(), Progress::default(), Random::new(1));
+        let mut text = || (0..12).map(|_| format!("w{}x ", random.below(300))).collect::<String>();
+        let source = folder.path().join("a.jsonl");
+        std::fs::write(
+            &source,
+            (0..2000).map(|_| format!("{{\"text\": \"{}\"}}\n", text())).collect::<String>(),
+        )
+        .unwrap();
+        let origin = Origin { sources: vec![source], ..Origin::default() };
+        let job = Job::new(&folder.path().join("index"), &origin, Amount::All);
+        let (index, _) =
+            build::update(job, build::list(&origin, &progress).unwrap(), &progress).unwrap();
+        for row in (0..20).map(Row) {
+            let probe = Probe::of_rows(&index, &[row]);
+            let nearest = |among: &[Row]| best(&index, cosines(&index, &probe, among), 40);
+            assert_eq!(
+                nearest(&nearest_by_holders(&index, &probe, index.live(), 60)),
+                nearest(index.live())
+            );
+        }
+    }
 }

@@ -176,6 +176,11 @@ impl Collection {
         }
     }
 
+    /// A document's title without `Re:` and list tags.
+    pub fn subject(&self, row: Row) -> String {
+        digest::title(self.index(), row, true)
+    }
+
     /// A whole document.
     pub fn document(&self, row: Row) -> anyhow::Result<Document> {
         self.index().store().reader().document(self.index().copy(row))

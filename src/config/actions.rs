@@ -197,6 +197,17 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_manual_has_every_action() {
+        let manual = include_str!("../../docs/keys.md");
+        for entry in ACTIONS {
+            let row = manual.lines().find(|row| row.ends_with(&format!("| `{}` |", entry.name)));
+            let row = row.expect(entry.name).replace("\\|", "|");
+            assert!(entry.keys.split(' ').all(|key| row.contains(&format!("`{key}`"))), "{row}");
+            assert!(entry.meanings.iter().all(|(.., meaning)| row.contains(meaning)), "{row}");
+        }
+    }
+
+    #[test]
     fn each_default_key_is_valid_and_has_one_action() {
         let keymap = Keymap::default();
         for entry in ACTIONS {

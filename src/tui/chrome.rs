@@ -234,7 +234,9 @@ fn hints(browser: &Browser) -> Vec<(Action, &'static str)> {
         Screen::Tree => &[Mark, Open, Fold, Documents, Tree, Back, Export, Collect],
     };
     let mut hints: Vec<_> = actions.iter().chain(&[Help]).filter_map(hint).collect();
-    if let Some(list) = stop.list.as_ref().filter(|_| screen == Screen::List) {
+    if let Some(reader) = &stop.reader {
+        hints.retain(|&(action, _)| action != Right || reader.neighbour(true).is_some());
+    } else if let Some(list) = stop.list.as_ref().filter(|_| screen == Screen::List) {
         if list.is_similar(&stop.view) {
             let refines = !list.marks.is_empty() || !list.unwanted.is_empty();
             hints.retain(|&(action, _)| action != Similar);

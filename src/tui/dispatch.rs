@@ -45,9 +45,12 @@ impl Browser {
             return true;
         }
         match &self.overlay {
-            _ if self.work.running().is_none() || self.is_slow() => false,
-            Some(Overlay::Search(search)) => search.is_submitted(),
+            _ if self.work.running().is_none() => false,
+            Some(Overlay::Search(search)) => {
+                search.is_submitted() && !(action == Some(Cancel) && self.is_slow())
+            }
             Some(_) => false,
+            None if self.is_slow() => false,
             // There is no screen yet for a move to be meant for.
             None if !self.seen || self.stop().pending.is_some() => true,
             None => match action {

@@ -1,6 +1,7 @@
 //! Other programs that borrow the terminal: a pager, an editor, or a command to pipe to.
 
-use std::io::{self, BufWriter, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::{Command, ExitStatus, Stdio};
 use std::{env, thread};
 
@@ -51,14 +52,10 @@ fn view(variables: &[&str], otherwise: &str, text: &str) -> Result<()> {
     file.write_all(text.as_bytes())?;
     let mut command = shell(&format!("{program} \"$1\""));
     // Standard input may have been the collection.
-    if let Ok(terminal) = std::fs::File::open("/dev/tty").and_then(unless_stdin_is_terminal) {
-        command.stdin(terminal);
+    if !io::stdin().is_terminal() {
+        command.stdin(File::open("/dev/tty")?);
     }
     check(program, command.arg(file.path()).status().context("can't start sh")?)
-}
-
-fn unless_stdin_is_terminal(terminal: std::fs::File) -> io::Result<Stdio> {
-    Ok(if io::IsTerminal::is_terminal(&io::stdin()) { Stdio::inherit() } else { terminal.into() })
 }
 
 fn pipe(command: &str, feed: Feed) -> Result<String> {

@@ -83,7 +83,7 @@ fn a_bad_query_is_pointed_at_and_an_earlier_one_recalled() {
 fn filters_count_their_values() {
     let home = Home::new();
     let mut session = home.browse(CLUB);
-    let years = session.send("f3").expect("2021");
+    let years = session.send("f3").expect("Keep which year");
     assert!(years.contains(" 40 ") && years.contains(" 32 "), "{years}");
     session.send("/2021\r").expect("32 of 72");
     session.send("uf52020-01 to 2020-02\r").expect("8 of 72");

@@ -2,9 +2,8 @@
 
 use crate::pty::Home;
 
-/// Everything but `q`, which would end the run, and `|`, which would run whatever follows it.
-const KEYS: &str =
-    " \r\r\rjjkkhl123gG*xdduuUsmM/nNfWitzZopJKHvPE!+-rawbcCeyYATR?\t\x7f\x06\x02\x15";
+/// Every key but those that end the run or hand the terminal to another program.
+const KEYS: &str = " \r\r\rjjkkhl123gG*xdduuUsmM/nNfWitzZopJKHv!+-rawbcCeyYATR?\t\x7f\x06\x02\x15";
 const SEQUENCES: [&str; 8] =
     ["\x1b\x1b[A", "\x1b[B", "\x1b[F", "bread", "\"(", "日本🦆", "\x07", "\x07"];
 
@@ -12,7 +11,7 @@ const SEQUENCES: [&str; 8] =
 fn random_keys_and_resizes_break_nothing() {
     let length = std::env::var("BUCKSHOT_RANDOM_KEYS").map_or(600, |keys| keys.parse().unwrap());
     let home = Home::new();
-    let mut session = home.browse("PAGER=true EDITOR=true buckshot demo");
+    let mut session = home.browse("buckshot demo");
     let mut state = 0u64;
     let mut below = |bound: usize| {
         state += 1;

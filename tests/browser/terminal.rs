@@ -160,7 +160,7 @@ fn wide_characters_and_tabs_keep_the_frame_straight() {
     home.write("wide.txt", format!("鴨の池 🦆\n\na\tb\n{}\n", "漢字🦆é".repeat(60)));
     let mut session = home.browse("buckshot wide.txt");
     let screen = session.send("d\r").expect("a       b");
-    assert_eq!(screen.matches('漢').count(), 60, "{screen}");
+    assert_eq!(screen.matches('é').count(), 60, "{screen}");
     let cells = session.look(|output| output.parser.screen().clone());
     assert!((2..28).all(|row| cells.cell(row, 99).unwrap().contents() == "│"), "{screen}");
 }
@@ -180,7 +180,8 @@ fn escapes_and_bidi_controls_are_shown_inert() {
         assert!(session.send(keys).expect(expected).contains("^[]0;"));
     }
     session.send("|cat\r").expect("Press a key");
-    session.send(" v").expect("The raw source");
+    session.send(" ").expect("Piped");
+    session.send("v").expect("The raw source");
     let sent = session.look(|output| output.sent());
     assert_eq!(ACTIVE.map(|active| sent.contains(active)), [false; 4]);
 }

@@ -6,7 +6,7 @@ use crate::tui::app::Effect;
 use crate::tui::browser::Browser;
 use crate::tui::external::Guest;
 use crate::tui::overlays::Prompt;
-use crate::tui::screens::{Find, Form, Reader};
+use crate::tui::screens::{Find, Form, Reader, as_text};
 
 impl Browser {
     pub fn read(&mut self, row: Option<Row>) {
@@ -95,7 +95,7 @@ impl Browser {
         let collection = self.view().collection().clone();
         let raw = self.stop().reader.as_ref().is_some_and(|reader| reader.form.raw);
         let form = Form { raw, quotes_folded: false, ..self.form };
-        let work = move |_: &_| crate::tui::screens::as_text(&collection, row, form);
+        let work = move |_: &_| as_text(&collection, row, form);
         self.start("opening", work, move |browser, text| {
             let guest = if in_editor { Guest::Editor(text) } else { Guest::Pager(text) };
             browser.effects.push_back(Effect::Run(guest));

@@ -11,6 +11,8 @@ use crate::tui::app::Effect;
 use crate::tui::browser::Browser;
 use crate::tui::external::Guest;
 use crate::tui::overlays::{Page, Prompt};
+use crate::tui::paint::style::PLAIN;
+use crate::tui::paint::text;
 use crate::tui::screens::{Form, as_text, digest};
 
 /// Terminals ignore a longer OSC 52 sequence, without saying so.
@@ -77,7 +79,8 @@ impl Browser {
         let work = move |progress: &_| Ok(set.resolve(progress)?.command_line());
         self.start("composing", work, |browser, command| {
             browser.copy_text("the command", &command);
-            browser.present(Page::plain("The command line for this set", command));
+            let lines = move |width| text::paragraph(&command, width, PLAIN);
+            browser.present(Page::new("The command line for this set", lines));
         });
     }
 }

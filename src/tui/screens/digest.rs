@@ -19,13 +19,15 @@ pub fn percent(part: usize, whole: usize) -> String {
     }
 }
 
+/// Whether the set has several sources. A single one is not worth naming in every pane.
+fn is_mixed(scatter: &Scatter) -> bool {
+    let mut names = scatter.panes.iter().flat_map(|pane| &pane.sources).map(|(name, _)| name);
+    names.next().is_some_and(|first| names.any(|name| name != first))
+}
+
 /// Terms, then titles, then sources and the histogram on the last row.
 pub fn draw_brief(canvas: &mut Canvas, area: Rect, pane: &Digest, scatter: &Scatter) {
-    let mixed = scatter
-        .panes
-        .iter()
-        .flat_map(|pane| &pane.sources)
-        .any(|(name, _)| pane.sources.first().is_some_and(|(first, _)| first != name));
+    let mixed = is_mixed(scatter);
     let has_footer = area.height >= 3 && (mixed || !pane.histogram.is_empty());
     let (body, footer) = split_bottom(area, has_footer.into());
     let width = area.width.into();
@@ -84,10 +86,11 @@ pub fn at_length(
     let share = percent(pane.size, scatter.documents);
     let mut lines = vec![format!("{}, {share}", counted(pane.size, "document")).into()];
     let timeline = timeline(pane, scatter, width);
+    let sources = if is_mixed(scatter) { &pane.sources[..] } else { &[] };
     let mut parts = [
         ("Terms", term_bars(pane, width)),
         ("Typical", pane.examples.iter().map(|example| example_line(example, width)).collect()),
-        ("Sources", counts(pane.sources.iter().map(|(name, n)| (&name[..], *n)), width)),
+        ("Sources", counts(sources.iter().map(|(name, n)| (&name[..], *n)), width)),
         ("Authors", counts(pane.authors.iter().map(|(name, n)| (text::person(name), *n)), width)),
     ];
     let rows = |part: &[Line]| if part.is_empty() { 0 } else { part.len() + 2 };

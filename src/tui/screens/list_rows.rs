@@ -54,7 +54,7 @@ fn title(list: &List) -> String {
     }
     let order = match list.order {
         Order::Centrality => "most typical first",
-        Order::Date => "by date",
+        Order::Date => "newest first",
         Order::Score => "best match first",
     };
     format!("{}{title}, {order}", if list.is_basket { "Basket: " } else { "" })
@@ -68,8 +68,10 @@ fn draw_entry(list: &List, entry: Entry, canvas: &mut Canvas, view: &View, scene
     if let Some(odds) = view.membership(row).as_ref().and_then(odds) {
         details += &odds;
     }
-    if let Some(author) = summary.author.filter(|_| scene.area.width >= AUTHORS_FROM_WIDTH) {
-        details += &format!(" {}", text::column(text::person(&author), AUTHOR_WIDTH));
+    let author = summary.author.as_deref().map(text::person);
+    let has_authors = scene.area.width >= AUTHORS_FROM_WIDTH;
+    if let Some(author) = author.filter(|_| has_authors) {
+        details += &format!(" {}", text::column(author, AUTHOR_WIDTH));
     }
     if let Some(date) = summary.date {
         details += &format!(" {}", format_date(date));
@@ -94,11 +96,18 @@ fn draw_entry(list: &List, entry: Entry, canvas: &mut Canvas, view: &View, scene
         _ if is_reply => "      ├ ".into(),
         size => format!("{size:>3} {} ", if list.is_unfolded(entry) { '▾' } else { '▸' }),
     };
-    let title = if summary.title.is_empty() { summary.id } else { summary.title };
-    let shared = text::flow(view.shared_terms(row), usize::MAX, 1).concat();
+    let subject = collection.subject(row);
+    let is_echo = is_reply && subject == collection.subject(list.listing.rows[thread.start]);
+    let title = match author {
+        Some(author) if is_echo && !has_authors => Span::styled(author, PLAIN),
+        _ => Span::styled(subject, if is_echo { FAINT } else { PLAIN }),
+    };
+
     let mut line = Line::from(vec![" ".into(), mark, collected, Span::styled(fold, FAINT)]);
-    line.push_span(Span::styled(title, PLAIN));
-    if !shared.is_empty() && line.width() + 8 < room.width.into() {
+    line.push_span(title);
+    let spare = usize::from(room.width).saturating_sub(line.width() + 2);
+    let shared = text::flow(view.shared_terms(row), spare, 1).concat();
+    if !shared.is_empty() && text::width(&shared) <= spare {
         line.push_span(Span::styled(format!("  {shared}"), TERM));
     }
     canvas.put(room, line);

@@ -10,6 +10,8 @@ use crate::tui::paint::{Canvas, split_top, text};
 
 /// So much of a document is searched for the part to show, which keeps scrolling instant.
 const BYTES_READ: usize = 16 * 1024;
+/// A line this long was probably broken by its author's editor, and is joined to the next.
+const WRAPPED_FROM: usize = 56;
 /// Rows shown above the first hit.
 const CONTEXT: usize = 2;
 
@@ -27,14 +29,18 @@ impl Preview {
         let whole = collection.document(row).map_or_else(|error| format!("{error:#}"), |d| d.text);
         let start = &whole[..whole.floor_char_boundary(BYTES_READ)];
         let only_quotes = start.lines().all(|line| is_quote(line) || line.trim().is_empty());
-        let mut text = String::new();
+        let (mut text, mut was_wrapped) = (String::new(), false);
         for line in start.lines().filter(|line| only_quotes || !is_quote(line)) {
-            let words: Vec<_> = line.split_whitespace().collect();
-            let inside_paragraph = !text.is_empty() && !text.ends_with('\n');
-            if inside_paragraph {
-                text.push(if words.is_empty() { '\n' } else { ' ' });
+            let line = Vec::from_iter(line.split_whitespace()).join(" ");
+            if !line.is_empty() {
+                text.push_str(match text.is_empty() {
+                    true => "",
+                    false if was_wrapped && line.starts_with(char::is_alphanumeric) => " ",
+                    false => "\n",
+                });
+                text += &text::displayable(&line);
             }
-            text += &text::displayable(&words.join(" "));
+            was_wrapped = line.len() >= WRAPPED_FROM;
         }
         let hits = collection.highlights(&text, &words);
         Self { row, summary: collection.summary(row), text, hits }

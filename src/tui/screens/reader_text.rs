@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use crate::browse::{Collection, Document, Kind, Row, counted, format_time};
+use crate::browse::{Collection, Document, Kind, Row, counted, format_time, inert_line};
 use crate::tui::paint::text;
 
 /// Longer lines are cut into pieces, so that wrapping one never takes long.
@@ -68,7 +68,7 @@ pub fn lines(collection: &Collection, row: Row, form: Form) -> Result<Vec<TextLi
     let document = collection.document(row)?;
     push(&document.title.clone().unwrap_or_else(|| collection.summary(row).title), Role::Title, 0);
     for (name, value) in headers(collection, row, &document, form.all_headers) {
-        let name = text::displayable(&format!("{:<7} ", name.replace('\n', " ") + ":"));
+        let name = format!("{:<7} ", inert_line(&name) + ":");
         push(&format!("{name}{}", value.replace('\n', " ")), Role::Header(name.len()), 0);
     }
     push("", Role::Body, 0);
@@ -121,10 +121,11 @@ fn headers(
         add("Date", &format_time(date).replace('T', " ").replace('Z', " UTC"));
     }
     for (name, value) in &document.fields {
-        // A record's fields may be all that there is to read.
-        if all || !is_message || USUAL_HEADERS.iter().any(|usual| usual.eq_ignore_ascii_case(name))
-        {
-            add(name, value);
+        match USUAL_HEADERS.iter().find(|usual| usual.eq_ignore_ascii_case(name)) {
+            Some(usual) if is_message => add(usual, value),
+            // A record's fields may be all that there is to read.
+            _ if all || !is_message => add(name, value),
+            _ => {}
         }
     }
     add("Source", &summary.source);

@@ -66,13 +66,13 @@ impl Terminal {
         let dumb = env::var_os("TERM").is_some_and(|term| term == "dumb");
         ensure!(io::stdout().is_terminal() && !dumb, NO_TERMINAL);
         let keys = match io::stdin() {
-            stdin if stdin.is_terminal() => stdin.as_fd().try_clone_to_owned()?.into(),
+            stdin if stdin.is_terminal() => unbuffered(stdin)?,
             _ => File::open("/dev/tty").context(NO_TERMINAL)?,
         };
         let remote = env::var_os("SSH_CONNECTION").is_some();
         let mut terminal = Self {
             keys,
-            screen: io::stdout().as_fd().try_clone_to_owned()?.into(),
+            screen: unbuffered(io::stdout())?,
             sleeper: Sleeper::new()?,
             decoder: Decoder::new(Duration::from_millis(if remote { 250 } else { 120 })),
             pace: remote.then(Pace::default),
@@ -226,9 +226,13 @@ impl Drop for Terminal {
     }
 }
 
+fn unbuffered(stream: impl AsFd) -> io::Result<File> {
+    Ok(stream.as_fd().try_clone_to_owned()?.into())
+}
+
 /// Errors are ignored: a terminal that has gone needs no restoring.
 fn restore() {
-    let _ = io::stdout().write_all(LEAVE).and_then(|()| io::stdout().flush());
+    let _ = unbuffered(io::stdout()).and_then(|mut screen| screen.write_all(LEAVE));
     let _ = disable_raw_mode();
 }
 

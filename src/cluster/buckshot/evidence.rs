@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::units::{Units, fingerprint};
-use crate::cluster::sample::{lowest, rank};
+use crate::cluster::sample::rank;
 use crate::cluster::space::Space;
 use crate::cluster::{Input, Similarity};
 use crate::document::Row;
@@ -14,18 +14,17 @@ use crate::vector::{Cell, Matrix, Vectors};
 /// A unit costs as much time as this many entries, besides its own.
 const OVERHEAD: usize = 20;
 /// A row of n times the weight counts n to this power times as much.
-const LENGTH_POWER: f32 = 0.8;
-/// Every cluster starts with this much of the whole sample's distribution over terms...
-const BACKGROUND: f32 = 0.6;
-/// ...and this much of the uniform one, which keeps rare terms from deciding by chance.
-const UNIFORM: f32 = 1.2;
-/// The power to which a term's burstiness is raised.
-const BURST_POWER: f32 = 1.7;
+const LENGTH_POWER: f32 = 0.9;
+/// Every cluster starts with this much of the whole sample's distribution over terms.
+const BACKGROUND: f32 = 0.8;
+/// And with this much of the uniform one, which keeps rare terms from deciding by chance.
+const UNIFORM: f32 = 1.0;
+/// The power to which a term's burstiness is raised, in texts of `LONG` terms or more.
+const BURST_POWER: f32 = 1.9;
+/// Shorter texts than this seldom repeat a word except from their title, which says less.
+const LONG: f32 = 50.0;
 /// Ordinary occurrences credited to each term, so that a rare one needs more to seem bursty.
 const BURST_DOUBT: f32 = 5.0;
-/// A term is marked down once more than one text in this many times the mean length holds it.
-const COMMON: f32 = 0.7;
-const RARITY_POWER: f32 = 1.0;
 
 /// Distinct units in seeded order, as weighted rows over the terms that at least two of them hold.
 pub struct Evidence {
@@ -49,13 +48,7 @@ impl Evidence {
         seed: u64,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let ranked = units.all().filter_map(|unit| Some((rank(units.key(unit)?, seed), unit)));
-        let (mut drawn, mut cost) = (lowest(ranked, budget / OVERHEAD), 0);
-        let affordable = drawn.iter().take_while(|&&unit| {
-            cost += units.length(unit) + OVERHEAD;
-            cost <= budget
-        });
-        drawn.truncate(affordable.count());
+        let (drawn, cost) = afford(units, budget, seed);
         let read = |&unit: &u32| {
             let entries = progress.check().map(|()| units.entries(unit))?;
             Ok((fingerprint(&entries), entries))
@@ -105,6 +98,29 @@ impl Evidence {
     }
 }
 
+/// The first units in seeded order that `budget` pays for, and their cost.
+fn afford(units: &Units, budget: usize, seed: u64) -> (Vec<u32>, usize) {
+    // Ranks are uniform, so only the units below a limit need sorting, unless most are unusable.
+    let most = (budget / OVERHEAD) as u64;
+    let mut limit = (u64::MAX / units.all().len().max(1) as u64).saturating_mul(most);
+    loop {
+        let ranked = |unit| Some((rank(units.key(unit)?, seed), unit)).filter(|r| r.0 <= limit);
+        let mut ranked: Vec<_> = units.all().into_par_iter().filter_map(ranked).collect();
+        ranked.sort_unstable();
+        let (mut drawn, mut cost) = (Vec::new(), 0);
+        for &(_, unit) in &ranked {
+            if cost < budget {
+                cost += units.length(unit) + OVERHEAD;
+                drawn.push(unit);
+            }
+        }
+        if cost >= budget || limit == u64::MAX {
+            return (drawn, cost);
+        }
+        limit = limit.saturating_mul(4);
+    }
+}
+
 /// By column: how much a term says about what a text is about.
 ///
 /// A text repeats the words of its subject and uses other words once, so a term gains by being
@@ -122,10 +138,10 @@ fn topicality(sample: &Input, space: &Space) -> Vec<f32> {
         }
     }
     let units = sample.rows.len() as f32 + 1.0;
-    let rare = (COMMON * sample.vectors.entries.len() as f32 / units).clamp(4.0, 64.0);
+    let length = sample.vectors.entries.len() as f32 / units;
+    let (rare, power) = (length.clamp(4.0, 64.0), BURST_POWER * (length / LONG).min(1.0));
     let weight = |(&holders, (found, expected)): (&u32, &(f32, f32))| {
-        let rarity = (units / holders as f32).min(rare).ln() / rare.ln();
-        rarity.powf(RARITY_POWER) * (found / expected).powf(BURST_POWER)
+        (units / holders as f32).min(rare).log(rare) * (found / expected).powf(power)
     };
     space.frequencies().iter().zip(&counts[1..]).map(weight).collect()
 }

@@ -8,6 +8,9 @@ use crate::vector::{LANES, Table};
 
 /// Counts are smoothed this many times less than when a single row is scored.
 const TRUST: f32 = 4.0;
+/// A cluster with less than this part of an even share of the rows is joined first. A clump of
+/// near-copies holds much information, but nobody wants a pane for it.
+const TINY: f32 = 0.12;
 
 /// The mixture with its clusters joined until k are left.
 pub fn merge<'a>(
@@ -19,6 +22,8 @@ pub fn merge<'a>(
     let surprises = &mixture.evidence.surprises;
     let mut alive: Vec<_> = (0..mixture.k()).collect();
     let mut targets = alive.clone();
+    let mut sizes = mixture.sizes();
+    let tiny = TINY * sizes.iter().sum::<f32>() / k as f32;
     // The fit of each cluster's union with each one up to itself.
     let mut fits = Vec::new();
     for &cluster in &alive {
@@ -29,15 +34,19 @@ pub fn merge<'a>(
         progress.check()?;
         // A cluster's union with itself has its distribution, and twice its fit.
         let loss = |a: usize, b: usize| (fits[a][a] + fits[b][b]) / 2.0 - fits[a][b];
-        let pairs = alive.iter().flat_map(|&a| {
-            alive.iter().take_while(move |&&b| b < a).map(move |&b| (loss(a, b), a, b))
-        });
-        let Some((_, gone, kept)) = pairs.min_by(|x, y| x.0.total_cmp(&y.0)) else { break };
+        let cost = |a: usize, b: usize| (sizes[a].min(sizes[b]) >= tiny, loss(a, b), a, b);
+        let costs = alive
+            .iter()
+            .enumerate()
+            .flat_map(|(i, &a)| alive[..i].iter().map(move |&b| cost(a, b)));
+        let cheapest = costs.reduce(|x, y| if y < x { y } else { x });
+        let Some((_, _, gone, kept)) = cheapest else { break };
         for column in 0..counts.columns() {
             let line = counts.line_mut(column);
             line[kept] += line[gone];
         }
         masses.as_flattened_mut()[kept] += masses.as_flattened()[gone];
+        sizes[kept] += sizes[gone];
         alive.retain(|&cluster| cluster != gone);
         targets.iter_mut().filter(|target| **target == gone).for_each(|target| *target = kept);
         let joined = unions(&counts, &masses, surprises, kept);

@@ -62,6 +62,15 @@ impl<'a> Mixture<'a> {
         self.counts.k()
     }
 
+    /// By cluster: how many rows it holds.
+    pub fn sizes(&self) -> Vec<f32> {
+        let mut sizes = vec![0.0; self.k()];
+        for shares in self.shares.chunks(self.masses.len()) {
+            sizes.iter_mut().zip(shares.as_flattened()).for_each(|(size, share)| *size += share);
+        }
+        sizes
+    }
+
     /// The mixture of k clusters in which each of these has become `targets[cluster]`.
     pub fn regrouped(&self, targets: &[usize], k: usize) -> Self {
         let fold = |from: &[f32], into: &mut [f32]| {

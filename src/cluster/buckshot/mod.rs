@@ -23,21 +23,29 @@ use super::{Input, Partition};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::LANES;
 
-/// The most entries that a sample may cost.
-const FULL_BUDGET: usize = 1_000_000;
-/// The budget where the pass over the whole set takes most of the time, for each `LANES` clusters.
-const LEAN_BUDGET: usize = 250_000;
+/// How much work goes into a fit.
+struct Effort {
+    /// The entries that the sample may cost, for each `LANES` clusters.
+    budget: usize,
+    /// How many times k clusters are found before they are joined.
+    excess: f32,
+    /// The passes before the first merge, between the two, and after the second.
+    passes: [usize; 3],
+}
+
+const THOROUGH: Effort = Effort { budget: MOST_BUDGET, excess: 2.25, passes: [10, 2, 4] };
+/// For a set whose size makes the final pass the main cost, and whose topics are broad.
+const BRISK: Effort = Effort { budget: 300_000, excess: 2.0, passes: [6, 1, 2] };
+const BRISK_FROM: usize = 100_000;
+const MOST_BUDGET: usize = 1_000_000;
 /// The budget of `rough`, for each cluster.
 const ROUGH_BUDGET: usize = 12_000;
 /// With more clusters than this, joining them costs more than it gains.
 const MOST_TO_MERGE: usize = 96;
 /// The sharpness of the first pass, of the passes around a merge, and of the last ones.
-const SOFT: f32 = 7.0;
-const FIRM: f32 = 14.0;
-const HARD: f32 = 20.0;
-/// Passes before the first merge, and after the last.
-const OPENING_PASSES: usize = 10;
-const CLOSING_PASSES: usize = 4;
+const SOFT: f32 = 8.0;
+const FIRM: f32 = 16.0;
+const HARD: f32 = 24.0;
 /// The share of the sample that the first pass covers.
 const OPENING_SHARE: f32 = 0.3;
 const MOST_ATTEMPTS: usize = 8;
@@ -51,15 +59,14 @@ pub fn buckshot(
 ) -> Result<Partition, Cancelled> {
     let k = k.min(input.rows.len()).max(1);
     let units = Units::new(input);
-    // Each document to place takes a little from the sample, so that the wait stays about level.
-    let lean = LEAN_BUDGET * k.div_ceil(LANES);
-    let budget = FULL_BUDGET.saturating_sub(3 * input.rows.len()).max(lean).min(FULL_BUDGET);
+    let effort = if input.rows.len() < BRISK_FROM { &THOROUGH } else { &BRISK };
+    let budget = MOST_BUDGET.min(effort.budget * k.div_ceil(LANES));
     let evidence = Evidence::draw(&units, budget, seed, progress)?;
 
     // Attempts come in pairs, as any machine has the cores for two. Small sets can afford more.
     let pairs =
         (budget / 2 / (evidence.cost * k.div_ceil(LANES)).max(1)).clamp(1, MOST_ATTEMPTS / 2);
-    let attempt = |number| fit(&evidence, k, rank(number as u64, seed), progress);
+    let attempt = |number| fit(&evidence, k, effort, rank(number as u64, seed), progress);
     let attempts: Vec<_> = (0..2 * pairs).into_par_iter().map(attempt).collect::<Result<_, _>>()?;
     let best = attempts.iter().fold(&attempts[0], |a, b| if b.0 > a.0 { b } else { a });
 
@@ -88,23 +95,29 @@ pub fn rough(input: &Input, k: usize, progress: &Progress) -> Result<Assignment,
 fn fit<'a>(
     evidence: &'a Evidence,
     k: usize,
+    effort: &Effort,
     seed: u64,
     progress: &Progress,
 ) -> Result<(f64, Mixture<'a>), Cancelled> {
     let rows = evidence.matrix.rows();
-    let k = k.min(rows).max(1);
-    let many = (2 * k + 4).next_multiple_of(LANES).min(rows / 3).min(MOST_TO_MERGE).max(k);
+    let (k, [opening, middle, closing]) = (k.min(rows).max(1), effort.passes);
+    let many = ((effort.excess * k as f32) as usize)
+        .max(2 * LANES)
+        .next_multiple_of(LANES)
+        .min(rows / 3)
+        .min(MOST_TO_MERGE)
+        .max(k);
 
     // The early passes only find the rough shape, for which a part of the sample is enough.
     let first = (rows as f32 * OPENING_SHARE).max(rows.min(1000) as f32);
     let mut mixture = Mixture::dealt(evidence, many, first as usize, &mut Random::new(seed));
-    for pass in 1..=OPENING_PASSES {
-        let between = |a: f32, b: f32| a * (b / a).powf(pass as f32 / OPENING_PASSES as f32);
+    for pass in 1..=opening {
+        let between = |a: f32, b: f32| a * (b / a).powf(pass as f32 / opening as f32);
         let reached = rows.min(between(first, rows as f32).ceil() as usize);
         mixture.pass(reached, between(SOFT, FIRM), progress)?;
     }
     let mut score = 0.0;
-    let steps = [(k + (many - k).div_ceil(3), 2, FIRM), (k, CLOSING_PASSES, HARD)];
+    let steps = [(k + (many - k).div_ceil(3), middle, FIRM), (k, closing, HARD)];
     for (clusters, passes, sharpness) in steps {
         if clusters < mixture.k() {
             mixture = merge(&mixture, clusters, progress)?;

@@ -3,16 +3,21 @@
 use std::cmp::Reverse;
 
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use rayon::prelude::*;
 
 use super::mixture::Mixture;
 use super::units::{Units, fingerprint};
-use crate::cluster::UNCLUSTERED;
 use crate::cluster::centroid::Assignment;
+use crate::cluster::space::Space;
+use crate::cluster::{Input, UNCLUSTERED};
 use crate::progress::{Cancelled, Progress};
-use crate::vector::LANES;
+use crate::vector::{LANES, Table};
 
 /// Added to a text's length, so that a few lucky words do not make it the most central.
 const DOUBT: f32 = 20.0;
+
+/// Units that one task places between two checks for cancellation.
+const CHUNK: usize = 1024;
 
 /// Gives every unit the cluster that its terms vote for.
 pub fn place(
@@ -20,39 +25,54 @@ pub fn place(
     mixture: &Mixture,
     progress: &Progress,
 ) -> Result<Assignment, Cancelled> {
-    let (space, votes, level) = (&mixture.evidence.space, mixture.votes(), Level::new());
-    Assignment::choose(
-        units.all().len(),
-        progress,
-        || (),
-        |(), unit| {
-            dispatch!(level, simd => {
-                let members = units.members(unit as u32);
-                if !members.clone().any(|position| units.input.is_usable(position)) {
-                    return (UNCLUSTERED, 0.0);
-                }
-                let (mut label, mut best, mut length) = (0, 0.0, 0);
-                for block in 0..votes.k().div_ceil(LANES) {
-                    let mut sums = f32x8::splat(simd, 0.0);
-                    length = 0;
-                    for position in members.clone() {
-                        let entries = units.input.entries(position);
-                        length += entries.len();
-                        for entry in entries {
-                            let line = votes.block(space.slot(entry.term()) as usize, block);
-                            sums += f32x8::from_slice(simd, line) * entry.damped();
-                        }
-                    }
-                    let top = sums.reduce_max();
-                    if top > best {
-                        let lane = sums.simd_eq(top).to_bitmask().trailing_zeros();
-                        (label, best) = ((block * LANES) as u32 + lane, top);
-                    }
-                }
-                (label, best / (length as f32 + DOUBT))
-            })
-        },
-    )
+    let (space, votes) = (&mixture.evidence.space, mixture.votes());
+    let (mut labels, mut scores) = (vec![0; units.all().len()], vec![0.0; units.all().len()]);
+    let chunks = labels.par_chunks_mut(CHUNK).zip(scores.par_chunks_mut(CHUNK)).enumerate();
+    chunks.try_for_each(|(chunk, (labels, scores))| {
+        dispatch!(Level::new(), simd => {
+            for ((unit, label), score) in ((chunk * CHUNK) as u32..).zip(labels).zip(scores) {
+                // Apart, so that the loop for lone documents is compiled without the rest.
+                (*label, *score) = match units.thread(unit) {
+                    None => vote(simd, units.input, &[unit], space, &votes),
+                    Some(members) => vote(simd, units.input, members, space, &votes),
+                };
+            }
+        });
+        progress.check()
+    })?;
+    Ok(Assignment { labels, scores })
+}
+
+/// The best cluster for the documents at some positions, and its lead for each of their terms.
+#[inline(always)]
+fn vote<S: Simd>(
+    simd: S,
+    input: &Input,
+    positions: &[u32],
+    space: &Space,
+    votes: &Table,
+) -> (u32, f32) {
+    let (mut label, mut best, mut length) = (0, 0.0, 0);
+    for block in 0..votes.k().div_ceil(LANES) {
+        let mut sums = f32x8::splat(simd, 0.0);
+        length = 0;
+        for entries in positions.iter().map(|&position| input.entries(position)) {
+            length += entries.len();
+            for entry in entries {
+                let line = votes.block(space.slot(entry.term()) as usize, block);
+                sums += f32x8::from_slice(simd, line) * entry.damped();
+            }
+        }
+        let top = sums.reduce_max();
+        if top > best {
+            let lane = sums.simd_eq(top).to_bitmask().trailing_zeros();
+            (label, best) = ((block * LANES) as u32 + lane, top);
+        }
+    }
+    if best == 0.0 && !positions.iter().any(|&position| input.is_usable(position)) {
+        label = UNCLUSTERED;
+    }
+    (label, best / (length as f32 + DOUBT))
 }
 
 /// Makes up k clusters if the fit left fewer, as it may in a small set. Each new cluster is the

@@ -38,7 +38,7 @@ fn places_the_documents_that_the_sample_left_out() {
     let units = Units::new(&input);
     let evidence = Evidence::draw(&units, 4000, 0, &progress).unwrap();
     assert!(evidence.matrix.rows() < 200);
-    let (_, mixture) = fit(&evidence, 4, 0, &progress).unwrap();
+    let (_, mixture) = fit(&evidence, 4, &BRISK, 0, &progress).unwrap();
     let partition = Partition::new(&input, place(&units, &mixture, &progress).unwrap());
     assert_eq!(set.purity(&partition), 1.0);
 }

@@ -40,26 +40,29 @@ impl<'a> Units<'a> {
             as u32
     }
 
+    /// The positions of a unit's documents, if units are threads.
+    #[inline]
+    pub fn thread(&self, unit: u32) -> Option<&[u32]> {
+        let (order, starts) = self.threads.as_ref()?;
+        Some(&order[starts[unit as usize] as usize..starts[unit as usize + 1] as usize])
+    }
+
     /// The positions of a unit's documents.
     #[inline]
-    pub fn members(&self, unit: u32) -> impl ExactSizeIterator<Item = u32> + Clone {
-        let range = match &self.threads {
-            Some((_, starts)) => starts[unit as usize]..starts[unit as usize + 1],
-            None => unit..unit + 1,
-        };
-        range.map(|i| self.threads.as_ref().map_or(i, |(order, _)| order[i as usize]))
+    fn members<'b>(&'b self, unit: &'b u32) -> impl ExactSizeIterator<Item = u32> + 'b {
+        self.thread(*unit).unwrap_or(std::slice::from_ref(unit)).iter().copied()
     }
 
     /// The lowest key of a unit's usable documents, if it has any.
     #[inline(always)]
     pub fn key(&self, unit: u32) -> Option<u64> {
         let key = |position| self.input.is_usable(position).then(|| self.input.key(position));
-        if self.threads.is_none() { key(unit) } else { self.members(unit).filter_map(key).min() }
+        if self.threads.is_none() { key(unit) } else { self.members(&unit).filter_map(key).min() }
     }
 
     /// About how many entries `entries` reads, found without reading them.
     pub fn length(&self, unit: u32) -> usize {
-        let lengths = self.members(unit).map(|position| self.input.entries(position).len());
+        let lengths = self.members(&unit).map(|position| self.input.entries(position).len());
         let count = lengths.len();
         lengths.sum::<usize>() * count.min(SPOKESMEN) / count
     }
@@ -70,7 +73,7 @@ impl<'a> Units<'a> {
         if self.threads.is_none() && input.banned.is_empty() {
             return input.entries(unit).into();
         }
-        let mut members: Vec<_> = self.members(unit).filter(|&p| input.is_usable(p)).collect();
+        let mut members: Vec<_> = self.members(&unit).filter(|&p| input.is_usable(p)).collect();
         members.sort_unstable_by_key(|&position| input.key(position));
         members.truncate(SPOKESMEN);
         members.dedup_by_key(|position| input.entries(*position));
@@ -99,7 +102,7 @@ impl<'a> Units<'a> {
         let count = self.input.rows.len();
         let (mut labels, mut scores) = (vec![0; count], vec![0.0; count]);
         for (unit, (&label, &score)) in (0..).zip(by_unit.labels.iter().zip(&by_unit.scores)) {
-            for position in self.members(unit) {
+            for position in self.members(&unit) {
                 (labels[position as usize], scores[position as usize]) = (label, score);
             }
         }

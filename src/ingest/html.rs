@@ -170,6 +170,17 @@ pub fn to_text(html: &str) -> String {
     Page::read(html).text
 }
 
+/// The text of a value from a field that holds HTML. One without tags keeps its layout, and only
+/// has its character references resolved.
+pub fn value_to_text(value: &str) -> String {
+    if has_markup(value) {
+        return to_text(value);
+    }
+    let mut text = String::new();
+    markup::unescape(value, &mut text);
+    text
+}
+
 /// A whole page as a document.
 pub fn document(html: &str) -> Document {
     let page = Page::read(html);

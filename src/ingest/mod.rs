@@ -25,6 +25,8 @@ mod reading;
 mod records;
 mod sampling;
 mod stream;
+#[cfg(test)]
+mod tests;
 mod unreadable;
 
 use std::path::{Path, PathBuf};

@@ -175,9 +175,12 @@ pub struct Item<'a> {
     pub depth: usize,
 }
 
+/// The reason given for an item whose parser panicked.
+pub const PANICKED: &str = "its parser failed on it";
+
 /// Runs a parser, turning a panic into an error.
 fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(anyhow!("its parser failed on it")))
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(anyhow!(PANICKED)))
 }
 
 impl Item<'_> {

@@ -3,7 +3,8 @@
 /// `Name <address>`, or whichever is known, from a decoded `From` header.
 pub fn author(header: &str) -> Option<String> {
     let (name, address) = split(header.trim());
-    let name = name.trim().trim_matches(['"', '\'']).trim().replace("\\\"", "\"");
+    let unquoted: Vec<String> = name.split("\\\"").map(|part| part.replace('"', "")).collect();
+    let name = unquoted.join("\"").trim_matches([' ', '\'']).to_owned();
     let address = undisguised(address.trim());
     match (name.is_empty() || undisguised(&name).eq_ignore_ascii_case(&address), address.is_empty())
     {

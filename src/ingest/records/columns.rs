@@ -198,7 +198,12 @@ impl Column<'_> {
     }
 
     pub fn is_html(&self) -> bool {
-        self.share(html::has_markup) >= 0.2
+        let is_escaped = |value: &str| {
+            ["&amp;", "&quot;", "&lt;", "&gt;", "&nbsp;", "&#"]
+                .iter()
+                .any(|sign| value.contains(sign))
+        };
+        self.share(|value| html::has_markup(value) || is_escaped(value)) >= 0.2
     }
 
     /// The share of the values that are dates in some order.

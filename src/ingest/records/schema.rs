@@ -66,9 +66,7 @@ impl Schema {
     }
 
     pub fn apply(&self, mut fields: Fields) -> Parsed {
-        fields.retain(|(name, value)| {
-            !value.trim().is_empty() && (!self.is_export || name != "path")
-        });
+        fields.retain(|(_, value)| !value.trim().is_empty());
         let uses: Vec<Option<Use>> = fields.iter().map(|(name, _)| self.use_of(name)).collect();
         let mut best = [usize::MAX; 7];
         for (used, (_, value)) in uses.iter().zip(&fields) {
@@ -78,17 +76,13 @@ impl Schema {
                 best[role as usize] = best[role as usize].min(rank);
             }
         }
-        let (mut document, mut source) = (Document::default(), None);
+        let (mut document, mut sources) = (Document::default(), Vec::new());
         let (mut texts, mut authors) = (Vec::new(), Vec::new());
         for (used, (name, mut value)) in uses.into_iter().zip(fields) {
             let used = used
                 .filter(|used| used.role == Role::Text || used.rank == best[used.role as usize]);
             if used.is_some_and(|used| used.is_html) {
-                value = if html::has_markup(&value) {
-                    html::to_text(&value)
-                } else {
-                    html::to_text(&format!("<pre>{}", value.replace('<', "&lt;")))
-                };
+                value = html::value_to_text(&value);
             }
             match used.map(|used| used.role) {
                 Some(Role::Text) if !self.is_export && !value.trim().contains('\n') => {
@@ -102,7 +96,7 @@ impl Schema {
                     document.own_id = charset::one_line(&value)
                 }
                 Some(Role::Thread) => document.thread = charset::one_line(&value),
-                Some(Role::Source) => source = charset::one_line(&value),
+                Some(Role::Source) => sources.extend(charset::one_line(&value)),
                 Some(Role::Author) => authors.push(value.trim().to_owned()),
                 Some(Role::Date)
                     if document.date.is_none()
@@ -110,18 +104,27 @@ impl Schema {
                 {
                     document.date = Some(date)
                 }
-                _ => {
-                    let name = name
-                        .strip_prefix("fields.")
-                        .filter(|_| self.is_export)
-                        .map_or_else(|| name.clone(), str::to_owned);
-                    document.fields.push((name, value.trim().replace("\r\n", "\n")));
-                }
+                _ if self.is_export => restore(name, value, &mut document, &mut sources),
+                _ => document.fields.push((name, value.trim().replace("\r\n", "\n"))),
             }
         }
         document.text = join(&texts);
         document.author = charset::one_line(&authors.join("; "));
-        Parsed { document, sources: source.into_iter().collect(), notes: Vec::new() }
+        Parsed { document, sources, notes: Vec::new() }
+    }
+}
+
+/// Puts one of the other keys of our own export back where it came from.
+fn restore(name: String, value: String, document: &mut Document, sources: &mut Vec<String>) {
+    match name.split_once('.') {
+        Some(("fields" | "field", own)) => document.fields.push((own.to_owned(), value)),
+        Some(("vector", _)) => {}
+        _ => match name.as_str() {
+            "path" => {}
+            "sources" => sources.extend(Some(value).filter(|source| !sources.contains(source))),
+            "attachments" => document.attachments.push(value),
+            _ => document.fields.push((name, value)),
+        },
     }
 }
 

@@ -1,0 +1,105 @@
+//! Files that are one document each, and files that are none.
+
+use super::*;
+
+const PICTURE: &[u8] = b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\0\x01";
+
+#[test]
+fn text_is_read_in_any_encoding() {
+    let text = format!("Sortie\r\n\r\n{FRENCH}\r\n");
+    let wide = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{FEFF}{text}").encode_utf16().flat_map(bytes).collect()
+    };
+    for bytes in
+        [wide(u16::to_le_bytes), wide(u16::to_be_bytes), encoded(&text, encoding_rs::WINDOWS_1252)]
+    {
+        read("SORTIE.TXT", bytes).has("title", &["Sortie"]).has("text", &[FRENCH]);
+    }
+}
+
+#[test]
+fn a_first_line_is_the_title_only_if_it_looks_like_one() {
+    Folder::new()
+        .with("a.md", "# Chain care\nOil it.")
+        .with("b.md", "---\ntitle: \"Low gears\"\ntags: [hills, kit]\n---\nUse them.")
+        .with("letter.txt", "Dear Kit,\n\nThank you.")
+        .with("chat.log", "<kit> ready?\n<jo> yes\n".repeat(300))
+        .read()
+        .has("title", &["Chain care", "Low gears", "letter", "chat"])
+        .has("fields/tags", &["", r#"["hills","kit"]"#, "", ""]);
+}
+
+#[test]
+fn a_page_gives_what_a_browser_would_show() {
+    let page = "<!DOCTYPE html><meta charset=koi8-r><meta name=author content=Kit><title>Мост</title><script>let a = '<p>';</script>\
+        <nav>Home</nav><p>One<br>two &amp; <b>th</b>ree";
+    read("saved", encoded(page, encoding_rs::KOI8_R))
+        .has("title", &["Мост"])
+        .has("author", &["Kit"])
+        .has("text", &["One\ntwo & three"]);
+}
+
+#[test]
+fn word_and_opendocument_files_are_documents_rather_than_archives() {
+    let word = zip(&[
+        ("[Content_Types].xml", "<Types/>"),
+        (
+            "word/document.xml",
+            "<w:p><w:r><w:t>Sad</w:t></w:r><w:r><w:instrText>PAGE</w:instrText><w:t>dles</w:t></w:r></w:p><w:p><w:t>Posts</w:t></w:p>",
+        ),
+        (
+            "docProps/core.xml",
+            "<cp:coreProperties><dc:title>Minutes</dc:title><dc:creator>Kit</dc:creator></cp:coreProperties>",
+        ),
+    ]);
+    let open = zip(&[
+        ("mimetype", "application/vnd.oasis.opendocument.text"),
+        ("content.xml", "<text:h>Rules</text:h><text:p>Ride<text:s/>left.</text:p>"),
+    ]);
+    Folder::new()
+        .with("minutes", word)
+        .with("rules.odt", open)
+        .read()
+        .has("title", &["Minutes", "Rules"])
+        .has("text", &["Saddles\n\nPosts", "Ride left."]);
+}
+
+#[test]
+fn a_pdf_is_read_through_pdftotext_or_says_how_to_get_it() {
+    let pdf = "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n\
+        3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 99]/Contents 4 0 R/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n\
+        4 0 obj<</Length 47>>stream\nBT /F 12 Tf 9 50 Td (Gears <and> chains.) Tj ET\nendstream endobj\ntrailer<</Root 1 0 R>>\n%%EOF\n";
+    let folder = Folder::new().with("guide.pdf", pdf);
+    Export::of(folder.command(&folder.path()).env("PATH", folder.path()))
+        .is_refused()
+        .says("poppler");
+    if is_installed("pdftotext") {
+        Folder::new()
+            .with("guide.pdf", pdf)
+            .with("broken.pdf", &pdf[..30])
+            .read()
+            .has("text", &["Gears <and> chains."])
+            .says("damaged");
+    }
+}
+
+#[test]
+fn what_cannot_be_read_is_named_with_a_way_to_convert_it() {
+    Folder::new()
+        .with("note.txt", "Check the brakes.")
+        .with("bike.png", PICTURE)
+        .with(".directory", "[Desktop]")
+        .with("mail.pst", b"!BDN\0\0\0\0SM")
+        .read()
+        .has("text", &["Check the brakes."])
+        .says("bike.png")
+        .says(".directory")
+        .says("readpst");
+}
+
+#[test]
+fn nothing_to_read_is_an_error_that_names_the_cause() {
+    Folder::new().read().is_refused().says("no documents");
+    read("bike.png", PICTURE).is_refused().says("bike.png");
+    read("blank.csv", "title,text\n").is_refused().says("holds no records");
+}

@@ -1,0 +1,273 @@
+//! Mailboxes and messages.
+
+use encoding_rs::{EUC_KR, ISO_2022_JP, KOI8_R, WINDOWS_1252};
+
+use super::*;
+
+#[test]
+fn every_mbox_dialect_is_split() {
+    for envelope in [
+        ENVELOPE,
+        "From - Sat Jun 12 08:30:00 2021",
+        "From -",
+        "From 170233@xxx Sat Jun 12 08:30:00 +0000 2021",
+        "From kit at wheelers.example  Sat Jun 12 08:30:00 2021",
+        "From ???@??? Sat Jun 12 08:30 PDT 2021",
+        "From 0123456789abcdef0123456789abcdef01234567 Mon Sep 17 00:00:00 2001",
+    ] {
+        read("rides", mbox(envelope, &pair())).has("title", SUBJECTS);
+    }
+}
+
+#[test]
+fn line_endings_and_missing_blank_lines_change_nothing() {
+    let plain = mbox(ENVELOPE, &pair());
+    for content in [
+        plain.replace('\n', "\r\n"),
+        plain.replace('\n', "\r"),
+        plain.replace("\n\nFrom ", "\nFrom "),
+    ] {
+        read("rides", content)
+            .has("text", &["We meet at the bridge.", "It fell off near the ford."]);
+    }
+}
+
+#[test]
+fn a_from_line_in_a_body_starts_no_message() {
+    let patch = format!(
+        "Try:\n\nFrom {} Mon Sep 17 00:00:00 2001\n{}",
+        "ab".repeat(20),
+        message("[PATCH] gears", "", "Done.")
+    );
+    for body in [
+        "Plan:\n\nFrom the bridge we head west.",
+        "From 9:30 until dusk\nRoute: the coast",
+        patch.trim_end(),
+    ] {
+        read("rides", mbox(ENVELOPE, &[message("A", "", body), message("B", "", "Fine.")]))
+            .has("text", &[body, "Fine."]);
+    }
+}
+
+#[test]
+fn escaped_from_lines_lose_one_mark() {
+    read("rides", mbox(ENVELOPE, &[message("A", "", ">From Leeds.\n>>From York.")]))
+        .has("text", &["From Leeds.\n>From York."]);
+}
+
+#[test]
+fn a_true_content_length_protects_a_body_and_a_false_one_is_ignored() {
+    let body = format!("See:\n\n{ENVELOPE}\n{}", pair()[0].trim_end());
+    let sized =
+        |length: usize, body: &str| message("A", &format!("Content-Length: {length}\n"), body);
+    read(
+        "rides",
+        mbox(ENVELOPE, &[sized(body.len() + 1, &body), sized(30, "Short."), sized(9999, "Last.")]),
+    )
+    .has("text", &[&body, "Short.", "Last."]);
+}
+
+#[test]
+fn thunderbird_indexes_and_deleted_messages_are_named_but_not_read() {
+    let messages = [
+        message("Kept", "X-Mozilla-Status: 0001\n", "Yes."),
+        message("Gone", "X-Mozilla-Status: 0009\n", "No."),
+    ];
+    let folder = Folder::new()
+        .with("Inbox", mbox("From - Sat Jun 12 08:30:00 2021", &messages))
+        .with("Inbox.msf", "// index");
+    folder
+        .read()
+        .has("title", &["Kept"])
+        .has("source", &["Inbox"])
+        .says("Inbox.msf")
+        .says("deleted");
+}
+
+#[test]
+fn takeout_labels_are_sources() {
+    let labelled = message("A", "X-Gmail-Labels: Unread,Inbox,\"Rides, long\"\n", "Hello.");
+    read("All mail.mbox", mbox(ENVELOPE, &[labelled]))
+        .has("source", &["Rides, long"])
+        .has("fields/labels", &[r#"["Unread","Inbox","Rides, long"]"#]);
+}
+
+#[test]
+fn a_pipermail_month_is_named_for_its_list_and_its_senders_are_undisguised() {
+    let month = mbox(ENVELOPE, &pair()).replacen(
+        "Kit Vale <kit@wheelers.example>",
+        "kit at wheelers.example (Kit Vale)",
+        1,
+    );
+    read("touring/2021-June.txt", month)
+        .has("source", &["touring"; 2])
+        .has("author", &["Kit Vale <kit@wheelers.example>"; 2]);
+}
+
+#[test]
+fn maildirs_spools_and_apple_mail_name_their_folders() {
+    let text = |subject| message(subject, "", "Hello.");
+    let emlx = format!("{}\n{}<?xml version=\"1.0\"?><plist/>", text("E").len(), text("E"));
+    Folder::new()
+        .with("cur/11:2,S", text("A"))
+        .with(".Touring/new/12", mbox(ENVELOPE, &[text("B")]))
+        .with("tmp/13", text("Half delivered"))
+        .with("rec/bicycles/tech/14", text("C"))
+        .with("saved/note.eml", "Subject: D\n\nHello.\n")
+        .with("Racing.mbox/0A1B/Data/Messages/15.emlx", emlx)
+        .read()
+        .has("source", &["club", "Touring", "rec.bicycles.tech", "saved", "Racing"])
+        .has("text", &["Hello."; 5])
+        .says("not yet delivered");
+}
+
+#[test]
+fn rnews_batches_and_mmdf_are_split() {
+    let article = |text: &String| format!("Newsgroups: rec.bicycles.misc\n{text}");
+    let batch: String =
+        pair().iter().map(article).map(|text| format!("#! rnews {}\n{text}", text.len())).collect();
+    read("batch", batch).has("title", SUBJECTS).has("source", &["rec.bicycles.misc"; 2]);
+    read("box", pair().map(|text| format!("\x01\x01\x01\x01\n{text}\x01\x01\x01\x01\n")).concat())
+        .has("title", SUBJECTS);
+}
+
+#[test]
+fn a_public_inbox_is_read_without_its_withdrawn_messages() {
+    if !is_installed("git") {
+        return;
+    }
+    let folder = Folder::new().with("inbox.lock", "").with("description", "The club list");
+    let repository = folder.path().join("git/0.git");
+    let git = || assert_cmd::Command::new("git");
+    git().args(["init", "--bare", "-q"]).arg(&repository).assert().success();
+    let commit = |name: &str, text: &str| {
+        format!(
+            "commit refs/heads/master\ncommitter K <k@example.org> 1 +0000\ndata 0\ndeleteall\nM 100644 inline {name}\ndata {}\n{text}\n",
+            text.len()
+        )
+    };
+    let import = |script: String| {
+        git()
+            .arg("--git-dir")
+            .arg(&repository)
+            .args(["fast-import", "--quiet"])
+            .write_stdin(script)
+            .assert()
+            .success()
+    };
+    let spam = message("Spam", "", "Buy.");
+    import(commit("m", &pair()[0]) + &commit("m", &spam) + &commit("d", &spam));
+    folder.read().has("title", &SUBJECTS[..1]).has("source", &["club"]);
+    import(commit("m", &pair()[1]).replace("data 0\n", "data 0\nfrom refs/heads/master^0\n"));
+    folder.read().has("title", SUBJECTS);
+}
+
+#[test]
+fn only_true_copies_are_merged_and_reply_loops_end() {
+    let with = |id: &str, parent: &str, body: &str| {
+        message("A", &format!("Message-ID: <{id}@w>\nIn-Reply-To: <{parent}@w>\n"), body)
+    };
+    let messages = [
+        with("1", "2", "Chains."),
+        with("1", "2", "Chains."),
+        with("1", "2", "Saddles."),
+        with("2", "1", "Pedals."),
+    ];
+    read("rides", mbox(ENVELOPE, &messages)).has("text", &["Chains.", "Saddles.", "Pedals."]);
+}
+
+#[test]
+fn each_message_has_its_own_charset_declared_or_not() {
+    let russian = "Мы встречаемся у моста в девять часов утра.";
+    let one = |headers: &str, body: &str, encoding| {
+        encoded(&mbox(ENVELOPE, &[message("A", headers, body)]), encoding)
+    };
+    let content = [
+        one("", FRENCH, WINDOWS_1252),
+        one("", "Smörgås för två.", encoding_rs::UTF_8),
+        one("Content-Type: text/plain; charset=us-ascii\n", russian, KOI8_R),
+        one("Content-Type: text/plain; charset=\"KS_C_5601-1987\"\n", "자전거 여행", EUC_KR),
+        one("Content-Type: text/plain; charset=iso-2022-jp\n", "自転車の旅", ISO_2022_JP),
+    ];
+    read("rides", content.concat())
+        .has("text", &[FRENCH, "Smörgås för två.", russian, "자전거 여행", "自転車の旅"]);
+}
+
+#[test]
+fn headers_are_decoded_and_transport_headers_left_out() {
+    let headers = "To: =?iso-8859-1?Q?Ren=E9?= <rene@wheelers.example>\nReceived: by relay\n";
+    read("a", message("Re: [club] =?UTF-8?B?Q2Fmww==?=\n =?UTF-8?B?qSBzdG9w?=", headers, "Yes."))
+        .has("title", &["Re: [club] Café stop"])
+        .has("fields", &[r#"{"to":"René <rene@wheelers.example>"}"#]);
+}
+
+#[test]
+fn html_gives_the_text_when_plain_text_is_missing_or_blank() {
+    let html = "<style>p{color:red}</style><table><tr><td>spoke</td><td>nipple</td></tr></table><blockquote>Which&nbsp;size?</blockquote>";
+    let both = |plain: &str| {
+        let body = format!("--z\n\n{plain}\n--z\nContent-Type: text/html\n\n{html}\n--z--");
+        message("A", "Content-Type: multipart/alternative; boundary=z\n", &body)
+    };
+    let text = "spoke nipple\n\n> Which size?";
+    read(
+        "rides",
+        mbox(
+            ENVELOPE,
+            &[message("B", "Content-Type: TEXT/HTML\n", html), both("  "), both("Plain.")],
+        ),
+    )
+    .has("text", &[text, text, "Plain."]);
+}
+
+#[test]
+fn flowed_text_is_joined() {
+    read(
+        "a",
+        message(
+            "A",
+            "Content-Type: text/plain; format=flowed\n",
+            "> Shall we \n> go?\nYes, at \nnine.",
+        ),
+    )
+    .has("text", &["> Shall we go?\nYes, at nine."]);
+}
+
+#[test]
+fn forwarded_messages_and_attachments_add_their_text() {
+    let body = format!(
+        "--z\nContent-Type: application/octet-stream; name*=utf-8''itin%C3%A9raire.txt\nContent-Transfer-Encoding: base64\n\nVHVybiBsZWZ0Lg==\n\
+         --z\n\nSee below.\n--z\nContent-Type: message/rfc822\n\n{}--z--",
+        pair()[1]
+    );
+    read("a", message("Fwd", "Content-Type: multipart/mixed; boundary=z\n", &body))
+        .has("attachments", &[r#"["itinéraire.txt"]"#])
+        .has("text", &["See below.\n\nFrom: Kit Vale <kit@wheelers.example>\nSubject: Lost pump\n\nIt fell off near the ford.\n\nTurn left."]);
+}
+
+#[test]
+fn odd_dates_are_read_and_missing_ones_stay_unknown() {
+    let dated = |date: &str| message(date, &format!("Date: {date}\n"), "Hello.");
+    let messages =
+        ["Tue, 2 Jan 102 09:00 EST", "3 Feb 98 10:00:00 +0100", "Fri Mar  4 11:00:00 2005", "soon"]
+            .map(dated);
+    Folder::new()
+        .with("rides", mbox(ENVELOPE, &messages))
+        .with("undated", message("A", "", "Hello."))
+        .read()
+        .has(
+            "date",
+            &[
+                "2002-01-02T14:00:00Z",
+                "1998-02-03T09:00:00Z",
+                "2005-03-04T11:00:00Z",
+                "2021-06-12T08:30:00Z",
+                "",
+            ],
+        );
+}
+
+#[test]
+fn a_note_that_opens_with_a_colon_is_no_message() {
+    let note = "Note: bring lights.\nDate: Friday\nThe lane is dark.";
+    read("reminder.txt", note).has("text", &[note]).has("title", &["reminder"]);
+}

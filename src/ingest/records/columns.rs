@@ -183,7 +183,7 @@ impl Column<'_> {
     /// Whether it repeats a few short values, as a column of labels does.
     pub fn is_category(&self) -> bool {
         let count = self.values.len();
-        self.distinct * 2 <= count && self.words < 4.0
+        count >= 3 && self.distinct * 2 <= count && self.words < 4.0
             || self.distinct * 10 <= count && self.words < 10.0
     }
 

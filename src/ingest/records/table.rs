@@ -6,7 +6,7 @@ use std::ops::Range;
 use anyhow::{Result, ensure};
 
 use super::columns::{self, count_words};
-use super::dialect::{Dialect, Trial};
+use super::dialect::{Cell, Dialect, Trial};
 use super::{Cut, Fields, Finding, Head, Layout, clipped};
 use crate::ingest::charset::{self, split_line};
 use crate::ingest::date;
@@ -227,20 +227,24 @@ impl Layout for Table {
         Ok(self.names.iter().cloned().zip(values).collect())
     }
 
-    /// A line may lie inside a quoted cell, but not if several rows of the right width follow.
+    /// A line may lie inside a quoted cell, but not if many rows of the right width follow it and
+    /// none holds the quote that would close that cell.
     fn find_start(&self, bytes: &[u8]) -> Option<usize> {
-        let starts_row = |&at: &usize| {
-            self.dialect
-                .rows(&bytes[at..], false)
-                .take(4)
-                .filter(|(_, row)| row.cells.len() == self.names.len())
-                .count()
-                == 4
+        let quote = self.dialect.quote;
+        let closes = |cell: &[u8]| {
+            cell.ends_with(&[quote]) && memchr::memchr_iter(quote, cell).count() % 2 == 1
         };
-        memchr::memchr_iter(b'\n', bytes)
-            .map(|at| at + 1)
-            .take(200)
-            .find(starts_row)
-            .filter(|_| self.names.len() > 1)
+        let starts_row = |&at: &usize| {
+            let rest = &bytes[at..];
+            let count =
+                self.dialect.rows(rest, false).take(50).try_fold(0, |count, (start, row)| {
+                    let is_stray =
+                        |cell: &Cell| !cell.is_quoted && closes(&rest[start..][cell.range.clone()]);
+                    (row.cells.len() == self.names.len() && !row.cells.iter().any(is_stray))
+                        .then_some(count + 1)
+                });
+            count.is_some_and(|count| count >= 4)
+        };
+        memchr::memchr_iter(b'\n', bytes).map(|at| at + 1).take(200).find(starts_row)
     }
 }

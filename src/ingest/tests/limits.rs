@@ -80,7 +80,7 @@ fn a_file_that_was_cut_short_loses_only_its_end() {
     check("a.json", r#"[{"text":"Whole."},{"text":"Not wh"#, 1, "cut short");
     check(
         "a.xml",
-        "<l><r><text>One.</text></r><r><text>Two.</text></r><r><text>Thr",
+        "<all><r><text>One.</text></r><r><text>Two.</text></r><r><text>Thr",
         2,
         "never closed",
     );

@@ -1,7 +1,7 @@
 //! Starts from single documents and merges the two closest clusters until k are left.
 
 use super::linkage::{Link, labels, merge};
-use super::pairs::{EXACT_LIMIT, Pairs};
+use super::pairs::{EXACT_LIMIT, square};
 use super::weighted::{Weighted, distinct};
 use super::{Input, Params, Partition};
 use crate::progress::{Cancelled, Progress};
@@ -25,6 +25,6 @@ pub fn cut(
     k: usize,
     progress: &Progress,
 ) -> Result<Vec<u32>, Cancelled> {
-    let merges = merge(Pairs::products(matrix, progress)?, link, distinct(matrix, k), progress)?;
+    let merges = merge(square(matrix, progress)?, link, distinct(matrix, k), progress)?;
     Ok(labels(matrix.rows(), &merges))
 }

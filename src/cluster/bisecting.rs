@@ -8,14 +8,14 @@ use super::exchange::exchange;
 use super::kmeans::{sample_limit, seeds};
 use super::linkage::Merge;
 use super::sample::{Random, rank};
-use super::weighted::{Weighted, cluster_count, select};
+use super::weighted::{Weighted, cluster_count, members, select};
 use super::{Input, Params, Partition};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::Matrix;
 
 /// A split is never undone, so it is the best of several tries, each on `TRIAL_ROWS` rows.
 const TRIALS: u64 = 4;
-const TRIAL_ROWS: usize = 600;
+const TRIAL_ROWS: usize = 400;
 
 pub fn bisecting(
     input: &Input,
@@ -29,6 +29,14 @@ pub fn bisecting(
     set.partition(input, &labels, progress)
 }
 
+/// A cluster that may yet be split.
+struct Cluster {
+    label: usize,
+    rows: Vec<u32>,
+    /// How it would be split, once that is known.
+    sides: Option<Vec<u32>>,
+}
+
 /// Splits rows into at most k clusters. Returns their labels, and the merges of labels that would
 /// undo the splits, last split first.
 pub fn divide(
@@ -38,24 +46,35 @@ pub fn divide(
     progress: &Progress,
 ) -> Result<(Vec<u32>, Vec<Merge>), Cancelled> {
     let (mut labels, mut merges) = (vec![0; matrix.rows()], Vec::new());
-    // By label: the rows, or none once they have proved to be all alike.
-    let mut open = vec![(0..matrix.rows() as u32).collect::<Vec<_>>()];
-    while open.len() < k {
-        let splittable = (0..open.len()).filter(|&label| open[label].len() > 1);
-        let Some(kept) = splittable.min_by_key(|&label| Reverse(open[label].len())) else { break };
-        let (rows, gone) = (std::mem::take(&mut open[kept]), open.len());
-        let sides =
-            halve(&select(matrix, rows.iter().copied()), rank(gone as u64, seed), progress)?;
-        if cluster_count(&sides) < 2 {
-            continue;
+    let mut open =
+        vec![Cluster { label: 0, rows: (0..matrix.rows() as u32).collect(), sides: None }];
+    while merges.len() + 1 < k {
+        open.retain(|cluster| cluster.rows.len() > 1);
+        open.sort_by_key(|cluster| Reverse(cluster.rows.len()));
+        if open.first().is_some_and(|largest| largest.sides.is_none()) {
+            // The next largest will mostly be split soon too, so idle cores may as well do it now.
+            let ahead = (k - merges.len()).div_ceil(3).min(rayon::current_num_threads());
+            let waiting = open.iter_mut().filter(|cluster| cluster.sides.is_none()).take(ahead);
+            waiting.collect::<Vec<_>>().into_par_iter().try_for_each(|cluster| {
+                let (rows, seed) =
+                    (cluster.rows.iter().copied(), rank(cluster.rows.len() as u64, seed));
+                halve(&select(matrix, rows), seed, progress)
+                    .map(|sides| cluster.sides = Some(sides))
+            })?;
         }
-        open.push(Vec::new());
-        for (row, side) in rows.into_iter().zip(sides) {
-            let label = if side == 0 { kept } else { gone };
-            labels[row as usize] = label as u32;
-            open[label].push(row);
+        if open.is_empty() {
+            break;
         }
-        merges.push(Merge { kept, gone });
+        let Cluster { label: kept, rows, sides } = open.remove(0);
+        if let [stay, go] = &members(&sides.unwrap_or_default())[..] {
+            let gone = merges.len() + 1;
+            go.iter().for_each(|&index| labels[rows[index as usize] as usize] = gone as u32);
+            for (label, side) in [(kept, stay), (gone, go)] {
+                let rows = side.iter().map(|&index| rows[index as usize]).collect();
+                open.push(Cluster { label, rows, sides: None });
+            }
+            merges.push(Merge { kept, gone });
+        }
     }
     merges.reverse();
     Ok((labels, merges))

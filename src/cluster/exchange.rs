@@ -10,7 +10,7 @@ use crate::vector::{Matrix, largest, length};
 
 const MOST_PASSES: usize = 20;
 /// A pass that moves fewer than one row in this many is the last.
-const SETTLED: usize = 200;
+const SETTLED: usize = 100;
 
 /// Refines the clusters in `labels`, which need not cover every row. Also returns their cohesion:
 /// the sum, over the rows, of the product with their centroid at length one.

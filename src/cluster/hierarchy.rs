@@ -7,7 +7,7 @@ use super::exchange::exchange;
 use super::kmeans::seeds;
 use super::linkage::{Link, Merge, merge};
 use super::nearest::sparse_centroids;
-use super::pairs::Pairs;
+use super::pairs::square;
 use super::sample::Random;
 use super::weighted::{Weighted, members, sample_note};
 use super::{Direction, Input, Node, Params, Similarity, Tree};
@@ -60,25 +60,23 @@ fn merge_leaves(
     let seeds = seeds(&set.matrix, leaves, &mut Random::new(params.seed), progress)?;
     let (labels, _) = exchange(&set.matrix, seeds, progress)?;
     let centroids = sparse_centroids(&set.matrix, &labels, params.similarity);
-    let pairs = centred(&Pairs::products(&centroids, progress)?, params.similarity, progress)?;
+    let pairs = centred(&square(&centroids, progress)?, params.similarity);
     Ok((labels, merge(pairs, Link::new(params.linkage, params.similarity), 1, progress)?))
 }
 
 /// The similarities once the mean vector is taken from each. Without this, the vaguest cluster is
 /// nearest to all the others and swallows them in turn.
-fn centred(pairs: &Pairs, similarity: Similarity, progress: &Progress) -> Result<Pairs, Cancelled> {
-    let items = pairs.items();
-    let mean = |a| (0..items).map(|b| pairs.get(a, b)).sum::<f32>() / items as f32;
-    let means: Vec<_> = (0..items).map(mean).collect();
-    let overall = means.iter().sum::<f32>() / items as f32;
-    let product = |a: usize, b: usize| pairs.get(a, b) - means[a] - means[b] + overall;
+fn centred(products: &[Vec<f32>], similarity: Similarity) -> Vec<Vec<f32>> {
+    let mean = |values: &Vec<f32>| values.iter().sum::<f32>() / values.len() as f32;
+    let means: Vec<_> = products.iter().map(mean).collect();
+    let (items, overall) = (products.len(), mean(&means));
+    let product = |a: usize, b: usize| products[a][b] - (means[a] + means[b]) + overall;
     let length = |a| match similarity {
         Similarity::Cosine => product(a, a).max(1e-12).sqrt(),
         Similarity::Dot => 1.0,
     };
-    Pairs::new(items, progress, |a, line| {
-        (0..).zip(line).for_each(|(b, value)| *value = product(a, b) / (length(a) * length(b)));
-    })
+    let line = |a| (0..items).map(|b| product(a, b) / (length(a) * length(b))).collect();
+    (0..items).map(line).collect()
 }
 
 /// A node that owns its children.

@@ -3,8 +3,10 @@
 //! Each cluster remembers its nearest earlier cluster, and how near that was. A merge may leave
 //! this too high, never too low, so it is looked at again only when it tops the list. That takes
 //! about n² steps, and needs nothing of the linkage: centroids may grow closer as they merge.
+//!
+//! A merge changes a value in every cluster's line, and writing those at once would miss the cache
+//! for each. So a line catches up on the merges only when it is next read.
 
-use super::pairs::Pairs;
 use super::{Linkage, Similarity};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::largest;
@@ -75,7 +77,11 @@ struct Cluster {
 
 struct Forest {
     link: Link,
-    pairs: Pairs,
+    /// By cluster: what is kept for it and each other one.
+    lines: Vec<Vec<f32>>,
+    merges: Vec<Merge>,
+    /// By cluster: how many of the merges its line reflects.
+    seen: Vec<usize>,
     clusters: Vec<Cluster>,
     /// The clusters that are left, rising.
     live: Vec<usize>,
@@ -87,18 +93,20 @@ struct Forest {
 
 /// Merges the two nearest clusters until k are left, given the items' scalar products.
 pub fn merge(
-    pairs: Pairs,
+    products: Vec<Vec<f32>>,
     link: Link,
     k: usize,
     progress: &Progress,
 ) -> Result<Vec<Merge>, Cancelled> {
-    let items = pairs.items();
-    let length = |item| pairs.get(item, item).max(1e-12).sqrt();
+    let items = products.len();
+    let length = |item: usize| products[item][item].max(1e-12).sqrt();
     let clusters = (0..items).map(|item| Cluster { size: 1.0, length: length(item), inner: 0.0 });
     let mut forest = Forest {
         link,
         clusters: clusters.collect(),
-        pairs,
+        lines: products,
+        merges: Vec::new(),
+        seen: vec![0; items],
         live: (0..items).collect(),
         bounds: vec![f32::NEG_INFINITY; items],
         nearest: vec![0; items],
@@ -107,21 +115,29 @@ pub fn merge(
         progress.check()?;
         forest.rescan(entry);
     }
-    let mut merges = Vec::new();
     while forest.live.len() > k.max(1) {
         progress.check()?;
-        let (entry, bound) = largest(&forest.bounds);
+        let (entry, bound) = highest(&forest.bounds);
         let gone = forest.live[entry];
         let kept = forest.nearest[gone];
+        forest.catch_up(gone);
+        let clusters = &forest.clusters;
+        let nearness = link.nearness(forest.lines[gone][kept], &clusters[gone], &clusters[kept]);
         match forest.live.binary_search(&kept) {
-            Ok(kept_entry) if forest.nearness(gone, kept) >= bound => {
-                forest.join(kept_entry, entry);
-                merges.push(Merge { kept, gone });
-            }
+            Ok(kept_entry) if nearness >= bound => forest.join(kept_entry, entry),
             _ => forest.rescan(entry),
         }
     }
-    Ok(merges)
+    Ok(forest.merges)
+}
+
+/// As `largest`, in two steps that vectorise, for a long list.
+fn highest(values: &[f32]) -> (usize, f32) {
+    const RUN: usize = 128;
+    let top = |run: &[f32]| run.iter().copied().fold(f32::NEG_INFINITY, f32::max);
+    let (run, _) = largest(&values.chunks(RUN).map(top).collect::<Vec<_>>());
+    let (index, value) = largest(&values[run * RUN..values.len().min((run + 1) * RUN)]);
+    (run * RUN + index, value)
 }
 
 /// Each item's cluster after the merges, numbered from zero.
@@ -137,14 +153,18 @@ pub fn labels(items: usize, merges: &[Merge]) -> Vec<u32> {
 }
 
 impl Forest {
-    fn nearness(&self, a: usize, b: usize) -> f32 {
-        self.link.nearness(self.pairs.get(a, b), &self.clusters[a], &self.clusters[b])
+    fn catch_up(&mut self, cluster: usize) {
+        let line = &mut self.lines[cluster];
+        for &Merge { kept, gone } in &self.merges[self.seen[cluster]..] {
+            line[kept] = self.link.combine(line[kept], line[gone]);
+        }
+        self.seen[cluster] = self.merges.len();
     }
 
-    /// Makes the bound of an entry of `live` exact.
+    /// Makes the bound of an entry of `live` exact, from a line that has caught up.
     fn rescan(&mut self, entry: usize) {
         let cluster = self.live[entry];
-        let (line, own) = (self.pairs.earlier(cluster), &self.clusters[cluster]);
+        let (line, own) = (&self.lines[cluster], &self.clusters[cluster]);
         let mut best = (0, f32::NEG_INFINITY);
         for &other in &self.live[..entry] {
             let nearness = self.link.nearness(line[other], own, &self.clusters[other]);
@@ -158,25 +178,24 @@ impl Forest {
     fn join(&mut self, kept_entry: usize, gone_entry: usize) {
         let (kept, gone) = (self.live[kept_entry], self.live.remove(gone_entry));
         self.bounds.remove(gone_entry);
-        let (a, b, between) =
-            (self.clusters[kept], self.clusters[gone], self.pairs.get(kept, gone));
+        self.catch_up(kept);
+        let line = std::mem::take(&mut self.lines[gone]);
+        let (a, b, between) = (self.clusters[kept], self.clusters[gone], line[kept]);
         self.clusters[kept] = Cluster {
             size: a.size + b.size,
             length: (a.length * a.length + b.length * b.length + 2.0 * between).max(1e-12).sqrt(),
             inner: a.inner + b.inner + between,
         };
-        // Nearly every read misses the cache. A loop that does nothing else lets the misses overlap.
-        let combine =
-            |&other| self.link.combine(self.pairs.get(kept, other), self.pairs.get(gone, other));
-        let combined: Vec<_> = self.live.iter().map(combine).collect();
-        for (entry, (&other, value)) in self.live.iter().zip(combined).enumerate() {
-            self.pairs.set(kept, other, value);
-            if entry > kept_entry {
-                let nearness =
-                    self.link.nearness(value, &self.clusters[other], &self.clusters[kept]);
-                if nearness >= self.bounds[entry] {
-                    (self.nearest[other], self.bounds[entry]) = (kept, nearness);
-                }
+        for (value, other) in self.lines[kept].iter_mut().zip(line) {
+            *value = self.link.combine(*value, other);
+        }
+        self.merges.push(Merge { kept, gone });
+        self.catch_up(kept);
+        let (line, own) = (&self.lines[kept], &self.clusters[kept]);
+        for (&other, bound) in self.live.iter().zip(&mut self.bounds).skip(kept_entry + 1) {
+            let nearness = self.link.nearness(line[other], &self.clusters[other], own);
+            if nearness >= *bound {
+                (self.nearest[other], *bound) = (kept, nearness);
             }
         }
         self.rescan(kept_entry);
@@ -185,6 +204,7 @@ impl Forest {
 
 #[cfg(test)]
 mod tests {
+    use super::super::pairs::square;
     use super::super::sample::Random;
     use super::*;
     use crate::vector::{Cell, Matrix};
@@ -234,12 +254,18 @@ mod tests {
             for point in &points {
                 matrix.push((0..).zip(point).map(|(column, &weight)| Cell { column, weight }));
             }
-            let pairs = Pairs::products(&matrix, &progress).unwrap();
+            let pairs = square(&matrix, &progress).unwrap();
             for link in [Link::Single, Link::Complete, Link::Average, Link::Centroid, Link::Group] {
                 let merges = merge(pairs.clone(), link, 1, &progress).unwrap();
                 assert_eq!(merges, obvious(&points, link), "{link:?}, seed {seed}");
             }
         }
+    }
+
+    #[test]
+    fn the_highest_is_the_first_of_the_largest() {
+        let values: Vec<_> = (0..700).map(|i| (i * 37 % 301) as f32).collect();
+        (1..=700).for_each(|end| assert_eq!(highest(&values[..end]), largest(&values[..end])));
     }
 
     #[test]

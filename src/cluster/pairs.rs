@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use crate::progress::{Cancelled, Progress};
 use crate::vector::{Cell, Matrix};
 
-/// The most documents that a quadratic method takes; their pairs fill 200 MB.
+/// The most documents that a quadratic method takes; their pairs fill 400 MB.
 pub const EXACT_LIMIT: usize = 10_000;
 
 /// A matrix stored column by column, so that a row meets only the rows that share a term with it.
@@ -49,59 +49,27 @@ impl Postings {
     }
 }
 
-/// A value for each pair of items, and for each item with itself.
-#[derive(Clone, Debug)]
-pub struct Pairs {
-    /// The lower triangle with its diagonal, row by row.
-    values: Vec<f32>,
-    items: usize,
+/// By row: its scalar product with every row.
+pub fn square(matrix: &Matrix, progress: &Progress) -> Result<Vec<Vec<f32>>, Cancelled> {
+    lines(matrix, |_| matrix.rows(), progress)
 }
 
-impl Pairs {
-    /// The scalar products of a matrix's rows.
-    pub fn products(matrix: &Matrix, progress: &Progress) -> Result<Self, Cancelled> {
-        let postings = Postings::new(matrix);
-        Self::new(matrix.rows(), progress, |row, line| postings.products(matrix.row(row), line))
-    }
-
-    /// Calls `fill` in parallel for each item, to write its values with the items up to itself.
-    pub fn new(
-        items: usize,
-        progress: &Progress,
-        fill: impl Fn(usize, &mut [f32]) + Sync,
-    ) -> Result<Self, Cancelled> {
-        let mut values = vec![0.0; start(items)];
-        let mut rest = values.as_mut_slice();
-        let lines: Vec<_> = (1..=items).filter_map(|length| rest.split_off_mut(..length)).collect();
-        lines.into_par_iter().enumerate().try_for_each(|(item, line)| {
-            fill(item, line);
-            progress.check()
-        })?;
-        Ok(Self { values, items })
-    }
-
-    pub fn items(&self) -> usize {
-        self.items
-    }
-
-    /// An item's values with the items before it.
-    #[inline]
-    pub fn earlier(&self, item: usize) -> &[f32] {
-        &self.values[start(item)..][..item]
-    }
-
-    #[inline]
-    pub fn get(&self, a: usize, b: usize) -> f32 {
-        self.values[start(a.max(b)) + a.min(b)]
-    }
-
-    #[inline]
-    pub fn set(&mut self, a: usize, b: usize, value: f32) {
-        self.values[start(a.max(b)) + a.min(b)] = value;
-    }
+/// By row: its scalar product with each row before it.
+pub fn triangle(matrix: &Matrix, progress: &Progress) -> Result<Vec<Vec<f32>>, Cancelled> {
+    lines(matrix, |row| row, progress)
 }
 
-#[inline]
-fn start(item: usize) -> usize {
-    item * (item + 1) / 2
+fn lines(
+    matrix: &Matrix,
+    length: impl Fn(usize) -> usize + Sync,
+    progress: &Progress,
+) -> Result<Vec<Vec<f32>>, Cancelled> {
+    let postings = Postings::new(matrix);
+    let line = |row| {
+        progress.check()?;
+        let mut line = vec![0.0; length(row)];
+        postings.products(matrix.row(row), &mut line);
+        Ok(line)
+    };
+    (0..matrix.rows()).into_par_iter().map(line).collect()
 }

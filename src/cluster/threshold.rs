@@ -1,9 +1,10 @@
 //! One pass in seeded order: a document joins the best cluster that is near enough, or starts one.
 
-use super::pairs::{EXACT_LIMIT, Pairs};
+use super::pairs::{EXACT_LIMIT, triangle};
 use super::weighted::{Weighted, cluster_count};
 use super::{Input, Linkage, Params, Partition};
 use crate::progress::{Cancelled, Progress};
+use crate::vector::largest;
 
 /// The default threshold is a quantile of the similarities among this many documents.
 const SAMPLED: usize = 400;
@@ -17,7 +18,7 @@ pub fn threshold(
     progress: &Progress,
 ) -> Result<Partition, Cancelled> {
     let set = Weighted::sample(input, EXACT_LIMIT, params, progress)?;
-    let pairs = Pairs::products(&set.matrix, progress)?;
+    let pairs = triangle(&set.matrix, progress)?;
     let threshold = match params.threshold {
         Some(threshold) => threshold,
         None => choose(&pairs, params.linkage, k, progress)?,
@@ -32,12 +33,12 @@ pub fn threshold(
 }
 
 fn choose(
-    pairs: &Pairs,
+    pairs: &[Vec<f32>],
     linkage: Linkage,
     k: usize,
     progress: &Progress,
 ) -> Result<f32, Cancelled> {
-    let sampled = (0..pairs.items().min(SAMPLED)).flat_map(|item| pairs.earlier(item));
+    let sampled = pairs.iter().take(SAMPLED).flatten();
     // At zero everything would join the first cluster.
     let mut values: Vec<_> = sampled.copied().filter(|&value| value > 0.0).collect();
     values.sort_unstable_by(f32::total_cmp);
@@ -63,16 +64,16 @@ fn shorten(value: f32) -> f32 {
 
 /// Each item's cluster. Stops early once there are `enough` clusters.
 fn pass(
-    pairs: &Pairs,
+    pairs: &[Vec<f32>],
     linkage: Linkage,
     threshold: f32,
     enough: usize,
     progress: &Progress,
 ) -> Result<Vec<u32>, Cancelled> {
     let (mut labels, mut clusters) = (Vec::new(), Vec::<Vec<u32>>::new());
-    while labels.len() < pairs.items() && clusters.len() < enough {
+    while labels.len() < pairs.len() && clusters.len() < enough {
         progress.check()?;
-        let earlier = pairs.earlier(labels.len());
+        let earlier = &pairs[labels.len()];
         let link = |members: &Vec<u32>| {
             let values = members.iter().map(|&member| earlier[member as usize]);
             match linkage {
@@ -81,8 +82,7 @@ fn pass(
                 Linkage::Average | Linkage::Centroid => values.sum::<f32>() / members.len() as f32,
             }
         };
-        let (mut best, link) =
-            crate::vector::largest(&clusters.iter().map(link).collect::<Vec<_>>());
+        let (mut best, link) = largest(&clusters.iter().map(link).collect::<Vec<_>>());
         // The slack keeps copies together at a threshold of one, whatever the rounding.
         if clusters.is_empty() || link < threshold * (1.0 - 1e-5) {
             best = clusters.len();
@@ -102,9 +102,8 @@ mod tests {
     #[test]
     fn single_takes_the_largest_similarity_and_complete_the_smallest() {
         // Items 0 and 1 belong together. Item 2 has links of .6, .4 and .2 to them.
-        let lines: [&[f32]; 3] = [&[1.0], &[0.9, 1.0], &[0.6, 0.2, 1.0]];
+        let pairs = [vec![], vec![0.9], vec![0.6, 0.2]];
         let progress = Progress::default();
-        let pairs = Pairs::new(3, &progress, |i, line| line.copy_from_slice(lines[i])).unwrap();
         for (linkage, link) in
             [(Linkage::Single, 0.6), (Linkage::Average, 0.4), (Linkage::Complete, 0.2)]
         {
@@ -115,9 +114,8 @@ mod tests {
 
     #[test]
     fn a_document_joins_the_best_cluster_not_the_first() {
-        let lines: [&[f32]; 3] = [&[1.0], &[0.0, 1.0], &[0.6, 0.7, 1.0]];
+        let pairs = [vec![], vec![0.0], vec![0.6, 0.7]];
         let progress = Progress::default();
-        let pairs = Pairs::new(3, &progress, |i, line| line.copy_from_slice(lines[i])).unwrap();
         assert_eq!(pass(&pairs, Linkage::Single, 0.5, 9, &progress).unwrap(), [0, 1, 1]);
     }
 

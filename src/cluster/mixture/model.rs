@@ -13,6 +13,8 @@ use crate::vector::{Cell, Matrix, Table};
 const MOST_STEPS: usize = 200;
 /// The fit is stable when a step shifts less than this share of the documents' membership.
 const STABLE: f64 = 2e-5;
+/// The same with terms, where steps cost more and a few documents drift for hundreds of them.
+const STABLE_WITH_TERMS: f64 = 2e-3;
 /// Smaller memberships add nothing to an `f32` sum, and nearly all are smaller.
 const NEGLIGIBLE: f32 = 1e-8;
 /// As a share of the feature's variance. Without it, a cluster of equal values is infinitely dense.
@@ -53,13 +55,14 @@ impl Model {
     pub fn fit(data: Data, labels: &[u32], progress: &Progress) -> Result<(Self, f64), Cancelled> {
         let k = cluster_count(labels).max(1);
         let mut memberships = certain(labels, k);
+        let stable = if data.terms.columns() > 0 { STABLE_WITH_TERMS } else { STABLE };
         let mut steps = 0;
         loop {
             steps += 1;
             let model = Self::maximise(data, &memberships, k, progress)?;
             let (next, likelihood) = model.expect(data, progress)?;
             let shifts = next.iter().zip(&memberships).map(|(a, b)| f64::from((a - b).abs()));
-            if steps == MOST_STEPS || shifts.sum::<f64>() <= 2.0 * STABLE * labels.len() as f64 {
+            if steps == MOST_STEPS || shifts.sum::<f64>() <= 2.0 * stable * labels.len() as f64 {
                 return Ok((model, likelihood));
             }
             memberships = next;

@@ -22,13 +22,15 @@ struct Browser {
 
 impl Browser {
     fn start(bench: &Bench, args: &[&str]) -> Result<Self> {
-        let terminal = native_pty_system().openpty(PtySize { rows: 40, cols: 120, ..PtySize::default() })?;
+        let terminal =
+            native_pty_system().openpty(PtySize { rows: 40, cols: 120, ..PtySize::default() })?;
         let mut command = CommandBuilder::new(BINARY);
         command.args(args);
         command.cwd(bench.home.path());
         command.env("TERM", "xterm-256color");
         bench.variables().into_iter().for_each(|(name, value)| command.env(name, value));
-        let (child, keys) = (terminal.slave.spawn_command(command)?, terminal.master.take_writer()?);
+        let (child, keys) =
+            (terminal.slave.spawn_command(command)?, terminal.master.take_writer()?);
         let (mut screen, (sender, frames)) = (terminal.master.try_clone_reader()?, mpsc::channel());
         std::thread::spawn(move || {
             let (mut buffer, mut frame) = ([0; 1 << 16], Vec::new());
@@ -44,7 +46,10 @@ impl Browser {
 
     fn wait_for_panes(&self) -> Result<Instant> {
         let mut frames = self.frames.iter();
-        Ok(frames.find(|(_, frame)| memchr::memmem::find(frame, b"[1]").is_some()).context("no panes came")?.0)
+        Ok(frames
+            .find(|(_, frame)| memchr::memmem::find(frame, b"[1]").is_some())
+            .context("no panes came")?
+            .0)
     }
 
     /// When the last frame came, once they have stopped.
@@ -57,7 +62,10 @@ impl Browser {
         self.frames.try_iter().for_each(drop);
         let start = Instant::now();
         self.keys.write_all(keys.as_bytes())?;
-        let (came, frame) = self.frames.recv_timeout(Duration::from_secs(60)).with_context(|| format!("no frame after {keys:?}"))?;
+        let (came, frame) = self
+            .frames
+            .recv_timeout(Duration::from_secs(60))
+            .with_context(|| format!("no frame after {keys:?}"))?;
         Ok((came.saturating_duration_since(start), frame.len()))
     }
 
@@ -116,7 +124,11 @@ pub fn measure(bench: &Bench) -> Result<()> {
         let start = Instant::now();
         let (answered, _) = browser.press(keys)?;
         let done = browser.settle().map_or(answered, |last| last - start);
-        report(&format!("browser: {name}"), done, &format!("answered in {:.1} ms", answered.as_secs_f64() * 1e3));
+        report(
+            &format!("browser: {name}"),
+            done,
+            &format!("answered in {:.1} ms", answered.as_secs_f64() * 1e3),
+        );
         browser.keys.write_all(back.as_bytes())?;
         browser.settle();
     }

@@ -15,7 +15,10 @@ fn watched(bench: &Bench, args: &[&str]) -> Result<(Duration, u64)> {
     let mut peak = 0;
     while child.try_wait()?.is_none() {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let heap = status.split("RssAnon:").nth(1).and_then(|rest| rest.split_whitespace().next()?.parse().ok());
+        let heap = status
+            .split("RssAnon:")
+            .nth(1)
+            .and_then(|rest| rest.split_whitespace().next()?.parse().ok());
         peak = peak.max(heap.unwrap_or(0));
         std::thread::sleep(Duration::from_millis(5));
     }
@@ -27,36 +30,68 @@ pub fn core(bench: &Bench) -> Result<()> {
     let index = ["index", bench.corpus(), "new", "--index", "index"];
     fs::create_dir(bench.path("new"))?;
     let (whole, heap) = watched(bench, &index)?;
-    let bytes: u64 = fs::read_dir(bench.path("index"))?.flatten().flat_map(|file| file.metadata()).map(|file| file.len()).sum();
+    let bytes: u64 = fs::read_dir(bench.path("index"))?
+        .flatten()
+        .flat_map(|file| file.metadata())
+        .map(|file| file.len())
+        .sum();
     let documents = &bench.json(&index)?["documents"];
-    report("index", whole, &format!("{documents} documents, {} MB on disk, {heap} MB of heap", bytes / 1_000_000));
+    report(
+        "index",
+        whole,
+        &format!("{documents} documents, {} MB on disk, {heap} MB of heap", bytes / 1_000_000),
+    );
     bench.time("check that nothing has changed", &index)?;
 
     let scatter = bench.json(&["scatter", "index"])?;
     let pane = &scatter["clusters"][0];
-    let (word, id) = (pane["label"].as_str().unwrap_or_default(), pane["examples"][0]["id"].as_str().unwrap_or_default());
+    let (word, id) = (
+        pane["label"].as_str().unwrap_or_default(),
+        pane["examples"][0]["id"].as_str().unwrap_or_default(),
+    );
     bench.time("open, and show one document", &["show", "index", "--id", id])?;
-    report("scatter", median(|run| bench.run(&["scatter", "index", "--seed", &run.to_string(), "--json"]))?, "");
+    report(
+        "scatter",
+        median(|run| bench.run(&["scatter", "index", "--seed", &run.to_string(), "--json"]))?,
+        "",
+    );
     bench.time("gather, and scatter again", &["scatter", "index", "--gather", "1"])?;
     bench.time("search", &["search", "index", word])?;
     bench.time("similar", &["similar", "index", "--id", id])?;
 
     let update = median(|run| {
         let message = |number| {
-            format!("From a Tue Mar  5 10:00:00 2019\nSubject: {word} {number}\nMessage-ID: <{run}.{number}@example.org>\n\n{}\n\n", pane["terms"])
+            format!(
+                "From a Tue Mar  5 10:00:00 2019\nSubject: {word} {number}\nMessage-ID: <{run}.{number}@example.org>\n\n{}\n\n",
+                pane["terms"]
+            )
         };
-        fs::write(bench.path(&format!("new/{run}.mbox")), (0..100).map(message).collect::<String>())?;
+        fs::write(
+            bench.path(&format!("new/{run}.mbox")),
+            (0..100).map(message).collect::<String>(),
+        )?;
         bench.run(&index)
     })?;
-    report("add 100 messages", update, &format!("{:.1}% of indexing", 100.0 * update.div_duration_f64(whole)));
+    report(
+        "add 100 messages",
+        update,
+        &format!("{:.1}% of indexing", 100.0 * update.div_duration_f64(whole)),
+    );
     Ok(fs::remove_dir_all(bench.path("index"))?)
 }
 
 pub fn others(bench: &Bench) -> Result<()> {
     let (word, id) = bench.subjects()?;
-    let on_corpus = |name: &str, args: &[&str]| bench.time(name, &[&args[..1], &[bench.corpus()], &args[1..]].concat());
-    for algorithm in ["buckshot", "classic", "kmeans", "threshold", "agglomerative", "bisecting", "em"] {
-        on_corpus(&format!("scatter --algorithm {algorithm}"), &["scatter", "--algorithm", algorithm])?;
+    let on_corpus = |name: &str, args: &[&str]| {
+        bench.time(name, &[&args[..1], &[bench.corpus()], &args[1..]].concat())
+    };
+    for algorithm in
+        ["buckshot", "classic", "kmeans", "threshold", "agglomerative", "bisecting", "em"]
+    {
+        on_corpus(
+            &format!("scatter --algorithm {algorithm}"),
+            &["scatter", "--algorithm", algorithm],
+        )?;
     }
     for args in [
         &["scatter", "-k", "30"][..],
@@ -82,5 +117,8 @@ pub fn others(bench: &Bench) -> Result<()> {
     for format in ["jsonl", "csv", "mbox", "markdown", "html"] {
         on_corpus(&format!("export --format {format}"), &["export", "--format", format])?;
     }
-    on_corpus("export one pane as maildir", &["export", "--gather", "1", "-o", "pane.maildir", "--force"])
+    on_corpus(
+        "export one pane as maildir",
+        &["export", "--gather", "1", "-o", "pane.maildir", "--force"],
+    )
 }

@@ -29,10 +29,19 @@ pub fn each_document(bench: &Bench, mut visit: impl FnMut(Value) -> Result<bool>
 
 fn respelled(text: &Value, copy: u8) -> String {
     let mut out = String::new();
-    for piece in text.as_str().unwrap_or_default().split_inclusive(|character: char| !character.is_alphabetic()) {
+    for piece in text
+        .as_str()
+        .unwrap_or_default()
+        .split_inclusive(|character: char| !character.is_alphabetic())
+    {
         let word = piece.trim_end_matches(|character: char| !character.is_alphabetic());
-        let is_chosen = || xxh3_64_with_seed(word.to_lowercase().as_bytes(), copy.into()).is_multiple_of(RESPELLED_ONE_IN);
-        out.extend((copy > 0 && word.len() >= LONG && is_chosen()).then(|| char::from(b'a' + copy % 26)));
+        let is_chosen = || {
+            xxh3_64_with_seed(word.to_lowercase().as_bytes(), copy.into())
+                .is_multiple_of(RESPELLED_ONE_IN)
+        };
+        out.extend(
+            (copy > 0 && word.len() >= LONG && is_chosen()).then(|| char::from(b'a' + copy % 26)),
+        );
         out.push_str(piece);
     }
     out
@@ -43,9 +52,14 @@ pub fn write(bench: &Bench, file: &Path, times: usize) -> Result<()> {
     each_document(bench, |document| {
         for copy in 0..u8::try_from(times)? {
             let own = |key: &str| document[key].as_str().map(|text| format!("{text}-{copy}"));
-            let (title, text) = (respelled(&document["title"], copy), respelled(&document["text"], copy));
+            let (title, text) =
+                (respelled(&document["title"], copy), respelled(&document["text"], copy));
             let (author, date) = (&document["author"], &document["date"]);
-            writeln!(out, "{}", json!({"id": own("id"), "thread": own("thread"), "title": title, "author": author, "date": date, "text": text}))?;
+            writeln!(
+                out,
+                "{}",
+                json!({"id": own("id"), "thread": own("thread"), "title": title, "author": author, "date": date, "text": text})
+            )?;
         }
         Ok(true)
     })?;

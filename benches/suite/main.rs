@@ -140,7 +140,9 @@ fn main() -> Result<()> {
             (Part::Library, library::measure),
             (Part::Browser, browser::measure),
         ];
-        for (_, measure) in parts.iter().filter(|(part, _)| args.only.is_empty() || args.only.contains(part)) {
+        for (_, measure) in
+            parts.iter().filter(|(part, _)| args.only.is_empty() || args.only.contains(part))
+        {
             measure(&bench)?;
         }
     }

@@ -19,18 +19,37 @@ pub fn measure(bench: &Bench) -> Result<()> {
     })?;
     let text = |document: &Value, key: &str| document[key].as_str().unwrap_or_default().to_owned();
     let marked_up = |document: &Value, key: &str| escape(text(document, key)).into_owned();
-    fs::write(bench.path("ids"), documents.iter().map(|document| text(document, "id") + "\n").collect::<String>())?;
+    fs::write(
+        bench.path("ids"),
+        documents.iter().map(|document| text(document, "id") + "\n").collect::<String>(),
+    )?;
     for path in ["a.mbox", "a.maildir", "a.jsonl", "a.csv"] {
         bench.run(&["export", bench.corpus(), "--ids", "ids", "-o", path])?;
     }
     fs::write(bench.path("a.json"), serde_json::to_vec(&documents)?)?;
-    let item = |d| format!("<item><title>{}</title><body>{}</body></item>\n", marked_up(d, "title"), marked_up(d, "text"));
-    fs::write(bench.path("a.xml"), format!("<items>{}</items>", documents.iter().map(item).collect::<String>()))?;
+    let item = |d| {
+        format!(
+            "<item><title>{}</title><body>{}</body></item>\n",
+            marked_up(d, "title"),
+            marked_up(d, "text")
+        )
+    };
+    fs::write(
+        bench.path("a.xml"),
+        format!("<items>{}</items>", documents.iter().map(item).collect::<String>()),
+    )?;
     for (number, d) in documents.iter().enumerate() {
         let files = [
             ("txt", format!("{}\n\n{}", text(d, "title"), text(d, "text"))),
             ("md", format!("# {}\n\n{}", text(d, "title"), text(d, "text"))),
-            ("html", format!("<html><title>{}</title><p>{}</html>", marked_up(d, "title"), marked_up(d, "text"))),
+            (
+                "html",
+                format!(
+                    "<html><title>{}</title><p>{}</html>",
+                    marked_up(d, "title"),
+                    marked_up(d, "text")
+                ),
+            ),
         ];
         for (ending, contents) in files {
             fs::create_dir_all(bench.path(&format!("a.{ending}")))?;
@@ -49,8 +68,14 @@ pub fn measure(bench: &Bench) -> Result<()> {
     zip.write_all(&mbox)?;
     zip.finish()?;
 
-    for format in ["mbox", "maildir", "jsonl", "json", "csv", "xml", "txt", "md", "html", "mbox.gz", "mbox.bz2", "mbox.zst", "tar", "zip"] {
-        bench.time(&format!("index {} documents as {format}", documents.len()), &["index", &format!("a.{format}"), "--no-cache"])?;
+    for format in [
+        "mbox", "maildir", "jsonl", "json", "csv", "xml", "txt", "md", "html", "mbox.gz",
+        "mbox.bz2", "mbox.zst", "tar", "zip",
+    ] {
+        bench.time(
+            &format!("index {} documents as {format}", documents.len()),
+            &["index", &format!("a.{format}"), "--no-cache"],
+        )?;
     }
     Ok(())
 }

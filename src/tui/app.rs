@@ -102,6 +102,7 @@ impl App {
     pub fn advance(&mut self) {
         if let Err(error) = self.receive() {
             self.awaited = None;
+            self.typed_ahead.clear();
             match (&mut self.welcome, &mut self.browser) {
                 (Some(welcome), browser) => {
                     (welcome.error, *browser) = (Some(format!("{error:#}")), None);

@@ -98,6 +98,9 @@ fn draw_header(browser: &Browser, stop: &Stop, canvas: &mut Canvas, area: Rect) 
         (Screen::Tree, .., Some(tree)) => marks = tree.marks.len(),
         (Screen::List | Screen::Reader, grid, Some(list), _) => {
             (size, marks) = (list.listing.rows.len(), list.marks.len());
+            if list.is_basket {
+                crumbs.splice(1.., ["basket".into()]);
+            }
             if let Some(grid) = grid.as_ref().filter(|_| !list.panes.is_empty()) {
                 let labels = list.panes.iter().map(|n| grid.scatter.panes[n - 1].label.as_str());
                 crumbs.push(Vec::from_iter(labels).join(" + "));

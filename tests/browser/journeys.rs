@@ -164,3 +164,52 @@ fn skipped_files_are_named() {
     session.expect("1 skipped");
     session.send("!").expect("broken.gz: ");
 }
+
+#[test]
+fn dropping_from_a_list_keeps_its_order_and_the_cursor() {
+    let home = Home::new();
+    let mut session = home.browse(CLUB);
+    let lines = |screen: String| {
+        let threads = screen.lines().filter_map(|line| line.split_once('▸'));
+        Vec::from_iter(threads.map(|(_, rest)| rest.to_owned()))
+    };
+    let mut expected = lines(session.send("djj").expect("3 of 12"));
+    expected.remove(2);
+    assert_eq!(lines(session.send("x").expect("3 of 11")), expected);
+}
+
+#[test]
+fn documents_without_words_take_one_row_and_can_be_listed() {
+    let home = Home::new();
+    home.write("mute.txt", "?!");
+    let mut session = home.browse("buckshot club.mbox mute.txt -k 4");
+    session.expect("73 documents · 4 clusters");
+    session.send("jj").expect("› [5] ");
+    session.send("k").expect("┏ [3]");
+    session.send("G\r").expect("1 of 73");
+}
+
+#[test]
+fn a_preview_grows_into_the_same_panes_with_their_marks() {
+    let home = Home::new();
+    let records = |padding: usize| {
+        let topics = ["compost worms", "compost mulch", "kayak paddle", "kayak tide"];
+        let record =
+            |n: usize| format!("{{\"text\": \"{}{}.\"}}\n", topics[n % 4], " ".repeat(padding));
+        (0..400).map(record).collect::<String>()
+    };
+    home.write("first.jsonl", records(50_000));
+    home.write("rest.jsonl", records(0));
+    let script = "mkfifo gate; cat first.jsonl gate rest.jsonl | buckshot - -k 2";
+    let mut session = home.start(script, 100, 30);
+    session.expect("[2]");
+    let preview = session.send("2").expect("1 marked");
+    assert!(preview.contains("Preview"), "{preview}");
+    session.send("e").expect("only a sample");
+    home.write("gate", "");
+    let complete = session.expect("all 800 documents");
+    let marked =
+        |screen: &str| screen.split("[2] ✓ ").nth(1).unwrap().split('━').next().unwrap().to_owned();
+    assert_eq!(marked(&complete), marked(&preview));
+    session.send(ENTER).expect("400 of 800");
+}

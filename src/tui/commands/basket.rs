@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::selection::Selection;
+use super::selection::ids;
 use crate::browse::counted;
 use crate::config::Action;
 use crate::tui::browser::Browser;
@@ -14,7 +14,7 @@ impl Browser {
         let Some(chosen) = self.chosen().filter(|chosen| self.is_whole(chosen)) else { return };
         let stop = self.stop();
         if stop.reader.is_none() && stop.tree.is_none() && self.lists_basket() {
-            return self.take_out_of_basket(chosen);
+            return self.take_out_of_basket();
         }
         self.start(
             "collecting",
@@ -39,18 +39,16 @@ impl Browser {
         self.stop().list.as_ref().is_some_and(|list| list.is_basket)
     }
 
-    pub(super) fn take_out_of_basket(&mut self, chosen: Selection) {
-        self.start(
-            "collecting",
-            move |progress| chosen.ids(progress),
-            |browser, ids| {
-                let basket = Arc::make_mut(&mut browser.basket);
-                let taken = ids.iter().filter(|&id| basket.remove(id)).count();
-                browser.unsaved = true;
-                browser.relist(browser.basket_set(), true);
-                browser.say(format!("Took {} out of the basket.", counted(taken, "document")));
-            },
-        );
+    /// Takes what is chosen in the basket's list out of both.
+    pub(super) fn take_out_of_basket(&mut self) {
+        let Some(list) = &self.stop().list else { return };
+        let ids = ids(self.view().collection(), &list.chosen());
+        self.drop_from_list(move |browser, stop| {
+            let basket = Arc::make_mut(&mut browser.basket);
+            let taken = ids.iter().filter(|&id| basket.remove(id)).count();
+            (*browser.stop_mut(), browser.unsaved) = (stop, true);
+            browser.say(format!("Took {} out of the basket.", counted(taken, "document")));
+        });
     }
 
     pub fn show_basket(&mut self) {

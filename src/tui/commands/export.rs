@@ -10,13 +10,15 @@ use anyhow::Context;
 use super::selection::Selection;
 use super::tuning::items;
 use crate::browse::{
-    AlreadyExists, Attachment, Destination, ExportRequest, Exported, Format, counted,
+    AlreadyExists, Attachment, Destination, ExportRequest, Exported, Format, Step, counted,
 };
 use crate::config::name_of;
 use crate::tui::browser::Browser;
 use crate::tui::overlays::{Item, Menu, Page, Prompt};
 
-const LONGEST_SUGGESTION: usize = 40;
+/// Limits on a suggested file name.
+const NAME_WORDS: usize = 5;
+const LONGEST_NAME: usize = 80;
 
 impl Browser {
     pub fn ask_export(&mut self) {
@@ -38,7 +40,8 @@ impl Browser {
         let title = format!("Export {}", set.describe());
         self.offer(Menu::one(title, items::<Format>(None), |browser, format| {
             let advice = format!("{} as {}", set.describe(), name_of(&format));
-            let name = Path::new(&browser.suggested_name()).with_extension(format.extension());
+            let name = if set.is_basket() { "basket".into() } else { browser.suggested_name() };
+            let name = Path::new(&name).with_extension(format.extension());
             let prompt = Prompt::new("export to", advice).with_default(name.display().to_string());
             browser.ask(prompt, move |browser, path, _| {
                 browser.export(set, format, typed_path(&path), false)
@@ -46,14 +49,16 @@ impl Browser {
         }));
     }
 
-    /// A plain name made from the last step.
+    /// A plain name from the last step that says what the set is about.
     fn suggested_name(&self) -> String {
-        let crumb = self.view().crumbs().pop().unwrap_or_default().to_lowercase();
+        let mut views = std::iter::successors(Some(self.view()), |view| view.parent());
+        let is_telling =
+            |step: &Step| !matches!(step, Step::Threads | Step::Ids { .. } | Step::Adjust { .. });
+        let telling = views.find(|view| view.step().is_some_and(is_telling));
+        let crumb = telling.and_then(|view| view.crumbs().pop()).unwrap_or_default().to_lowercase();
         let words = crumb.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        let name: String =
-            Vec::from_iter(words).join("-").chars().take(LONGEST_SUGGESTION).collect();
-        // The collection's own name could be that of its source.
-        if self.view().parent().is_none() || name.is_empty() { "export".into() } else { name }
+        let name = Vec::from_iter(words.take(NAME_WORDS)).join("-");
+        if name.is_empty() || name.len() > LONGEST_NAME { "export".into() } else { name }
     }
 
     fn export(&mut self, set: Selection, format: Format, path: PathBuf, overwrite: bool) {

@@ -18,6 +18,8 @@ const KEY_WIDTH: usize = 13;
 const HELP_COLUMN: usize = 56;
 const IDEA: &str = "Each pane is a cluster of similar documents. Mark the ones that interest you \
     and gather them: they are scattered into finer clusters. Any list can be scattered too.";
+/// So many terms explain a document's cluster.
+const REASONS: usize = 6;
 /// Of a mixture's probabilities, so many are shown.
 const LIKELIEST: usize = 8;
 
@@ -44,10 +46,10 @@ impl Browser {
 
     pub fn show_why(&mut self) {
         let Some(row) = self.focused_document() else { return };
-        let view = self.view().clone();
+        let (view, is_scattered) = (self.view().clone(), self.stop().grid.is_some());
         self.start(
             "explaining",
-            move |progress| why(&view, row, progress),
+            move |progress| why(&view, row, is_scattered, progress),
             |browser, why| {
                 browser.present(Page::plain("Why it is here", why));
             },
@@ -98,7 +100,7 @@ fn help(keys: &Keymap, screen: Screen, width: usize) -> Vec<Line<'static>> {
     lines
 }
 
-fn why(view: &View, row: Row, progress: &Progress) -> Result<String> {
+fn why(view: &View, row: Row, is_scattered: bool, progress: &Progress) -> Result<String> {
     let mut page = format!("{}\n\n", view.collection().summary(row).title);
     let shared = view.shared_terms(row);
     if !shared.is_empty() {
@@ -113,9 +115,12 @@ fn why(view: &View, row: Row, progress: &Progress) -> Result<String> {
     };
     let scatter = view.scatter(progress)?;
     let pane = |number: usize| format!("[{number}] {}", scatter.panes[number - 1].label);
+    if !is_scattered {
+        writeln!(page, "If this set were scattered:")?;
+    }
     writeln!(page, "Cluster    {}, similarity {:.2}", pane(why.pane), why.similarity)?;
     if !why.terms.is_empty() {
-        writeln!(page, "Because of {}", why.terms.join(", "))?;
+        writeln!(page, "Because of {}", why.terms[..why.terms.len().min(REASONS)].join(", "))?;
     }
     if let Some((second, similarity)) = why.runner_up {
         writeln!(page, "Runner-up  {}, similarity {similarity:.2}", pane(second))?;

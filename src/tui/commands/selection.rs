@@ -10,6 +10,8 @@ use crate::config::{Action, Screen};
 use crate::progress::Progress;
 use crate::tui::browser::Browser;
 
+const BASKET: &str = "the basket";
+
 /// Part of a view, which a job can turn into a view of its own.
 #[derive(Clone)]
 pub struct Selection {
@@ -62,6 +64,10 @@ impl Selection {
         format!("{} ({})", counted(self.count, "document"), self.name)
     }
 
+    pub fn is_basket(&self) -> bool {
+        self.name == BASKET
+    }
+
     /// Whether it stands for more documents than the preview holds.
     fn is_sample(&self) -> bool {
         self.view.collection().is_preview() && matches!(self.part, Part::All | Part::Step(_))
@@ -98,7 +104,7 @@ impl Browser {
     }
 
     pub(super) fn basket_set(&self) -> Selection {
-        self.select_anywhere(Part::Ids(self.basket.clone()), self.basket.len(), "the basket")
+        self.select_anywhere(Part::Ids(self.basket.clone()), self.basket.len(), BASKET)
     }
 
     pub(super) fn rows(&self, rows: Vec<Row>, name: &'static str) -> Selection {
@@ -113,7 +119,7 @@ impl Browser {
                 let step = Step::Gather { panes: list.panes.clone() };
                 self.select(Part::Step(step), list.listing.rows.len(), "this list")
             }
-            Some(list) if list.is_basket => Selection { name: "the basket", ..self.whole_set() },
+            Some(list) if list.is_basket => Selection { name: BASKET, ..self.whole_set() },
             Some(_) => Selection { name: "this list", ..self.whole_set() },
             None => self.whole_set(),
         }

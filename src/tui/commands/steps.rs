@@ -43,14 +43,9 @@ impl Browser {
         let stop = self.stop_mut();
         match (&mut stop.list, &stop.grid) {
             (Some(list), _) if list.is_similar(&stop.view) => list.mark_unwanted(),
-            (Some(list), _) if list.is_basket => self.take_out_of_basket(chosen),
+            (Some(list), _) if list.is_basket => self.take_out_of_basket(),
             _ if left == 0 => self.say("That would leave nothing."),
-            (Some(list), _) => {
-                let dropped = BTreeSet::from_iter(list.chosen());
-                let kept = list.listing.rows.iter().copied().filter(|row| !dropped.contains(row));
-                let kept = kept.collect();
-                self.relist(self.rows(kept, "the rest"), false);
-            }
+            (Some(_), _) => self.drop_from_list(Self::push),
             (None, Some(grid)) => {
                 let step = Step::Drop { panes: grid.chosen() };
                 self.go(self.whole_set(), Some(step), Show::Either);
@@ -59,23 +54,23 @@ impl Browser {
         }
     }
 
-    /// Goes on to what is left of a list, with the cursor where it was.
-    pub(super) fn relist(&mut self, rest: Selection, is_basket: bool) {
-        let Some((order, cursor)) = self.stop().list.as_ref().map(|l| (l.order, l.cursor)) else {
-            return;
+    /// Makes a stop of the list without what is chosen.
+    pub(super) fn drop_from_list(
+        &mut self,
+        then: impl FnOnce(&mut Browser, Stop) + Send + 'static,
+    ) {
+        let Some(list) = &self.stop().list else { return };
+        let list = list.without(&BTreeSet::from_iter(list.chosen()));
+        let rest = self.rows(list.listing.rows.clone(), "the rest");
+        let was_preview = self.view().collection().is_preview();
+        let work = move |progress: &_| match rest.resolve(progress)? {
+            // The complete index has other rows.
+            view if view.collection().is_preview() != was_preview => {
+                Stop::load(view, Show::List, progress)
+            }
+            view => Ok(Stop { list: Some(list), pending: None, ..Stop::pending(view, Show::List) }),
         };
-        let work = move |progress: &_| {
-            let view = rest.resolve(progress)?;
-            let order = Some(order).filter(|&order| order != Order::Score || view.is_ranked());
-            let mut list = List::load(&view, Vec::new(), order, progress)?;
-            list.is_basket = is_basket;
-            list.take_place(cursor);
-            Ok(Stop { list: Some(list), pending: None, ..Stop::pending(view, Show::List) })
-        };
-        self.start("listing", work, move |browser, stop| match is_basket {
-            true => *browser.stop_mut() = stop,
-            false => browser.push(stop),
-        });
+        self.start("listing", work, then);
     }
 
     pub fn list_documents(&mut self) {

@@ -141,10 +141,16 @@ impl Prompt {
             Some((message, at)) => {
                 let column = usize::from(used) + cells(start..at.start);
                 let pointer = "v".repeat(cells(at.start.max(start)..at.end).max(1));
+                let after = format!("{:column$}{pointer} {message}", "");
                 let line = match column.checked_sub(text::width(message) + 1) {
                     Some(indent) => format!("{:indent$}{message} {pointer}", ""),
-                    None => format!("{:column$}{pointer} {message}", ""),
+                    None if text::width(&after) <= area.width.into() => after,
+                    None => message.clone(),
                 };
+                if !at.is_empty() {
+                    let place = Rect::new(area.x + column as u16, row.y, pointer.len() as u16, 1);
+                    canvas.buffer.set_style(place, ERROR.reversed());
+                }
                 canvas.put(above, text::styled(line, ERROR))
             }
         };

@@ -32,9 +32,10 @@ pub fn draw_brief(canvas: &mut Canvas, area: Rect, pane: &Digest, scatter: &Scat
     let (body, footer) = split_bottom(area, has_footer.into());
     let width = area.width.into();
 
-    let term_rows = usize::from(body.height.div_ceil(3)).min(3);
+    let spare = usize::from(body.height).saturating_sub(pane.examples.len() + 1);
+    let term_rows = usize::from(body.height.div_ceil(3)).min(3).max(spare);
     let terms = text::flow(pane.terms.iter().map(|term| &term.text), width, term_rows);
-    let (top, rest) = split_top(body, terms.len() as u16);
+    let (top, rest) = split_top(body, terms.len() as u16 + u16::from(spare >= terms.len()));
     canvas.put_lines(top, terms.into_iter().map(|row| text::styled(row, TERM)));
     canvas.put_lines(rest, pane.examples.iter().map(|example| example_line(example, width)));
 
@@ -122,7 +123,16 @@ fn term_bars(pane: &Digest, width: usize) -> Vec<Line<'static>> {
 }
 
 fn counts<'a>(names: impl Iterator<Item = (&'a str, usize)>, width: usize) -> Vec<Line<'static>> {
-    let lines = names.take(NAMES).map(|(name, count)| {
+    // One person may have written from several addresses.
+    let mut merged: Vec<(&str, usize)> = Vec::new();
+    for (name, count) in names.take(4 * NAMES) {
+        match merged.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, total)) => *total += count,
+            None => merged.push((name, count)),
+        }
+    }
+    merged.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    let lines = merged.into_iter().take(NAMES).map(|(name, count)| {
         let count = format!(" {}", grouped(count));
         let name = text::column(name, width.saturating_sub(count.len()));
         Line::from(vec![name.into(), Span::styled(count, FAINT)])

@@ -8,15 +8,13 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::BorderType;
 
 use super::{Scene, digest, toggle};
-use crate::browse::{Digest, Scatter, grouped};
+use crate::browse::{Digest, Scatter, counted, grouped};
 use crate::config::{Action, Screen};
 use crate::tui::paint::style::{ACCENT, FAINT, MARK, STRONG};
-use crate::tui::paint::{Canvas, Target, split_bottom, split_right, text};
+use crate::tui::paint::{Canvas, Target, inset, split_bottom, split_right, text};
 
 const NARROWEST_PANE: u16 = 30;
 const LOWEST_PANE: u16 = 5;
-/// More rows than this would stay empty.
-const HIGHEST_PANE: u16 = 20;
 /// A pane reads best when it is about this many cells wide for each row.
 const ASPECT: u16 = 5;
 const DETAIL_FROM_WIDTH: u16 = 110;
@@ -33,6 +31,10 @@ pub struct Grid {
 struct Layout {
     panes: Rect,
     detail: Rect,
+    /// One row for the documents without words, which have no digest to fill a pane with.
+    strip: Rect,
+    /// How many panes the grid itself has.
+    count: usize,
     columns: usize,
     /// How many rows of panes are in sight.
     rows: usize,
@@ -75,16 +77,19 @@ impl Grid {
     }
 
     pub fn act(&mut self, action: Action, scene: Scene) {
-        let Layout { columns, rows, .. } = self.layout(scene);
-        let count = self.scatter.panes.len();
-        let (focus, last) = (self.focus, count.saturating_sub(1));
+        let Layout { count, columns, rows, .. } = self.layout(scene);
+        let (focus, last) = (self.focus, self.scatter.panes.len().saturating_sub(1));
         match action {
             Action::Mark => self.mark(focus),
-            Action::MarkAll => _ = toggle(&mut self.marks, 0..count),
+            Action::MarkAll => _ = toggle(&mut self.marks, 0..self.scatter.panes.len()),
             Action::Left => self.focus = focus.saturating_sub(1),
             Action::Right => self.focus += 1,
+            Action::Up if focus == count => self.focus = (count - 1) / columns * columns,
             Action::Up if focus >= columns => self.focus -= columns,
-            Action::Down if focus / columns < last / columns => self.focus += columns,
+            Action::Down if focus / columns < (count - 1) / columns => {
+                self.focus = (focus + columns).min(count - 1)
+            }
+            Action::Down if last == count => self.focus = last,
             Action::PageUp => self.focus = focus.saturating_sub(columns * rows),
             Action::PageDown => self.focus += columns * rows,
             Action::First => self.focus = 0,
@@ -99,7 +104,9 @@ impl Grid {
         let detailed = scene.has_sidebar(Screen::Panes) && area.width >= DETAIL_FROM_WIDTH;
         let (panes, detail) =
             split_right(area, u16::from(detailed) * (area.width * 3 / 10).min(64));
-        let count = self.scatter.panes.len().max(1);
+        let has_strip = matches!(&self.scatter.panes[..], [_, .., last] if last.wordless);
+        let (panes, strip) = split_bottom(panes, has_strip.into());
+        let count = (self.scatter.panes.len() - usize::from(has_strip)).max(1);
         let most_columns = usize::from(panes.width / NARROWEST_PANE).clamp(1, count);
         let most_rows = usize::from(panes.height / LOWEST_PANE).max(1);
         let roominess = |&columns: &usize| {
@@ -108,14 +115,20 @@ impl Grid {
         };
         let fitting = (1..=most_columns).filter(|&columns| count.div_ceil(columns) <= most_rows);
         let columns = fitting.rev().max_by_key(roominess).unwrap_or(most_columns);
-        Layout { panes, detail, columns, rows: count.div_ceil(columns).min(most_rows) }
+        Layout {
+            panes,
+            detail,
+            strip,
+            count,
+            columns,
+            rows: count.div_ceil(columns).min(most_rows),
+        }
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, scene: Scene) {
-        let Layout { mut panes, detail, columns, rows } = self.layout(scene);
-        let count = self.scatter.panes.len();
-        panes.height = panes.height.min(HIGHEST_PANE * rows as u16);
-        let focus_row = self.focus / columns;
+        let Some(focused) = self.scatter.panes.get(self.focus) else { return };
+        let Layout { panes, detail, strip, count, columns, rows } = self.layout(scene);
+        let focus_row = self.focus.min(count - 1) / columns;
         self.top_row = self.top_row.clamp((focus_row + 1).saturating_sub(rows), focus_row);
         self.top_row = self.top_row.min(count.div_ceil(columns).saturating_sub(rows));
 
@@ -132,11 +145,30 @@ impl Grid {
         let edge = split_bottom(panes, 1).1;
         canvas.caption(edge, beyond('↑', shown.start), beyond('↓', count - shown.end));
 
-        if let Some(focused) = self.focused().filter(|_| !detail.is_empty()) {
+        if !strip.is_empty() {
+            let mut title = self.title(count);
+            let size = counted(self.scatter.panes[count].size, "document");
+            title.push_span(Span::styled(format!("  {size}"), FAINT));
+            canvas.put(inset(strip, 2), title);
+            if self.focus == count {
+                canvas.highlight(strip);
+            }
+            canvas.targets.push((strip, Target::Item(count)));
+        }
+        if !detail.is_empty() {
             let inside = canvas.panel(detail, &format!("[{}] {}", self.focus + 1, focused.label));
             let (width, height) = (inside.width.into(), inside.height.into());
             canvas.put_lines(inside, digest::at_length(focused, &self.scatter, width, height));
         }
+    }
+
+    fn title(&self, index: usize) -> Line<'_> {
+        let (number, label) = if index == self.focus { (ACCENT, ACCENT) } else { (FAINT, STRONG) };
+        Line::from(vec![
+            Span::styled(format!("[{}] ", index + 1), number),
+            Span::styled(if self.marks.contains(&index) { "✓ " } else { "" }, MARK),
+            Span::styled(&self.scatter.panes[index].label, label),
+        ])
     }
 
     fn draw_pane(&self, canvas: &mut Canvas, area: Rect, index: usize) {
@@ -147,11 +179,7 @@ impl Grid {
             (_, true) => canvas.border(area, BorderType::Rounded, MARK),
             _ => canvas.border(area, BorderType::Rounded, FAINT),
         };
-        let title = Line::from(vec![
-            Span::styled(format!("[{}] ", index + 1), if focused { ACCENT } else { FAINT }),
-            Span::styled(if marked { "✓ " } else { "" }, MARK),
-            Span::styled(&pane.label, if focused { ACCENT } else { STRONG }),
-        ]);
+        let title = self.title(index);
         let mut size = Line::from(grouped(pane.size));
         let percent = format!(" {}", digest::percent(pane.size, self.scatter.documents));
         if title.width() + size.width() + percent.len() + 7 <= area.width.into() {

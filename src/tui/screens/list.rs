@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -25,7 +24,7 @@ pub struct Entry {
 }
 
 pub struct List {
-    pub listing: Arc<Listing>,
+    pub listing: Listing,
     /// The numbers of the panes listed; none for the whole set.
     pub panes: Vec<usize>,
     pub order: Order,
@@ -63,7 +62,10 @@ impl List {
                 words.extend(pane.terms.iter().take(TELLING_TERMS).map(|term| term.text.clone()));
             }
         }
-        let listing = Arc::new(view.list(&panes, order, progress)?);
+        Ok(Self::new(view.list(&panes, order, progress)?, panes, order, words))
+    }
+
+    fn new(listing: Listing, panes: Vec<usize>, order: Order, words: Vec<String>) -> Self {
         let mut list = Self {
             // Folded, a single thread would be a list of one line.
             unfolded: vec![listing.threads.len() == 1; listing.threads.len()],
@@ -79,7 +81,7 @@ impl List {
             preview: None,
         };
         list.lay_out(0);
-        Ok(list)
+        list
     }
 
     /// Works out the lines again, and puts the cursor on the one that holds this position.
@@ -104,10 +106,30 @@ impl List {
         }
     }
 
-    /// Puts the cursor where it was in a longer list.
-    pub fn take_place(&mut self, cursor: Cursor) {
-        self.cursor = cursor;
-        self.cursor.at = cursor.at.min(self.entries.len().saturating_sub(1));
+    /// The list without some documents, and otherwise as it is.
+    pub fn without(&self, dropped: &BTreeSet<Row>) -> Self {
+        let old = &self.listing;
+        let mut listing =
+            Listing { scores: old.scores.as_ref().map(|_| Vec::new()), ..Listing::default() };
+        let (mut unfolded, mut place) = (Vec::new(), 0);
+        let cursor = self.entry().map_or(0, Entry::position);
+        for (members, &open) in old.threads.iter().zip(&self.unfolded) {
+            let start = listing.rows.len();
+            for at in members.clone().filter(|&at| !dropped.contains(&old.rows[at])) {
+                place += usize::from(at < cursor);
+                listing.rows.push(old.rows[at]);
+                listing.scores.iter_mut().zip(&old.scores).for_each(|(new, old)| new.push(old[at]));
+            }
+            if listing.rows.len() > start {
+                listing.threads.push(start..listing.rows.len());
+                unfolded.push(open);
+            }
+        }
+        let last = listing.rows.len().saturating_sub(1);
+        let mut list = Self::new(listing, Vec::new(), self.order, self.words.clone());
+        (list.unfolded, list.cursor, list.is_basket) = (unfolded, self.cursor, self.is_basket);
+        list.lay_out(place.min(last));
+        list
     }
 
     pub(super) fn thread_of(&self, entry: Entry) -> Range<usize> {

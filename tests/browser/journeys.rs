@@ -181,8 +181,8 @@ fn dropping_from_a_list_keeps_its_order_and_the_cursor() {
 #[test]
 fn documents_without_words_take_one_row_and_can_be_listed() {
     let home = Home::new();
-    home.write("mute.txt", "?!");
-    let mut session = home.browse("buckshot club.mbox mute.txt -k 4");
+    home.write("mute.jsonl", "{\"text\": \"?!\"}\n");
+    let mut session = home.browse("buckshot club.mbox mute.jsonl -k 4");
     session.expect("73 documents · 4 clusters");
     session.send("jj").expect("› [5] ");
     session.send("k").expect("┏ [3]");

@@ -9,7 +9,7 @@ use tui_input::{Input, InputRequest};
 use super::Verdict;
 use crate::config::Key;
 use crate::tui::paint::style::{ACCENT, ERROR, FAINT};
-use crate::tui::paint::{Canvas, split_right, split_top, text};
+use crate::tui::paint::{Canvas, split_bottom, split_right, split_top, text};
 
 #[derive(Default)]
 pub struct Prompt {
@@ -103,7 +103,7 @@ impl Prompt {
         Verdict::Stay
     }
 
-    /// Takes two rows.
+    /// Takes two rows, and more above them for a long message.
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
         canvas.clear(area);
         let (above, row) = split_top(area, 1);
@@ -145,7 +145,14 @@ impl Prompt {
                 let line = match column.checked_sub(text::width(message) + 1) {
                     Some(indent) => format!("{:indent$}{message} {pointer}", ""),
                     None if text::width(&after) <= area.width.into() => after,
-                    None => message.clone(),
+                    None => {
+                        let lines = text::paragraph(message, area.width.into(), ERROR);
+                        let higher = Rect { y: 0, height: area.y, ..area };
+                        let rows = split_bottom(higher, lines.len().min(4) as u16).1;
+                        canvas.clear(rows);
+                        canvas.put_lines(rows, lines);
+                        format!("{:column$}{pointer}", "")
+                    }
                 };
                 if !at.is_empty() {
                     let place = Rect::new(area.x + column as u16, row.y, pointer.len() as u16, 1);

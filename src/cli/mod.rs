@@ -157,10 +157,8 @@ impl Session {
 
     /// Opens the sources and takes the steps.
     fn follow(&self, Selection { sources, plan, opening }: Selection) -> anyhow::Result<View> {
-        let settings = plan.settings(
-            self.config().map(|_| Default::default())?, /* PENDING self.config()?.settings() */
-        );
-        // PENDING settings.params.validate()?;
+        let settings = plan.settings(self.config()?.settings());
+        settings.params.validate()?;
         let root = View::root(&self.open(&opening.request(sources, &self.general))?, settings);
         watch::with_progress(&self.progress, || plan.follow(root, &self.progress))
     }
@@ -174,18 +172,16 @@ impl Session {
     fn browse(&self, request: Option<Request>, plan: Plan) -> anyhow::Result<Outcome> {
         refuse_all_algorithms(&plan)?;
         let config = self.config()?;
-        let settings = plan.settings(Default::default() /* PENDING config.settings() */);
-        // PENDING settings.params.validate()?;
+        let settings = plan.settings(config.settings());
+        settings.params.validate()?;
         let has_steps = plan.has_steps();
         let scope = move |root, progress: &Progress| plan.follow(root, progress);
-        let _ = (request, config, settings, has_steps, scope);
-        anyhow::bail!("not built yet")
-        /* PENDING
-        let start = crate::tui::Start { request, settings, scope: has_steps.then(|| Box::new(scope) as _) };
+        let start =
+            crate::tui::Start { request, settings, scope: has_steps.then(|| Box::new(scope) as _) };
         Ok(match crate::tui::run(config, start)? {
             crate::tui::Exit::Quit => Outcome::Done,
             crate::tui::Exit::Interrupted => Outcome::Interrupted,
-        }) */
+        })
     }
 }
 

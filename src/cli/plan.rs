@@ -132,9 +132,7 @@ impl Plan {
                     Move::Step(step) => super::apply(&view, step.clone(), progress)?,
                     Move::Ids(path) => view.apply(Step::Ids { ids: read_ids(path)? }, progress)?,
                     Move::Trail(name) => {
-                        // PENDING let trail = saved::load_trail(name, view.collection())?;
-                        let trail: crate::browse::Trail =
-                            serde_json::from_slice(&std::fs::read(name)?)?;
+                        let trail = crate::browse::saved::load_trail(name, view.collection())?;
                         let end = with(view, trail.settings)?.follow(&trail.steps, progress)?;
                         with(end.clone(), leg.adjust(end.settings().clone()))?
                     }

@@ -95,21 +95,7 @@ impl View {
     /// Makes a partition the view's scatter. One that was grown from the panes `shown` keeps their labels.
     pub(super) fn remember(&self, partition: Partition, shown: Option<&Scatter>) -> Arc<Scatter> {
         let (index, rows) = (self.index(), self.rows());
-        let pane = |cluster: u32| (cluster as usize).min(partition.clusters);
-        let mut sizes = vec![0; partition.clusters + 1];
-        partition.assignment.iter().for_each(|&cluster| sizes[pane(cluster)] += 1);
-        let sized = |&size: &usize| Members {
-            rows: Vec::with_capacity(size),
-            centrality: Vec::with_capacity(size),
-        };
-        let mut members: Vec<Members> = sizes.iter().map(sized).collect();
-        for ((&row, &cluster), &centrality) in
-            rows.iter().zip(&partition.assignment).zip(&partition.centrality)
-        {
-            let own = &mut members[pane(cluster)];
-            own.rows.push(row);
-            own.centrality.push(centrality);
-        }
+        let mut members = Members::of(rows, &partition);
         let wordless = members.pop_if(|last| last.rows.is_empty()).is_none();
 
         let period = digest::period(index, rows);

@@ -152,6 +152,8 @@ impl Session {
                 .take(SKIPPED_NAMED)
                 .for_each(|note| warn(format_args!("{note}")));
         }
+        // The process is about to end, which unmaps the index faster than a drop does.
+        std::mem::forget(collection.clone());
         Ok(collection)
     }
 

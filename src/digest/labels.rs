@@ -1,6 +1,8 @@
 //! From weighted terms to words that a person can read: no repeats, no names, a phrase where one
 //! fits, and a different label for every cluster.
 
+use rayon::prelude::*;
+
 use super::weights::{Weighted, Weighting, weigh};
 use crate::analysis::{folded_words, is_unspaced};
 use crate::document::Row;
@@ -136,7 +138,7 @@ pub fn name(index: &Index, clusters: &[&[Row]], wording: Wording, taken: &[Strin
         .collect();
     let weighted = weigh(index, clusters, wording.weighting);
     let mut choices: Vec<Vec<Choice>> =
-        weighted.iter().map(|terms| readable(index, terms, &unwanted)).collect();
+        weighted.par_iter().map(|terms| readable(index, terms, &unwanted)).collect();
 
     // The cluster of which a term is most telling gets the first claim to it.
     let mut claims = Vec::new();

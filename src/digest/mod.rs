@@ -9,13 +9,14 @@ use rayon::prelude::*;
 pub use weights::Weighting;
 
 use crate::analysis::Subject;
+use crate::cluster::Partition;
 use crate::cluster::sample::lowest;
 use crate::document::Row;
 use crate::index::{Index, NO_AUTHOR};
 
 const EXAMPLES: usize = 8;
 /// The examples come from among this many of the most central documents.
-const CENTRAL: usize = 300;
+const CENTRAL: usize = 400;
 const AUTHORS: usize = 8;
 const BINS: usize = 48;
 /// An untitled document is shown by this many bytes of its text.
@@ -62,6 +63,28 @@ pub struct Example {
 pub struct Members {
     pub rows: Vec<Row>,
     pub centrality: Vec<f32>,
+}
+
+impl Members {
+    /// The members of each cluster, and last those of none.
+    pub fn of(rows: &[Row], partition: &Partition) -> Vec<Self> {
+        let group = |cluster: u32| (cluster as usize).min(partition.clusters);
+        // Neighbouring rows mostly share a cluster, so whole runs are copied.
+        let runs = partition.assignment.chunk_by(|a, b| a == b);
+        let mut sizes = vec![0; partition.clusters + 1];
+        runs.clone().for_each(|run| sizes[group(run[0])] += run.len());
+        let sized =
+            |size| Self { rows: Vec::with_capacity(size), centrality: Vec::with_capacity(size) };
+        let mut members: Vec<Self> = sizes.into_iter().map(sized).collect();
+        let mut start = 0;
+        for run in runs {
+            let own = &mut members[group(run[0])];
+            own.rows.extend_from_slice(&rows[start..][..run.len()]);
+            own.centrality.extend_from_slice(&partition.centrality[start..][..run.len()]);
+            start += run.len();
+        }
+        members
+    }
 }
 
 /// The digests of sibling clusters, and of the `wordless` documents if there are any.
@@ -190,24 +213,15 @@ fn examples(index: &Index, members: &Members) -> Vec<Example> {
         bits if bits >> 31 == 0 => !bits & (u32::MAX >> 1),
         bits => bits,
     };
-    let mut at = 0;
-    let threads =
-        members.rows.chunk_by(|&a, &b| index.thread(a) == index.thread(b)).map(|thread| {
-            at += thread.len();
-            let own = (at - thread.len()..at)
-                .map(|at| (remoteness(members.centrality[at]), members.rows[at]));
-            own.min().map_or((0, 0), |(remoteness, row)| {
-                (u64::from(remoteness) << 32 | index.key(row) >> 32, row.0)
-            })
-        });
+    let ranked = std::iter::zip(&members.centrality, &members.rows)
+        .map(|(&centrality, row)| (remoteness(centrality).into(), row.0));
     let mut examples: Vec<Example> = Vec::new();
-    for row in lowest(threads, CENTRAL).into_iter().map(Row) {
+    for row in lowest(ranked, CENTRAL).into_iter().map(Row) {
+        if examples.iter().any(|known| index.thread(known.row) == index.thread(row)) {
+            continue;
+        }
         let title = title(index, row, true);
-        let repeats = |known: &Example| {
-            index.thread(known.row) == index.thread(row)
-                || known.title.to_lowercase() == title.to_lowercase()
-        };
-        if !examples.iter().any(repeats) {
+        if examples.iter().all(|known| known.title.to_lowercase() != title.to_lowercase()) {
             examples.push(Example { row, id: index.id(row).to_owned(), title, thread_size: 1 });
         }
         if examples.len() == EXAMPLES {

@@ -4,20 +4,19 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::cluster::sample::{lowest, rank};
 use crate::document::Row;
 use crate::index::Index;
 use crate::vector::{Entry, TermId};
 
 /// How many documents are read for all clusters together, and the fewest for one.
-const SAMPLE: usize = 4000;
+const SAMPLE: usize = 3000;
 const FEWEST: usize = 150;
 /// How many messages stand for a thread, where threads are counted.
 const MOST_OF_A_THREAD: usize = 3;
 /// From this many threads a cluster on, threads are counted, so that no long one names a cluster.
 const MANY_THREADS: usize = 6;
 /// How many of a cluster's terms go on to be chosen from.
-const CANDIDATES: usize = 100;
+const CANDIDATES: usize = 64;
 
 /// How the terms of a digest are weighted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -60,24 +59,16 @@ impl Sample {
     /// With `by_thread`, the first messages of a thread count as one document.
     fn new(index: &Index, rows: &[Row], most: usize, by_thread: bool) -> Self {
         let together = |a: &Row, b: &Row| by_thread && index.thread(*a) == index.thread(*b);
-        let (mut size, mut end) = (0, 0);
-        let ranked = rows.chunk_by(together).map(|unit| {
-            (size, end) = (size + 1, end + unit.len());
-            (rank(index.key(unit[0]), 0), (end - unit.len()) as u32)
-        });
-        let mut sampled = lowest(ranked, most);
-        sampled.sort_unstable();
+        let size = rows.chunk_by(together).count();
+        // Rows are ordered by fine cluster and then by hash, so even steps give a stratified sample.
+        let sampled: Vec<&[Row]> =
+            rows.chunk_by(together).step_by(size.div_ceil(most).max(1)).collect();
         let mut terms = HashMap::<TermId, Tally>::with_capacity_and_hasher(
             sampled.len() * 12,
             Default::default(),
         );
-        for &start in &sampled {
-            let rest = &rows[start as usize..];
-            let unit = &rest[..1 + rest[1..]
-                .iter()
-                .take(MOST_OF_A_THREAD - 1)
-                .take_while(|row| together(&rest[0], row))
-                .count()];
+        for (unit, number) in sampled.iter().zip(1..) {
+            let unit = &unit[..unit.len().min(MOST_OF_A_THREAD)];
             // Less than one occurrence is a word that was only quoted.
             for count in unit
                 .iter()
@@ -86,7 +77,7 @@ impl Sample {
             {
                 let tally = terms.entry(TermId(count.term)).or_default();
                 tally.documents +=
-                    u32::from(std::mem::replace(&mut tally.last_unit, start + 1) != start + 1);
+                    u32::from(std::mem::replace(&mut tally.last_unit, number) != number);
                 tally.quarters = tally.quarters.saturating_add(count.quarters);
                 tally.damped += Entry::new(TermId(0), count.quarters).damped() / unit.len() as f32;
             }
@@ -111,7 +102,8 @@ pub fn weigh(index: &Index, clusters: &[&[Row]], weighting: Weighting) -> Vec<Ve
         && threads.nth(MANY_THREADS * clusters.len()).is_some();
     let samples: Vec<Sample> =
         clusters.par_iter().map(|rows| Sample::new(index, rows, most, by_thread)).collect();
-    let mut everywhere = HashMap::<TermId, f32>::default();
+    let room = samples.iter().map(|sample| sample.terms.len()).sum::<usize>() / 2;
+    let mut everywhere = HashMap::<TermId, f32>::with_capacity_and_hasher(room, Default::default());
     for sample in &samples {
         sample.terms.iter().for_each(|(&term, tally)| {
             *everywhere.entry(term).or_default() += tally.documents as f32 * sample.scale

@@ -1,9 +1,10 @@
 //! Arrays in files that are only ever appended to, so that a reader's map of one stays true.
 
 use std::fs::{File, OpenOptions};
-use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::marker::PhantomData;
 use std::ops::{Deref, Range};
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use bytemuck::Pod;
@@ -21,12 +22,11 @@ fn map(file: &File, bytes: u64) -> io::Result<Mmap> {
 }
 
 /// A hash of both ends of a file's committed bytes, which notices most damage at little cost.
-fn fingerprint(mut file: &File, bytes: u64) -> io::Result<u64> {
+fn fingerprint(file: &File, bytes: u64) -> io::Result<u64> {
     let mut ends = [0; 512];
     let length = bytes.min(256);
     for (half, start) in ends.chunks_mut(256).zip([0, bytes - length]) {
-        file.seek(SeekFrom::Start(start))?;
-        file.read_exact(&mut half[..length as usize])?;
+        file.read_exact_at(&mut half[..length as usize], start)?;
     }
     Ok(xxh3_64(&ends))
 }

@@ -9,6 +9,7 @@ use super::layout::Role;
 
 /// Under fewer subjects than this, a repeated line is just a repeated line.
 const FEWEST_SUBJECTS: usize = 3;
+const TEMPLATE_RUN: usize = 3;
 
 /// How sure it is that a recurring line carries no topic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +39,25 @@ fn hash(line: Line) -> u32 {
     if line.role() == Role::Title { !line.hash } else { line.hash }
 }
 
+/// One hash for all of a text's own lines.
+fn whole_hash(lines: &[Line]) -> u32 {
+    let own = lines.iter().filter(|line| line.role() == Role::Body);
+    own.fold(1, |hash: u32, line| (hash.rotate_left(7) ^ line.hash).wrapping_mul(0x9E37_79B1))
+}
+
 impl Occurrence {
+    /// A whole text, as if it were one line.
+    pub fn whole(lines: &[Line], subject: u32) -> Self {
+        Self {
+            hash: whole_hash(lines),
+            subject,
+            sender: 0,
+            words: 0,
+            at_foot_of_message: false,
+            is_title: false,
+        }
+    }
+
     pub fn new(line: Line, text: Text, subject: u32, sender: u32) -> Option<Self> {
         let sender = match line.role() {
             Role::Body | Role::Frame => sender,
@@ -93,7 +112,7 @@ fn classify(line: &[Occurrence], all_subjects: usize) -> Option<Recurrence> {
 
     if line[0].is_title {
         // Subjects that differ only in their numbers, as those of digests do.
-        (subjects >= 5 && words >= 3).then_some(Recurrence::Template)
+        Some(if subjects >= 5 && words >= 3 { Recurrence::Template } else { Recurrence::Common })
     } else if words >= 2 && at_foot * 5 >= subjects * 4 && one_in(if personal { 10 } else { 500 }) {
         Some(Recurrence::Footer)
     } else if personal || words >= 5 && one_in(200) || one_in(20) {
@@ -117,8 +136,28 @@ impl Boilerplate {
         Self(learned.iter().map(|line| (line.hash, kind(line))).collect())
     }
 
-    pub fn recurrence(&self, line: Line) -> Option<Recurrence> {
+    fn recurrence(&self, line: Line) -> Option<Recurrence> {
         self.0.get(&hash(line)).copied()
+    }
+
+    /// Replaces `out` with how each line of a text recurs. In a message, common lines that come in
+    /// a run are a template too, as those of a newsletter or a pasted system report are.
+    pub fn recurrences(&self, lines: &[Line], text: Text, out: &mut Vec<Option<Recurrence>>) {
+        out.clear();
+        out.extend(lines.iter().map(|&line| self.recurrence(line)));
+        let title =
+            lines.iter().take_while(|line| matches!(line.role(), Role::Tag | Role::Title)).count();
+        for run in out[title..]
+            .split_mut(Option::is_none)
+            .filter(|run| text.is_message() && run.len() >= TEMPLATE_RUN)
+        {
+            run.iter_mut().for_each(|line| *line = (*line).max(Some(Recurrence::Template)));
+        }
+    }
+
+    /// Whether the same text, numbers and addresses aside, stands under many subjects.
+    pub fn is_form_letter(&self, lines: &[Line]) -> bool {
+        self.0.contains_key(&whole_hash(lines))
     }
 
     /// Whether a line is a footer in this text: the same words higher up are the author's own.

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::batch::{Batch, Line, Text, Token, Word};
 use super::boilerplate::Recurrence;
-use super::language::{Language, Lists};
+use super::language::{Language, Lists, Votes};
 use super::layout::Role;
 use super::model::Model;
 use super::tokens::{Gap, lower_into};
@@ -93,6 +93,7 @@ pub struct Counter<'a> {
     word_forms: Vec<Vec<u32>>,
     pair_forms: HashMap<(u32, u32, u8), u32>,
     touched: Vec<u32>,
+    recurrences: Vec<Option<Recurrence>>,
     lower: String,
 }
 
@@ -107,6 +108,7 @@ impl<'a> Counter<'a> {
             word_forms: vec![Vec::new(); Language::COUNT],
             pair_forms: HashMap::default(),
             touched: Vec::new(),
+            recurrences: Vec::new(),
             lower: String::new(),
         }
     }
@@ -114,15 +116,26 @@ impl<'a> Counter<'a> {
     /// Appends a text's counts, and gives its language.
     pub fn count(&mut self, text: Text, around: &Surroundings, out: &mut Vec<Count>) -> Language {
         let language = text.votes.winner(self.model.language);
-        self.word_forms[language.index()].resize(self.batch.words.len(), 0);
         let lines = self.batch.lines(text);
-        for &line in lines {
-            if let Some(quarters) = self.quarters(line, text, around) {
-                self.count_line(line, quarters, language, around);
+        let mut recurrences = std::mem::take(&mut self.recurrences);
+        self.model.boilerplate.recurrences(lines, text, &mut recurrences);
+        let (mut has_own_title, mut has_own_text) = (false, false);
+        for (&line, &recurrence) in lines.iter().zip(&recurrences) {
+            if let Some(quarters) = quarters(line, recurrence, text, around) {
+                let has_terms = self.count_line(line, quarters, language, around);
+                has_own_title |= has_terms && line.role() == Role::Title && recurrence.is_none();
+                has_own_text |= has_terms && line.role() == Role::Body;
             }
         }
-        if self.touched.is_empty() {
-            // Boilerplate is better than nothing.
+        self.recurrences = recurrences;
+        // Stock sentences are a topic where they are all that a text has, unless it is one form
+        // letter under a title of its own.
+        if !(has_own_text || has_own_title && self.model.boilerplate.is_form_letter(lines)) {
+            for &line in lines.iter().filter(|line| line.role() == Role::Body && !line.at_foot()) {
+                self.count_line(line, Entry::ONCE, language, around);
+            }
+        }
+        if self.touched.is_empty() && !around.has_thread {
             for &line in lines.iter().filter(|line| matches!(line.role(), Role::Body | Role::Quote))
             {
                 self.count_line(line, Entry::ONCE, language, around);
@@ -150,37 +163,56 @@ impl<'a> Counter<'a> {
         }
     }
 
-    /// What each word of a line counts for.
-    fn quarters(&self, line: Line, text: Text, around: &Surroundings) -> Option<u32> {
-        let quarters = match line.role() {
-            Role::Title => TITLE_QUARTERS,
-            Role::Body => Entry::ONCE,
-            Role::Quote if !around.has_thread => QUOTE_QUARTERS,
-            _ => return None,
+    /// A text's language, unless this line of it is plainly in another.
+    fn language_of(&self, tokens: &[Token], usual: Language) -> Language {
+        let words = || {
+            tokens
+                .iter()
+                .map(|token| self.batch.words[token.word()])
+                .filter(|word| word.is(Word::TERM))
         };
-        match self.model.boilerplate.recurrence(line) {
-            Some(_) if line.role() == Role::Title => Some(TEMPLATE_TITLE_QUARTERS),
-            Some(Recurrence::Template | Recurrence::Footer) => None,
-            Some(Recurrence::Common) if line.at_foot() || line.role() == Role::Quote => None,
-            _ if line.is_figures() && text.is_message() && line.role() != Role::Title => None,
-            _ => Some(quarters),
+        let lead: i32 = words()
+            .map(|word| {
+                i32::from(word.lists != Lists::default())
+                    - 2 * i32::from(word.lists.meets(Lists::of(usual)))
+            })
+            .sum();
+        if lead < 3 {
+            return usual;
         }
+        let mut votes = Votes::default();
+        words().take(u8::MAX.into()).for_each(|word| votes.add(word.lists));
+        votes.winner(usual)
     }
 
-    fn count_line(&mut self, line: Line, quarters: u32, language: Language, around: &Surroundings) {
+    /// Gives whether the line had any terms.
+    fn count_line(
+        &mut self,
+        line: Line,
+        quarters: u32,
+        language: Language,
+        around: &Surroundings,
+    ) -> bool {
+        let tokens = self.batch.tokens(line);
+        let language = self.language_of(tokens, language);
+        self.word_forms[language.index()].resize(self.batch.words.len(), 0);
         let stopped = Lists::stopped_in(language);
+        let mut has_terms = false;
         let in_title = line.role() == Role::Title;
         let mut previous: Option<(Word, u32)> = None;
-        for &token in self.batch.tokens(line) {
+        for &token in tokens {
             let word = self.batch.words[token.word()];
             if !word.is(Word::TERM)
                 || word.lists.meets(stopped)
                 || token.in_address()
-                || word.is(Word::CAPITALISED) && !in_title && (around.is_participant)(word.hash)
+                || (word.is(Word::CAPITALISED) || tokens.len() <= 2)
+                    && !in_title
+                    && (around.is_participant)(word.hash)
             {
                 previous = None;
                 continue;
             }
+            has_terms = true;
             // Titles and the starts of sentences have capitals that the word itself may not.
             let weight = if token.gap() == Gap::Space && !in_title { 8 } else { 1 };
             let weight = weight + u32::from(!word.is(Word::CAPITALISED));
@@ -199,6 +231,7 @@ impl<'a> Counter<'a> {
                 }
             }
         }
+        has_terms
     }
 
     #[inline]
@@ -243,5 +276,23 @@ impl<'a> Counter<'a> {
         });
         self.forms.push(Form { term, first, second, weight: 0 });
         self.forms.len() as u32 - 1
+    }
+}
+
+/// What each word of a line counts for.
+fn quarters(
+    line: Line,
+    recurrence: Option<Recurrence>,
+    text: Text,
+    around: &Surroundings,
+) -> Option<u32> {
+    match (line.role(), recurrence) {
+        (Role::Title, Some(Recurrence::Template)) => Some(TEMPLATE_TITLE_QUARTERS),
+        (Role::Title, _) => Some(TITLE_QUARTERS),
+        _ if line.is_figures() && text.is_message() => None,
+        (Role::Body, None) => Some(Entry::ONCE),
+        (Role::Body, Some(Recurrence::Common)) if !line.at_foot() => Some(Entry::ONCE),
+        (Role::Quote, None) if !around.has_thread => Some(QUOTE_QUARTERS),
+        _ => None,
     }
 }

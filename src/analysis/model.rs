@@ -42,6 +42,7 @@ impl Evidence {
         let lines = batch.lines(text);
         let seen = |&line| Occurrence::new(line, text, example.subject, example.sender);
         self.lines.extend(lines.iter().filter_map(seen));
+        self.lines.push(Occurrence::whole(lines, example.subject));
         if !example.for_phrases {
             return;
         }

@@ -70,8 +70,11 @@ impl Choice {
     fn joined(&self, pair: &Choice) -> Option<String> {
         let (own, other) = (self.weighted.documents as f32, pair.weighted.documents as f32);
         let [first, second] = pair.text.chars().collect::<Vec<_>>()[..] else { return None };
+        // Parts of one word are in much the same documents.
+        let coincide = std::iter::zip(self.weighted.ends, pair.weighted.ends).any(|(a, b)| a == b);
         if !is_unspaced(first)
-            || own.min(other) < 0.8 * own.max(other)
+            || !coincide
+            || own.min(other) < 0.7 * own.max(other)
             || self.text.chars().count() >= 6
         {
             return None;
@@ -103,7 +106,15 @@ fn readable(index: &Index, weighted: &[Weighted], unwanted: &[Vec<String>]) -> V
         if let Some((at, text)) =
             chosen.iter().enumerate().find_map(|(at, known)| Some((at, known.joined(&choice)?)))
         {
-            (chosen[at].roots, chosen[at].text) = (roots(index, &text), text);
+            chosen[at].text = text;
+            // The pair may have been the middle of a word whose other end was chosen before.
+            if let Some((other, text)) = (at + 1..chosen.len())
+                .find_map(|other| Some((other, chosen[at].joined(&chosen[other])?)))
+            {
+                chosen[at].text = text;
+                chosen.remove(other);
+            }
+            chosen[at].roots = roots(index, &chosen[at].text);
             continue;
         }
         let repeated: Vec<usize> =

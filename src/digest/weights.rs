@@ -37,6 +37,8 @@ pub struct Weighted {
     pub documents: u32,
     /// How often it occurs in one of them, on average and damped.
     pub emphasis: f32,
+    /// The first and the last of them.
+    pub ends: [u32; 2],
 }
 
 #[derive(Clone, Copy, Default)]
@@ -44,6 +46,7 @@ struct Tally {
     documents: u32,
     quarters: u32,
     damped: f32,
+    first_unit: u32,
     last_unit: u32,
 }
 
@@ -75,7 +78,9 @@ impl Sample {
                 .flat_map(|&row| index.counts(row))
                 .filter(|count| count.quarters >= Entry::ONCE)
             {
-                let tally = terms.entry(TermId(count.term)).or_default();
+                let tally = terms
+                    .entry(TermId(count.term))
+                    .or_insert(Tally { first_unit: number, ..Tally::default() });
                 tally.documents +=
                     u32::from(std::mem::replace(&mut tally.last_unit, number) != number);
                 tally.quarters = tally.quarters.saturating_add(count.quarters);
@@ -147,6 +152,7 @@ pub fn weigh(index: &Index, clusters: &[&[Row]], weighting: Weighting) -> Vec<Ve
                     term,
                     weight,
                     documents: tally.documents,
+                    ends: [tally.first_unit, tally.last_unit],
                     emphasis: tally.damped / tally.documents as f32,
                 }
             },

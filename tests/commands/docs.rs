@@ -8,11 +8,16 @@ use crate::support::{DEMO, Home};
 fn pages() -> Vec<(PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    docs.chain([root.join("README.md")]).map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+    docs.chain([root.join("README.md")])
+        .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
+        .collect()
 }
 
 fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
-    page.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
+    page.split("```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
 }
 
 /// A command must succeed, unless it names data of the reader's or needs a terminal.
@@ -22,16 +27,26 @@ fn every_command_runs_and_prints_what_the_page_shows() {
     for (path, page) in pages() {
         let home = Home::new();
         home.write("assets/demo.mbox", fs::read(DEMO).unwrap());
-        let plain = blocks(&page, "sh").flat_map(str::lines).filter(|line| line.starts_with("buckshot ")).map(|line| (line, ""));
-        let sessions = blocks(&page, "console").flat_map(|block| block.split("$ ").skip(1)).filter_map(|part| part.split_once('\n'));
+        let plain = blocks(&page, "sh")
+            .flat_map(str::lines)
+            .filter(|line| line.starts_with("buckshot "))
+            .map(|line| (line, ""));
+        let sessions = blocks(&page, "console")
+            .flat_map(|block| block.split("$ ").skip(1))
+            .filter_map(|part| part.split_once('\n'));
         for (command, shown) in plain.chain(sessions) {
             let output = home.program("sh").args(["-c", command]).output().unwrap();
-            let (printed, error) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
-            let is_excused = error.contains("terminal") || error.contains("No such file") && !command.contains("demo");
+            let (printed, error) =
+                (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+            let is_excused = error.contains("terminal")
+                || error.contains("No such file") && !command.contains("demo");
             assert!(output.status.success() || is_excused, "{path:?}: {command}: {error}");
             let mut printed = printed.lines();
             for line in shown.lines().filter(|line| line.trim() != "…") {
-                assert!(printed.any(|own| own == line), "{path:?}: {command} does not print {line:?}");
+                assert!(
+                    printed.any(|own| own == line),
+                    "{path:?}: {command} does not print {line:?}"
+                );
             }
             ran += usize::from(output.status.success());
         }
@@ -43,7 +58,10 @@ fn every_command_runs_and_prints_what_the_page_shows() {
 fn every_link_leads_to_a_file() {
     for (path, page) in pages() {
         for link in page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
-            assert!(link.contains("://") || path.with_file_name(link).exists() || link.is_empty(), "{path:?}: {link}");
+            assert!(
+                link.contains("://") || path.with_file_name(link).exists() || link.is_empty(),
+                "{path:?}: {link}"
+            );
         }
     }
 }

@@ -19,7 +19,9 @@ fn each_module_uses_what_the_table_says_and_only_modules_above_it() {
     let table = include_str!("../../docs/architecture.md").split("| Module |").nth(1).unwrap();
     for row in table.lines().skip(2).take_while(|line| line.starts_with('|')) {
         let cells: Vec<&str> = row.split('|').collect();
-        let names = |cell: &str| cell.split('`').skip(1).step_by(2).map(str::to_owned).collect::<BTreeSet<_>>();
+        let names = |cell: &str| {
+            cell.split('`').skip(1).step_by(2).map(str::to_owned).collect::<BTreeSet<_>>()
+        };
         assert!(names(cells[3]).iter().all(|name| allowed.contains_key(name)), "{row}");
         allowed.insert(names(cells[1]).pop_first().unwrap(), names(cells[3]));
     }
@@ -32,8 +34,13 @@ fn each_module_uses_what_the_table_says_and_only_modules_above_it() {
         let top = path.strip_prefix(&source).unwrap().iter().next().unwrap();
         let module = top.to_str().unwrap().trim_end_matches(".rs");
         if !["lib", "main"].contains(&module) {
-            used.entry(module.to_owned()).or_default().extend(imports(&code).filter(|&name| name != module).map(str::to_owned));
+            used.entry(module.to_owned())
+                .or_default()
+                .extend(imports(&code).filter(|&name| name != module).map(str::to_owned));
         }
     }
-    assert_eq!(used, allowed);
+    for (module, used) in &used {
+        assert_eq!(Some(used), allowed.get(module), "{module}");
+    }
+    assert_eq!(used.len(), allowed.len());
 }

@@ -1,8 +1,10 @@
 //! The commands, through the real binary.
 
 mod basics;
+mod docs;
 mod export;
 mod foreign;
+mod layers;
 mod mail;
 mod search;
 #[path = "../support/mod.rs"]

@@ -184,3 +184,46 @@ fn clusters_depend_on_neither_threads_nor_the_order_of_sources() {
     assert_eq!(one, scatter([DEMO, "a.mbox"], "2"));
     assert_eq!(one, scatter(["a.mbox", DEMO], "8"));
 }
+
+#[test]
+fn a_robots_template_is_no_topic_but_stock_sentences_alone_are() {
+    let home = Home::new();
+    let template =
+        "A ticket was filed in the tracker.\nKindly refrain from answering this notification.";
+    let robot = |n: usize| {
+        message(
+            n,
+            "bot@example.org",
+            &words(TOPICS[n % 4], 3, n),
+            "",
+            if n % 3 == 0 { template } else { "" },
+        )
+    };
+    home.write("robot.mbox", (0..120).map(robot).collect::<String>());
+    assert!(follows_topics(&panes(&home, "robot.mbox", "4"), 4));
+
+    let stock = |n: usize| {
+        (0..3)
+            .map(|line| words(TOPICS[n % 4], 6, (n / 4 + line * line) % 5))
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    home.write(
+        "stock.mbox",
+        (0..120)
+            .map(|n| message(n, "ann@example.org", &format!("Note {n}"), "", &stock(n)))
+            .collect::<String>(),
+    );
+    assert!(follows_topics(&panes(&home, "stock.mbox", "4"), 4));
+}
+
+#[test]
+fn each_language_of_a_bilingual_text_loses_its_function_words() {
+    let home = Home::new();
+    let text = "This is what we have to say about all of the gardens, and it was not for them\\nLes jardins et les arbres sont dans une ville";
+    home.write("a.jsonl", format!("{{\"text\": \"{text}\"}}"));
+    let vector = &home.lines(&["export", "a.jsonl", "--vectors"])[0]["vector"];
+    let mut terms: Vec<&String> = vector.as_object().unwrap().keys().collect();
+    terms.sort();
+    assert_eq!(terms, ["arbres", "gardens", "jardins", "ville"]);
+}

@@ -104,12 +104,12 @@ fn afford(units: &Units, budget: usize, seed: u64) -> (Vec<u32>, usize) {
     let most = (budget / OVERHEAD) as u64;
     let mut limit = (u64::MAX / units.all().len().max(1) as u64).saturating_mul(most);
     loop {
-        let ranked = |unit| Some((rank(units.key(unit)?, seed), unit)).filter(|r| r.0 <= limit);
-        let mut ranked: Vec<_> = units.all().into_par_iter().filter_map(ranked).collect();
+        let ranked = units.all().map(|unit| (rank(units.key(unit), seed), unit));
+        let mut ranked: Vec<_> = ranked.filter(|&(rank, _)| rank <= limit).collect();
         ranked.sort_unstable();
         let (mut drawn, mut cost) = (Vec::new(), 0);
         for &(_, unit) in &ranked {
-            if cost < budget {
+            if cost < budget && units.is_usable(unit) {
                 cost += units.length(unit) + OVERHEAD;
                 drawn.push(unit);
             }

@@ -92,10 +92,10 @@ pub fn fill(
     }
 
     let mut clusters = vec![Vec::new(); k];
-    for (unit, key) in units.all().filter_map(|unit| Some((unit as usize, units.key(unit)?))) {
+    for unit in units.all().filter(|&unit| units.is_usable(unit)) {
         progress.check()?;
-        let print = fingerprint(&units.entries(unit as u32));
-        clusters[labels[unit] as usize].push((print, key, unit));
+        let print = fingerprint(&units.entries(unit));
+        clusters[labels[unit as usize] as usize].push((print, units.key(unit), unit as usize));
     }
     // A cluster becomes a list of groups of copies, the best fit first.
     clusters.iter_mut().for_each(|members| members.sort_unstable());

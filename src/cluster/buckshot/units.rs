@@ -53,11 +53,17 @@ impl<'a> Units<'a> {
         self.thread(*unit).unwrap_or(std::slice::from_ref(unit)).iter().copied()
     }
 
-    /// The lowest key of a unit's usable documents, if it has any.
+    /// The lowest key of a unit's documents.
     #[inline(always)]
-    pub fn key(&self, unit: u32) -> Option<u64> {
-        let key = |position| self.input.is_usable(position).then(|| self.input.key(position));
-        if self.threads.is_none() { key(unit) } else { self.members(&unit).filter_map(key).min() }
+    pub fn key(&self, unit: u32) -> u64 {
+        let key = |position| self.input.key(position);
+        self.thread(unit)
+            .map_or_else(|| key(unit), |all| all.iter().fold(u64::MAX, |a, &b| a.min(key(b))))
+    }
+
+    /// Whether any of a unit's documents has a term that is not banned.
+    pub fn is_usable(&self, unit: u32) -> bool {
+        self.members(&unit).any(|position| self.input.is_usable(position))
     }
 
     /// About how many entries `entries` reads, found without reading them.

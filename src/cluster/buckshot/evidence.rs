@@ -16,7 +16,9 @@ const OVERHEAD: usize = 20;
 /// A row of n times the weight counts n to this power times as much.
 const LENGTH_POWER: f32 = 0.9;
 /// Every cluster starts with this much of the whole sample's distribution over terms.
-const BACKGROUND: f32 = 0.8;
+const BACKGROUND: f32 = 1.0;
+/// With up to this many times more where the sample must speak for a much larger set.
+const MOST_CAUTION: f32 = 6.0;
 /// And with this much of the uniform one, which keeps rare terms from deciding by chance.
 const UNIFORM: f32 = 1.0;
 /// The power to which a term's burstiness is raised, in texts of `LONG` terms or more.
@@ -67,16 +69,23 @@ impl Evidence {
         let rows: &[Row] = bytemuck::cast_slice(&positions);
         let sample = Input { vectors, rows, banned: &[], ..*units.input };
         let space = Space::new(&sample, &positions, 2, Similarity::Dot, progress)?;
-        progress.check()?;
-        Ok(Self::weigh(&sample, space, cost))
+        let caution = (units.all().len() as f32 / drawn.len() as f32).sqrt().min(MOST_CAUTION);
+        Self::weigh(&sample, space, BACKGROUND * caution, cost, progress)
     }
 
-    fn weigh(sample: &Input, space: Space, cost: usize) -> Self {
+    fn weigh(
+        sample: &Input,
+        space: Space,
+        background: f32,
+        cost: usize,
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
         let weights = topicality(sample, &space);
         let (mut matrix, mut masses) =
             (Matrix::with_capacity(space.columns(), sample.vectors.entries.len()), Vec::new());
         let (mut row, mut totals) = (Vec::new(), vec![0.0; space.columns()]);
         for &unit in sample.rows {
+            progress.check()?;
             row.clear();
             row.extend(sample.vectors.row(unit).iter().filter_map(|entry| {
                 let column = space.slot(entry.term()).checked_sub(1)?;
@@ -93,8 +102,8 @@ impl Evidence {
         }
         let (mass, columns) = (masses.iter().sum::<f32>(), totals.len() as f32);
         let surprises =
-            totals.iter().map(|total| 1.0 / (BACKGROUND * total / mass + UNIFORM / columns));
-        Self { surprises: surprises.collect(), space, matrix, masses, weights, cost }
+            totals.iter().map(|total| 1.0 / (background * total / mass + UNIFORM / columns));
+        Ok(Self { surprises: surprises.collect(), space, matrix, masses, weights, cost })
     }
 }
 

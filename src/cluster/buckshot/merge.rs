@@ -6,8 +6,6 @@ use super::mixture::{Block, Mixture, gain, inverse};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::{LANES, Table};
 
-/// Counts are smoothed this many times less than when a single row is scored.
-const TRUST: f32 = 4.0;
 /// A cluster with less than this part of an even share of the rows is joined first. A clump of
 /// near-copies holds much information, but nobody wants a pane for it.
 const TINY: f32 = 0.12;
@@ -62,7 +60,7 @@ pub fn merge<'a>(
 fn unions(counts: &Table, masses: &[Block], surprises: &[f32], cluster: usize) -> Vec<f64> {
     let (mut fits, own_mass) = (Vec::new(), masses.as_flattened()[cluster]);
     dispatch!(Level::new(), simd => for (block, masses) in masses.iter().enumerate() {
-        let scale = inverse(f32x8::from_slice(simd, masses) + own_mass) * TRUST;
+        let scale = inverse(f32x8::from_slice(simd, masses) + own_mass);
         let mut sums = f32x8::splat(simd, 0.0);
         for (column, &surprise) in surprises.iter().enumerate() {
             let own = counts.block(column, cluster / LANES)[cluster % LANES];

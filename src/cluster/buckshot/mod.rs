@@ -27,28 +27,33 @@ use crate::vector::LANES;
 struct Effort {
     /// The entries that the sample may cost, for each `LANES` clusters.
     budget: usize,
-    /// How many times k clusters are found before they are joined.
-    excess: f32,
-    /// The passes before the first merge, between the two, and after the second.
-    passes: [usize; 3],
+    /// The most fits to choose among.
+    attempts: usize,
+    /// Passes before the first merge, and after the last.
+    opening: usize,
+    closing: usize,
+    /// Each merge divides the number of surplus clusters by this.
+    taper: usize,
 }
 
-const THOROUGH: Effort = Effort { budget: MOST_BUDGET, excess: 2.25, passes: [10, 2, 4] };
-/// For a set whose size makes the final pass the main cost, and whose topics are broad.
-const BRISK: Effort = Effort { budget: 300_000, excess: 2.0, passes: [6, 1, 2] };
-const BRISK_FROM: usize = 100_000;
+const THOROUGH: Effort =
+    Effort { budget: MOST_BUDGET, attempts: 8, opening: 8, closing: 5, taper: 2 };
+/// For `BRISK_ROWS` documents or `BRISK_K` clusters and more, where a thorough fit would drag.
+const BRISK: Effort = Effort { budget: 300_000, attempts: 2, opening: 4, closing: 2, taper: 4 };
+const BRISK_ROWS: usize = 100_000;
+const BRISK_K: usize = 33;
 const MOST_BUDGET: usize = 1_000_000;
 /// The budget of `rough`, for each cluster.
 const ROUGH_BUDGET: usize = 12_000;
+
 /// With more clusters than this, joining them costs more than it gains.
 const MOST_TO_MERGE: usize = 96;
-/// The sharpness of the first pass, of the passes around a merge, and of the last ones.
+/// The share of the sample that the first pass covers.
+const OPENING_SHARE: f32 = 0.3;
+/// The sharpness of the first pass, of those between merges, and of the closing ones.
 const SOFT: f32 = 8.0;
 const FIRM: f32 = 16.0;
 const HARD: f32 = 24.0;
-/// The share of the sample that the first pass covers.
-const OPENING_SHARE: f32 = 0.3;
-const MOST_ATTEMPTS: usize = 8;
 
 /// Splits a set into k clusters, or into fewer if it has fewer distinct documents.
 pub fn buckshot(
@@ -59,15 +64,16 @@ pub fn buckshot(
 ) -> Result<Partition, Cancelled> {
     let k = k.min(input.rows.len()).max(1);
     let units = Units::new(input);
-    let effort = if input.rows.len() < BRISK_FROM { &THOROUGH } else { &BRISK };
+    let effort = if input.rows.len() < BRISK_ROWS && k < BRISK_K { &THOROUGH } else { &BRISK };
     let budget = MOST_BUDGET.min(effort.budget * k.div_ceil(LANES));
     let evidence = Evidence::draw(&units, budget, seed, progress)?;
 
-    // Attempts come in pairs, as any machine has the cores for two. Small sets can afford more.
-    let pairs =
-        (budget / 2 / (evidence.cost * k.div_ceil(LANES)).max(1)).clamp(1, MOST_ATTEMPTS / 2);
+    // Attempts come in pairs, since most machines run two for the price of one. Small sets can
+    // afford more.
+    let pairs = (budget / 2 / (evidence.cost * k.div_ceil(LANES)).max(1)).max(1);
+    let attempts = (0..effort.attempts.min(2 * pairs)).into_par_iter();
     let attempt = |number| fit(&evidence, k, effort, rank(number as u64, seed), progress);
-    let attempts: Vec<_> = (0..2 * pairs).into_par_iter().map(attempt).collect::<Result<_, _>>()?;
+    let attempts: Vec<_> = attempts.map(attempt).collect::<Result<_, _>>()?;
     let best = attempts.iter().fold(&attempts[0], |a, b| if b.0 > a.0 { b } else { a });
 
     let mut assignment = place(&units, &best.1, progress)?;
@@ -91,7 +97,7 @@ pub fn rough(input: &Input, k: usize, progress: &Progress) -> Result<Assignment,
     Ok(units.spread(place(&units, &mixture, progress)?))
 }
 
-/// One attempt, with its score: finds too many clusters, then joins them in two steps.
+/// One attempt, with its score: finds about twice too many clusters, then joins them.
 fn fit<'a>(
     evidence: &'a Evidence,
     k: usize,
@@ -100,31 +106,28 @@ fn fit<'a>(
     progress: &Progress,
 ) -> Result<(f64, Mixture<'a>), Cancelled> {
     let rows = evidence.matrix.rows();
-    let (k, [opening, middle, closing]) = (k.min(rows).max(1), effort.passes);
-    let many = ((effort.excess * k as f32) as usize)
-        .max(2 * LANES)
-        .next_multiple_of(LANES)
-        .min(rows / 3)
-        .min(MOST_TO_MERGE)
-        .max(k);
+    let k = k.min(rows).max(1);
+    let many = (2 * k + k / 10).max(2 * LANES).next_multiple_of(LANES);
+    let many = many.min(rows / 3).min(MOST_TO_MERGE).max(k);
 
     // The early passes only find the rough shape, for which a part of the sample is enough.
     let first = (rows as f32 * OPENING_SHARE).max(rows.min(1000) as f32);
     let mut mixture = Mixture::dealt(evidence, many, first as usize, &mut Random::new(seed));
-    for pass in 1..=opening {
-        let between = |a: f32, b: f32| a * (b / a).powf(pass as f32 / opening as f32);
+    for pass in 1..=effort.opening {
+        let between = |a: f32, b: f32| a * (b / a).powf(pass as f32 / effort.opening as f32);
         let reached = rows.min(between(first, rows as f32).ceil() as usize);
         mixture.pass(reached, between(SOFT, FIRM), progress)?;
     }
+    while mixture.k() > k {
+        mixture = merge(&mixture, k + (mixture.k() - k) / effort.taper, progress)?;
+        if mixture.k() > k {
+            mixture.pass(rows, FIRM, progress)?;
+            mixture.pass(rows, FIRM, progress)?;
+        }
+    }
     let mut score = 0.0;
-    let steps = [(k + (many - k).div_ceil(3), middle, FIRM), (k, closing, HARD)];
-    for (clusters, passes, sharpness) in steps {
-        if clusters < mixture.k() {
-            mixture = merge(&mixture, clusters, progress)?;
-        }
-        for _ in 0..passes {
-            score = mixture.pass(rows, sharpness, progress)?;
-        }
+    for _ in 0..effort.closing {
+        score = mixture.pass(rows, HARD, progress)?;
     }
     Ok((score, mixture))
 }

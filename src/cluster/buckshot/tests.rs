@@ -44,6 +44,23 @@ fn places_the_documents_that_the_sample_left_out() {
 }
 
 #[test]
+fn the_sample_is_filled_even_if_few_documents_are_usable() {
+    let set = Planted::of((0..5000).map(|i| if i % 100 == 0 { vec![0, i] } else { Vec::new() }));
+    let evidence = Evidence::draw(&Units::new(&set.input()), 2000, 0, &Progress::default());
+    assert_eq!(evidence.unwrap().matrix.rows(), 50);
+}
+
+#[test]
+fn a_small_clump_of_near_copies_takes_no_cluster_from_a_topic() {
+    let topics = Planted::new(3, 150);
+    let terms = |p| topics.input().entries(p).iter().map(|entry| entry.term().0).collect();
+    let clump = (0..8).map(|i| (1000..1120).cycle().take(2400).chain([2000 + i]).collect());
+    let set = Planted::of((0..450).map(terms).chain(clump));
+    let labels = scatter(&set.input(), 3).assignment;
+    assert_eq!(labels[..3].iter().collect::<HashSet<_>>().len(), 3);
+}
+
+#[test]
 fn the_number_of_threads_changes_nothing() {
     let set = Planted::new(3, 400);
     let on = |threads| {

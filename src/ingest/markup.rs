@@ -11,6 +11,9 @@ use quick_xml::events::attributes::Attributes;
 
 use super::{html, limits};
 
+/// How many unclosed elements one end tag may close.
+const UNCLOSED: usize = 32;
+
 /// Tags carry their names without a namespace prefix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'a> {
@@ -149,8 +152,8 @@ impl<'a> Element<'a> {
                 }
                 Token::End(name) => {
                     let name = new(name, 0).name;
-                    let mut is_open =
-                        current.name == name || open.iter().any(|element| element.name == name);
+                    let mut is_open = current.name == name
+                        || open.iter().rev().take(UNCLOSED).any(|element| element.name == name);
                     while is_open && let Some(parent) = open.pop() {
                         let mut child = std::mem::replace(&mut current, parent);
                         is_open = child.name != name;

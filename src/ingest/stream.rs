@@ -112,7 +112,7 @@ impl<'a> Stream<'a> {
         if !self.ended && self.buffer.len() < count {
             let wanted = count - self.buffer.len();
             if count > GLANCE {
-                self.buffer.reserve(wanted.min(4 << 20));
+                self.buffer.reserve(wanted.min(16 * GLANCE));
             }
             match (&mut self.reader).take(wanted as u64).read_to_end(&mut self.buffer) {
                 Ok(got) => self.ended = got < wanted,
@@ -135,6 +135,8 @@ impl<'a> Stream<'a> {
 
     /// All the bytes, if they are few enough for one document.
     pub fn whole(&mut self) -> io::Result<Vec<u8>> {
+        // Most are small, and a glance finds their end without reserving more room.
+        self.peek(GLANCE);
         let size = self.peek(limits::DOCUMENT_BYTES + 1).len();
         self.check()?;
         if size > limits::DOCUMENT_BYTES {

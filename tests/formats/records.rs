@@ -244,3 +244,15 @@ fn xml_is_one_document_when_its_parts_are_divisions_of_a_text() {
     folder.read_with(&["--record", "ACT"]).has("title", &["Act I", "Act II"]);
     read("posts.xml", "<posts><row Id='1' Title='Chain care' Body='Oil it.'/><row Id='2' Title='Côte de Blé' Body='Steep.'/></posts>").has("title", TITLES);
 }
+
+#[test]
+fn what_a_record_says_about_other_things_is_not_its_title_or_text() {
+    let paper = "<paper><Journal><Title>Wheels Monthly</Title></Journal><ArticleTitle>Spoke tension</ArticleTitle>\
+        <Author><LastName>Vale</LastName><ForeName>Kit</ForeName></Author><Abstract>We measured it.</Abstract></paper>";
+    read("papers.xml", format!("<set>{paper}{paper}</set>"))
+        .has("title", &["Spoke tension"; 2])
+        .has("author", &["Kit Vale"; 2]);
+    let ticket = r#"{"body":"The bell is stuck.","milestone":{"description":"All that is due before the tour"}}"#;
+    read("tickets.jsonl", ticket).has("text", &["The bell is stuck."]);
+    read("tickets.csv", "Summary,Description\nStuck bell,It has not rung since the ride through the ford last week.\n").has("title", &["Stuck bell"]);
+}

@@ -1,7 +1,8 @@
 //! Choosing which fields are the title, text, author, date and id: by flags, then by names, then by
 //! content.
 
-use super::columns::{self, Column, Fit, Role};
+use super::columns::Column;
+use super::roles::{self, Fit, Role};
 use crate::ingest::{DateOrder, Options, date};
 
 /// The roles of which a document has one each, with what the user calls them.
@@ -47,6 +48,7 @@ impl<'a> Choice<'a> {
         } else {
             choice.by_names();
             choice.by_content();
+            choice.promote_summary();
         }
         choice.notes.push(choice.describe());
         choice.date_order = options.date_order.or_else(|| choice.prove_date_order());
@@ -77,9 +79,9 @@ impl<'a> Choice<'a> {
         let single = single.into_iter().filter_map(|(role, name)| Some((role, name.as_ref()?)));
         for (role, name) in single.chain(options.text_field.iter().map(|name| (Role::Text, name))) {
             let exact = self.columns.iter().find(|column| column.name == name);
-            if let Some(column) = exact.or_else(|| {
-                self.columns.iter().find(|column| columns::same_name(column.name, name))
-            }) {
+            if let Some(column) = exact
+                .or_else(|| self.columns.iter().find(|column| roles::same_name(column.name, name)))
+            {
                 self.chosen.push((role, column.name));
                 self.flagged.push(role);
             } else {
@@ -97,7 +99,7 @@ impl<'a> Choice<'a> {
         if self.flagged.contains(&role) {
             return;
         }
-        let fitting = |column: &'a Column<'a>| Some((columns::fit(column.name, role)?, column));
+        let fitting = |column: &'a Column<'a>| Some((roles::fit(column.name, role)?, column));
         let mut found: Vec<_> = self
             .free()
             .filter_map(fitting)
@@ -118,11 +120,36 @@ impl<'a> Choice<'a> {
             self.by_name(Role::Title, |column, _| column.is_wordy() && column.words < 40.0);
         }
         self.by_name(Role::Text, |_, _| false);
-        let least = if self.has(Role::Text) { 4.0 } else { 0.0 };
-        self.by_name(Role::Text, |column, _| {
-            (column.is_wordy() || least == 0.0 && column.words >= 2.0 && column.is_varied())
-                && column.words >= least
+        // Beside a real text, what is nested or far shorter is only about it.
+        let main = self.names(Role::Text).map(|column| column.words).reduce(f64::max);
+        self.by_name(Role::Text, |column, _| match main {
+            Some(main) => {
+                column.is_wordy()
+                    && column.words >= (main / 20.0).max(4.0)
+                    && !column.name.contains('.')
+            }
+            None => column.is_wordy(),
         });
+    }
+
+    /// Without a title, a text of one short line beside a much longer one serves as it.
+    fn promote_summary(&mut self) {
+        let longest = self.names(Role::Text).map(|column| column.words).fold(0.0, f64::max);
+        let is_short = |column: &&Column| {
+            column.words < 20.0
+                && column.words * 3.0 <= longest
+                && column.share(|value| value.contains('\n')) == 0.0
+        };
+        let summary = self
+            .names(Role::Text)
+            .filter(is_short)
+            .find(|column| !roles::is_sure(column.name, Role::Text));
+        if let Some(summary) =
+            summary.filter(|_| !self.has(Role::Title) && !self.flagged.contains(&Role::Text))
+        {
+            self.chosen.retain(|chosen| chosen.1 != summary.name);
+            self.chosen.push((Role::Title, summary.name));
+        }
     }
 
     fn by_content(&mut self) {
@@ -131,7 +158,7 @@ impl<'a> Choice<'a> {
             self.chosen.push((Role::Date, column.name));
         }
         let is_prose = |column: &&Column| {
-            column.is_wordy() && !columns::is_metadata(column.name) && !column.is_plainly_dates()
+            column.is_wordy() && !roles::is_metadata(column.name) && !column.is_plainly_dates()
         };
         let mut prose: Vec<&Column> = self.free().filter(is_prose).collect();
         prose.sort_by(|a, b| b.words.total_cmp(&a.words));

@@ -78,9 +78,8 @@ impl Layout for Json {
         if let Self::Lines = self {
             return lines::cut(bytes, last);
         }
-        let first = tokens(bytes)
-            .next()
-            .map_or_else(|| bytes.len() - bytes.trim_ascii_start().len(), |token| token.start);
+        let gap = || bytes.iter().take_while(|byte| matches!(byte, b',' | b':' | ..=b' ')).count();
+        let first = tokens(bytes).next().map_or_else(gap, |token| token.start);
         if let (Self::Values { first_key: key }, Some(b']')) = (self, bytes.get(first)) {
             let is_like = |token: &Range<usize>| {
                 bytes[token.start] == b'['

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 
-use super::columns::{self, Fit, Role};
 use super::json::{self, Json, first_key, tokens};
+use super::roles::{self, Role, is_sure};
 use super::{Finding, Head, lines};
 use crate::ingest::format::Source;
 
@@ -105,14 +105,12 @@ fn find_array<'a>(
     let members = members(bytes, start);
     let opens = |member: &Member, bracket: u8| bytes[member.value.start] == bracket;
     if let Some(named) = members.iter().find(|member| {
-        opens(member, b'[') && wanted.is_some_and(|wanted| columns::same_name(wanted, member.key))
+        opens(member, b'[') && wanted.is_some_and(|wanted| roles::same_name(wanted, member.key))
     }) {
         return Some((named.key, named.value.start));
     }
     // An article with its comments is still one article.
-    let is_text = |member: &Member| {
-        opens(member, b'"') && matches!(columns::fit(member.key, Role::Text), Some(Fit::Sure(_)))
-    };
+    let is_text = |member: &Member| opens(member, b'"') && is_sure(member.key, Role::Text);
     if wanted.is_none() && members.iter().any(is_text) {
         return None;
     }
@@ -133,8 +131,8 @@ fn find_array<'a>(
     let mut alike =
         members.iter().filter(holds_records).filter(|member| key(member) == key(largest));
     let size: usize = alike.clone().map(|member| member.value.len()).sum();
-    let is_detail = columns::is_metadata(largest.key)
-        && members.iter().any(|member| columns::is_known(member.key) && opens(member, b'"'));
+    let is_detail = roles::is_metadata(largest.key)
+        && members.iter().any(|member| roles::is_known(member.key) && opens(member, b'"'));
     let first = alike.next().filter(|_| size * 3 > bytes.len() - start && !is_detail)?;
     Some((first.key, first.value.start))
 }
@@ -148,12 +146,12 @@ fn is_keyed(bytes: &[u8], start: usize) -> Result<bool> {
         *key == Some(b"\"0\"") || bytes[member.value.start] == b'['
     };
     let by_columns = members.iter().zip(&keys).all(is_column)
-        && members.iter().filter(|member| columns::is_known(member.key)).count() >= 2;
+        && members.iter().filter(|member| roles::is_known(member.key)).count() >= 2;
     ensure!(
         !by_columns,
         "JSON written a column at a time; write it as records (in pandas, orient=\"records\")"
     );
-    let are_ids = !members.iter().any(|member| columns::is_known(member.key));
+    let are_ids = !members.iter().any(|member| roles::is_known(member.key));
     let alike = keys.iter().filter(|key| key.is_some() && **key == keys[0]).count();
     Ok(are_ids && keys.len() >= 2 && alike * 2 > keys.len())
 }

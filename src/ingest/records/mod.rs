@@ -7,6 +7,7 @@ mod dialect;
 mod json;
 mod json_shape;
 mod lines;
+mod roles;
 mod schema;
 mod smart;
 mod table;

@@ -4,7 +4,8 @@ use foldhash::HashMap;
 
 use super::Fields;
 use super::choice::Choice;
-use super::columns::{self, Column, Fit, Role};
+use super::columns::{self, Column};
+use super::roles::{self, Fit, Role};
 use crate::document::Document;
 use crate::ingest::{DateOrder, Options, Parsed, charset, date, html};
 
@@ -38,7 +39,7 @@ impl Schema {
             columns.iter().map(|column| (column.name.to_owned(), None)).collect();
         if columns.len() > CANDIDATES {
             columns
-                .sort_by_cached_key(|column| (!columns::is_known(column.name), column.words < 1.0));
+                .sort_by_cached_key(|column| (!roles::is_known(column.name), column.words < 1.0));
             columns.truncate(CANDIDATES);
         }
         let choice = Choice::new(&columns, options);
@@ -54,7 +55,7 @@ impl Schema {
     /// A field that the sample did not hold is judged by its name alone.
     fn use_of(&self, name: &str) -> Option<Use> {
         self.uses.get(name).copied().unwrap_or_else(|| {
-            let fits = |&role: &Role| match columns::fit(name, role) {
+            let fits = |&role: &Role| match roles::fit(name, role) {
                 Some(Fit::Sure(_)) => true,
                 Some(Fit::Likely(_)) => matches!(role, Role::Text | Role::Date),
                 _ => false,
@@ -121,7 +122,9 @@ fn restore(name: String, value: String, document: &mut Document, sources: &mut V
         Some(("vector", _)) => {}
         _ => match name.as_str() {
             "path" => {}
-            "sources" => sources.extend(Some(value).filter(|source| !sources.contains(source))),
+            "sources" => {
+                sources.extend(Some(value).filter(|source| sources.first() != Some(source)))
+            }
             "attachments" => document.attachments.push(value),
             _ => document.fields.push((name, value)),
         },

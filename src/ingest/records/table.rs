@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 
-use super::columns::{self, count_words};
+use super::columns::count_words;
 use super::dialect::{Cell, Dialect, Trial};
+use super::roles;
 use super::{Cut, Fields, Finding, Head, Layout, clipped};
 use crate::ingest::charset::{self, split_line};
 use crate::ingest::date;
@@ -103,7 +104,7 @@ fn count_titles(rows: &[Vec<String>], offsets: &[Range<usize>], width: usize) ->
 fn is_table(trial: &Trial, rows: &[Vec<String>], header: Option<usize>) -> bool {
     let full = rows.iter().filter(|row| filled(row) >= 2).count();
     let is_named =
-        header.is_some_and(|at| at < 4 && rows[at].iter().any(|name| columns::is_known(name)));
+        header.is_some_and(|at| at < 4 && rows[at].iter().any(|name| roles::is_known(name)));
     let is_tabbed = trial.dialect.delimiter == b'\t';
     let is_even = trial.evenness >= 0.95
         && trial.rows
@@ -135,7 +136,7 @@ fn find_header(rows: &[Vec<String>]) -> Option<usize> {
     let is_header = |&at: &usize| is_header(&rows[at], &rows[at + 1..]);
     // A line such as "Exported by,Ann" may pass too, but the real header below it has names we know.
     let known = candidates.clone().filter(is_header).find(|&at| {
-        rows[at].iter().any(|name| columns::is_known(name)) && filled(&rows[at]) + 1 >= fullest
+        rows[at].iter().any(|name| roles::is_known(name)) && filled(&rows[at]) + 1 >= fullest
     });
     known.or_else(|| candidates.find(is_header))
 }
@@ -159,7 +160,7 @@ fn is_header(row: &[String], below: &[Vec<String>]) -> bool {
         let mean_words =
             values.iter().map(|value| count_words(value)).sum::<usize>() / values.len().max(1);
         let distinct = values.iter().collect::<HashSet<_>>().len();
-        is_known |= columns::is_known(name) && !values.contains(&name);
+        is_known |= roles::is_known(name) && !values.contains(&name);
         votes += if values.contains(&name) || is_value(name) && name != "#" {
             -2
         } else if values.is_empty() {

@@ -1,8 +1,9 @@
 //! Naming the values inside an XML record.
 
 use anyhow::{Result, bail};
+use foldhash::HashSet;
 
-use super::columns::{self, Fit, Role};
+use super::roles::{self, Role, is_sure};
 use super::{Fields, clipped};
 use crate::ingest::markup::Element;
 
@@ -57,14 +58,14 @@ pub fn of(record: &Element) -> Result<Fields> {
     if record.children().next().is_none() || is_prose(record) && !has_parts(record) {
         fields.push(("text".to_owned(), record.text()));
     } else {
-        add_children(record, &mut fields);
+        add_children(record, true, &mut fields);
     }
     if record.name == "top" {
         fields.iter_mut().for_each(|(_, value)| strip_caption(value));
     }
+    let taken: HashSet<&str> = record.children().map(|child| child.name.as_str()).collect();
     for (name, value) in record.attributes() {
-        let is_taken = record.children().any(|child| child.name == name);
-        fields.push((if is_taken { format!("@{name}") } else { name }, value));
+        fields.push((if taken.contains(name.as_str()) { format!("@{name}") } else { name }, value));
     }
     Ok(fields)
 }
@@ -76,10 +77,6 @@ fn strip_caption(value: &mut String) {
     {
         *value = rest.trim_start().to_owned();
     }
-}
-
-fn is_sure(name: &str, role: Role) -> bool {
-    matches!(columns::fit(name, role), Some(Fit::Sure(_)))
 }
 
 /// Whether it has children that are a title or a text in their own right.
@@ -95,7 +92,7 @@ fn is_prose(element: &Element) -> bool {
         || element.children().all(|child| is_paragraph(&child.name))
 }
 
-fn add_children(parent: &Element, fields: &mut Fields) {
+fn add_children(parent: &Element, is_record: bool, fields: &mut Fields) {
     for child in parent.children() {
         let attributes = child.attributes();
         let attribute = |names: &[&str]| {
@@ -113,10 +110,14 @@ fn add_children(parent: &Element, fields: &mut Fields) {
             // Names that mean nothing by themselves, as in <topics><d>cocoa</d></topics>.
             "d" | "li" | "item" | "value" | "string" | "str" => parent.name.clone(),
             "name"
-                if columns::fit(&parent.name, Role::Author).is_some()
-                    || columns::is_metadata(&parent.name) =>
+                if roles::fit(&parent.name, Role::Author).is_some()
+                    || roles::is_metadata(&parent.name) =>
             {
                 parent.name.clone()
+            }
+            // The title of a journal or a source is not the record's.
+            "title" if roles::is_metadata(&parent.name) && !is_record => {
+                format!("{}.title", parent.name)
             }
             name if is_paragraph(name) => "text".to_owned(),
             name => name.to_owned(),
@@ -125,7 +126,9 @@ fn add_children(parent: &Element, fields: &mut Fields) {
             || child
                 .children()
                 .any(|inner| is_division(&inner.name) && !is_sure(&inner.name, Role::Text));
-        if child.nodes.is_empty() {
+        if let Some(person) = person(child) {
+            fields.push((name, person));
+        } else if child.nodes.is_empty() {
             let main = attribute(&["term", "href", "value", "content", "resource", "url"]);
             let others = attributes
                 .iter()
@@ -133,7 +136,7 @@ fn add_children(parent: &Element, fields: &mut Fields) {
                 .map(|(key, value)| (format!("{name}.{key}"), value.clone()));
             fields.extend(others);
             fields.push((
-                if main.is_some() && columns::fit(&name, Role::Text).is_some() {
+                if main.is_some() && roles::fit(&name, Role::Text).is_some() {
                     format!("{name}.url")
                 } else {
                     name
@@ -147,7 +150,7 @@ fn add_children(parent: &Element, fields: &mut Fields) {
         {
             fields.push((name, child.text()));
         } else {
-            add_children(child, fields);
+            add_children(child, false, fields);
         }
     }
     let loose: String =
@@ -155,4 +158,14 @@ fn add_children(parent: &Element, fields: &mut Fields) {
     if !loose.is_empty() {
         fields.push(("text".to_owned(), loose));
     }
+}
+
+/// The name of an author that is given in parts.
+fn person(element: &Element) -> Option<String> {
+    let part = |names: &[&str]| {
+        element.children().find(|child| names.contains(&child.name.as_str())).map(Element::text)
+    };
+    let family = part(&["lastname", "surname", "familyname"])
+        .filter(|_| is_sure(&element.name, Role::Author))?;
+    Some(format!("{} {family}", part(&["forename", "firstname", "givenname"]).unwrap_or_default()))
 }

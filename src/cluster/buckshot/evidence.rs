@@ -17,10 +17,10 @@ const OVERHEAD: usize = 20;
 const LENGTH_POWER: f32 = 0.9;
 /// Every cluster starts with this much of the whole sample's distribution over terms.
 const BACKGROUND: f32 = 1.0;
-/// With up to this many times more where the sample must speak for a much larger set.
-const MOST_CAUTION: f32 = 6.0;
 /// And with this much of the uniform one, which keeps rare terms from deciding by chance.
 const UNIFORM: f32 = 1.0;
+/// The background grows up to this many times where the sample speaks for a much larger set.
+const MOST_CAUTION: f32 = 6.0;
 /// The power to which a term's burstiness is raised, in texts of `LONG` terms or more.
 const BURST_POWER: f32 = 1.9;
 /// Shorter texts than this seldom repeat a word except from their title, which says less.

@@ -107,7 +107,7 @@ fn fit<'a>(
 ) -> Result<(f64, Mixture<'a>), Cancelled> {
     let rows = evidence.matrix.rows();
     let k = k.min(rows).max(1);
-    let many = (2 * k + k / 10).max(2 * LANES).next_multiple_of(LANES);
+    let many = (2 * k.max(LANES)).next_multiple_of(LANES);
     let many = many.min(rows / 3).min(MOST_TO_MERGE).max(k);
 
     // The early passes only find the rough shape, for which a part of the sample is enough.

@@ -94,6 +94,8 @@ impl App {
                     settings,
                 ),
             };
+            // The first frame asks for the report, which is worked out only once.
+            view.collection().report();
             Ok(Opened { kept: Kept::load(view.collection()), view, scoped: scope.is_some() })
         });
     }

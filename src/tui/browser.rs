@@ -199,7 +199,11 @@ impl Browser {
         }
         for outcome in [self.exports.poll(), self.work.poll()].into_iter().flatten() {
             match outcome {
-                Outcome::Done(sequel) => sequel(self),
+                Outcome::Done(sequel) => {
+                    // A click that was held back must not land on what is no longer there.
+                    self.targets.clear();
+                    sequel(self);
+                }
                 Outcome::Failed(error) => {
                     self.held.clear();
                     self.stalled = true;

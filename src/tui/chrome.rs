@@ -202,7 +202,7 @@ fn banner(browser: &Browser, indexing: Option<Status>) -> Option<Line<'static>> 
     if on_panes && stop.view.parent().is_none() && skipped + collection.report().notes.len() > 0 {
         let news = match (skipped, collection.report().notes.first()) {
             (0, Some(note)) => Span::styled(format!(" {note}"), FAINT),
-            _ => format!(" lists {} skipped", grouped(skipped)).into(),
+            _ => format!(" names the {} skipped while reading", counted(skipped, "item")).into(),
         };
         parts.insert(if skipped > 0 { 0 } else { parts.len() }, vec![key(Action::Report), news]);
     }
@@ -229,12 +229,12 @@ fn hints(browser: &Browser) -> Vec<(Action, &'static str)> {
             Collect, Back,
         ],
         Screen::List => &[
-            Open, Mark, Scatter, Similar, Export, Back, Search, Fold, Collect, Order, Widen, Filter,
+            Back, Open, Mark, Scatter, Similar, Export, Search, Fold, Collect, Order, Widen, Filter,
         ],
         Screen::Reader => &[
             Back, Next, Right, Similar, Search, Fold, Collect, Detail, Export, Raw, Headers, Pager,
         ],
-        Screen::Tree => &[Mark, Open, Fold, Documents, Tree, Back, Export, Collect],
+        Screen::Tree => &[Back, Mark, Open, Fold, Documents, Tree, Export, Collect],
     };
     let mut hints: Vec<_> = actions.iter().chain(&[Help]).filter_map(hint).collect();
     if let Some(reader) = &stop.reader {
@@ -243,10 +243,10 @@ fn hints(browser: &Browser) -> Vec<(Action, &'static str)> {
         if list.is_similar(&stop.view) {
             let refines = !list.marks.is_empty() || !list.unwanted.is_empty();
             hints.retain(|&(action, _)| action != Similar);
-            hints.insert(2, (Drop, "unwanted"));
-            hints.insert(3, (Similar, if refines { "refine" } else { "similar" }));
+            hints.insert(3, (Drop, "unwanted"));
+            hints.insert(4, (Similar, if refines { "refine" } else { "similar" }));
         } else if list.is_basket {
-            hints.insert(2, (Drop, "take out"));
+            hints.insert(3, (Drop, "take out"));
         }
     }
     hints

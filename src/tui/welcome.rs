@@ -83,11 +83,9 @@ impl Welcome {
             };
             let room = canvas.put_right(row, text::styled(facts, FAINT));
             let name = Span::styled(format!(" {name}  "), STRONG);
+            let about = text::ending(&about, usize::from(room.width).saturating_sub(name.width()));
             canvas.put(room, vec![name, Span::styled(about, FAINT)]);
-            if index == self.cursor.at {
-                canvas.highlight(Rect { x: row.x - 1, width: row.width + 2, ..row });
-            }
-            canvas.targets.push((row, Target::Item(index)));
+            canvas.item(row, index, self.cursor.at);
         }
         chrome::draw_hints(canvas, footer, keys, &[(Action::Open, "open"), (Action::Back, "quit")]);
         self.targets = std::mem::take(&mut canvas.targets);
@@ -104,6 +102,7 @@ pub fn draw_opening<T>(canvas: &mut Canvas, keys: &Keymap, request: &Request, jo
     }
     let (area, footer) = split_bottom(canvas.buffer.area, 1);
     let name = if request.sources.is_empty() { "the demo".into() } else { sources(request) };
+    let name = text::ending(&name, usize::from(area.width).saturating_sub(16));
     let title =
         vec![chart::spinner(job.since.elapsed()), Span::styled(format!(" Opening {name}"), STRONG)];
     let progress = chrome::progress(job.progress.status(), usize::from(area.width / 3).min(40));

@@ -161,7 +161,7 @@ fn skipped_files_are_named() {
     let home = Home::new();
     home.write("broken.gz", b"\x1f\x8b\x08\0\0\0\0\0\0\0not deflate");
     let mut session = home.browse("buckshot club.mbox broken.gz");
-    session.expect("1 skipped");
+    session.expect("1 item skipped");
     session.send("!").expect("broken.gz: ");
 }
 

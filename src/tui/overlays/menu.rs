@@ -11,7 +11,7 @@ use crate::config::{Action, Key};
 use crate::tui::browser::Browser;
 use crate::tui::cursor::Cursor;
 use crate::tui::paint::style::{ACCENT, FAINT, MARK};
-use crate::tui::paint::{Canvas, Target, chart, text};
+use crate::tui::paint::{Canvas, chart, text};
 use crate::tui::screens::toggle;
 
 const WIDEST_LABEL: usize = 44;
@@ -190,10 +190,7 @@ impl Menu {
                 None => spans.push(Span::styled(format!("  {}", item.detail), FAINT)),
             }
             canvas.put(row, spans);
-            if line == self.cursor.at {
-                canvas.highlight(Rect { x: row.x - 1, width: row.width + 2, ..row });
-            }
-            canvas.targets.push((row, Target::Item(line)));
+            canvas.item(row, line, self.cursor.at);
         }
     }
 }

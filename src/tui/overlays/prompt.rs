@@ -139,8 +139,8 @@ impl Prompt {
         match &self.mistake {
             None => canvas.put(advice_room, text::styled(&self.advice, FAINT)),
             Some((message, at)) => {
-                let column = usize::from(used) + cells(start..at.start);
-                let pointer = "v".repeat(cells(at.start.max(start)..at.end).max(1));
+                let column = usize::from(used) + cells(start..at.start).min(reach);
+                let pointer = "v".repeat(cells(at.start.max(start)..at.end).min(reach).max(1));
                 let after = format!("{:column$}{pointer} {message}", "");
                 let line = match column.checked_sub(text::width(message) + 1) {
                     Some(indent) => format!("{:indent$}{message} {pointer}", ""),

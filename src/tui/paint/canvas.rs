@@ -76,6 +76,15 @@ impl Canvas {
         self.put(Rect { width: row.width.min(1), ..row }, "›");
     }
 
+    /// Makes a row inside a box clickable, and shows the cursor on it if it has that.
+    pub fn item(&mut self, row: Rect, index: usize, cursor: usize) {
+        let padded = Rect { x: row.x.saturating_sub(1), width: row.width + 2, ..row };
+        if index == cursor {
+            self.highlight(padded);
+        }
+        self.targets.push((padded, Target::Item(index)));
+    }
+
     /// Draws a border, and returns the room inside it.
     pub fn border(&mut self, area: Rect, kind: BorderType, style: Style) -> Rect {
         Block::bordered().border_type(kind).border_style(style).render(area, &mut self.buffer);

@@ -64,6 +64,15 @@ pub fn clip(line: Line, room: usize) -> Line<'static> {
     spans.into()
 }
 
+/// As much of the text's end as fits, since that is the telling part of a path.
+pub fn ending(text: &str, room: usize) -> String {
+    let starts = text.grapheme_indices(true).rev().map(|(at, _)| at);
+    match starts.take_while(|&at| text[at..].width() < room).last() {
+        Some(0) => text.into(),
+        start => format!("…{}", &text[start.unwrap_or(text.len())..]),
+    }
+}
+
 /// The text clipped or padded to exactly this width.
 pub fn column(text: &str, room: usize) -> String {
     let text = clip(text.into(), room).to_string();

@@ -9,7 +9,7 @@ use super::{Scene, digest};
 use crate::browse::{Membership, Order, View, counted, format_date, grouped};
 use crate::config::Screen;
 use crate::tui::paint::style::{ACCENT, ERROR, FAINT, MARK, PLAIN, TERM};
-use crate::tui::paint::{Canvas, Target, split_bottom, split_right, text};
+use crate::tui::paint::{Canvas, split_bottom, split_right, text};
 
 const PREVIEW_BESIDE_FROM_WIDTH: u16 = 140;
 const PREVIEW_BELOW_FROM_HEIGHT: u16 = 18;
@@ -30,14 +30,11 @@ pub fn draw(list: &mut List, canvas: &mut Canvas, view: &View, scene: Scene) {
     } else {
         canvas.caption(split_bottom(rows, 1).1, Line::default(), text::styled(place, FAINT));
     }
-    let inside = Rect { x: inside.x - 1, width: inside.width + 1, ..inside };
+
     let window = list.cursor.window(list.entries.len(), inside.height.into());
     for (area, index) in inside.rows().zip(window) {
         draw_entry(list, list.entries[index], canvas, view, Scene { area, ..scene });
-        if index == list.cursor.at {
-            canvas.highlight(Rect { width: area.width + 1, ..area });
-        }
-        canvas.targets.push((area, Target::Item(index)));
+        canvas.item(area, index, list.cursor.at);
     }
     if let Some(row) = list.focused().filter(|_| !preview.is_empty()) {
         let cached = list.preview.take().filter(|preview| preview.row == row);
@@ -103,7 +100,7 @@ fn draw_entry(list: &List, entry: Entry, canvas: &mut Canvas, view: &View, scene
         _ => Span::styled(subject, if is_echo { FAINT } else { PLAIN }),
     };
 
-    let mut line = Line::from(vec![" ".into(), mark, collected, Span::styled(fold, FAINT)]);
+    let mut line = Line::from(vec![mark, collected, Span::styled(fold, FAINT)]);
     line.push_span(title);
     let spare = usize::from(room.width).saturating_sub(line.width() + 2);
     let shared = text::flow(view.shared_terms(row), spare, 1).concat();

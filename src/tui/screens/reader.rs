@@ -13,7 +13,7 @@ use crate::browse::{Collection, Row, View, format_date};
 use crate::config::{Action, Screen};
 use crate::tui::cursor::Cursor;
 use crate::tui::paint::style::{ACCENT, FAINT, PLAIN, STRONG, TERM};
-use crate::tui::paint::{Canvas, Target, split_bottom, split_right, text};
+use crate::tui::paint::{Canvas, split_bottom, split_right, text};
 
 const OUTLINE_BESIDE_FROM_WIDTH: u16 = 120;
 const OUTLINE_BELOW_FROM_HEIGHT: u16 = 18;
@@ -207,10 +207,7 @@ impl Reader {
             let branch = format!("{:indent$}{}", "", if depth > 0 { "└ " } else { "" });
             let name = summary.author.as_deref().map_or(&summary.title[..], text::person);
             canvas.put(room, vec![Span::styled(branch, FAINT), name.into()]);
-            if index == at {
-                canvas.highlight(Rect { x: area.x - 1, width: area.width + 2, ..area });
-            }
-            canvas.targets.push((area, Target::Item(index)));
+            canvas.item(area, index, at);
         }
     }
 }

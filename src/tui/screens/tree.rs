@@ -11,7 +11,7 @@ use crate::browse::{Direction, Outline, grouped};
 use crate::config::{Action, name_of};
 use crate::tui::cursor::Cursor;
 use crate::tui::paint::style::{FAINT, MARK, STRONG, TERM};
-use crate::tui::paint::{Canvas, Target, chart, split_right, text};
+use crate::tui::paint::{Canvas, chart, split_right, text};
 
 /// The largest nodes are unfolded at first, until about so many are in sight.
 const FIRST_SIGHT: usize = 18;
@@ -129,10 +129,7 @@ impl Tree {
             let left = usize::from(room.width).saturating_sub(name.width() + 1);
             name.push_span(Span::styled(text::flow(&node.terms, left, 1).concat(), TERM));
             canvas.put(room, name);
-            if line == self.cursor.at {
-                canvas.highlight(Rect { x: area.x - 1, width: area.width + 2, ..area });
-            }
-            canvas.targets.push((area, Target::Item(line)));
+            canvas.item(area, line, self.cursor.at);
         }
     }
 }

@@ -6,15 +6,11 @@ use crate::pty::{CLUB, Home};
 fn each_screen_at_two_sizes() {
     for (columns, rows) in [(80, 24), (160, 48)] {
         let home = Home::new();
+        home.write("club.mbox", crate::archive::four_threads());
         let mut session = home.start(&format!("exec {CLUB}"), columns, rows);
         session.expect("[1]");
-        let screens = [
-            ("2", "1 marked"),
-            ("?", "Keys for"),
-            ("qt", "Tree, "),
-            ("q/id:kayak.0.1@example.org\rW\rj", "2 of 2"),
-            ("\r", "Thread: "),
-        ];
+        let screens =
+            [("2", "1 marked"), ("?", "Keys for"), ("qdj", "2 of 10"), ("\r", "Thread: ")];
         let screens = screens.map(|(keys, sign)| session.send(keys).expect(sign));
         insta::assert_snapshot!(format!("{columns}x{rows}"), screens.join("\n"));
     }

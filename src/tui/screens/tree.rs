@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use super::{Scene, toggle};

@@ -5,6 +5,7 @@ use std::process::{Command, Output};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+const DEMO: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/demo.mbox");
 const TOPICS: [(&str, [&str; 5]); 3] = [
     ("fruit", ["apple", "plum", "cherry", "pear", "quince"]),
     ("metal", ["copper", "zinc", "iron", "nickel", "cobalt"]),
@@ -117,6 +118,17 @@ fn a_table_of_numbers_needs_no_text() {
         number(&Folder::with(&[("birds.csv", &table)]).json("birds.csv", flags)["ari"]),
         1.0
     );
+}
+
+#[test]
+fn the_demo_shows_its_topics_and_then_their_sub_topics() {
+    let folder = Folder::with(&[]);
+    let topics = folder.json(DEMO, "--label X-Topic");
+    assert!(number(&topics["purity"]) > 0.95, "{topics}");
+    for pane in 1..=8 {
+        let inside = folder.json(DEMO, &format!("--gather {pane} --label X-Subtopic"));
+        assert!(number(&inside["purity"]) > 0.8, "{inside}");
+    }
 }
 
 #[test]

@@ -175,7 +175,7 @@ impl Sums {
 
 #[cfg(test)]
 mod tests {
-    use super::super::centroid::{assign, centroids};
+    use super::super::centroid::centroids;
     use super::super::planted::Planted;
     use super::*;
 
@@ -187,7 +187,11 @@ mod tests {
         let seeds = seeds(&matrix, 7, &mut Random::new(0), &progress).unwrap();
         let labels = refine(&matrix, seeds, MOST_PASSES, Similarity::Cosine, &progress).unwrap();
         let table = centroids(&matrix, &labels, 7, Similarity::Cosine);
-        assert_eq!(assign(&matrix, &table, &progress).unwrap().labels, labels);
+        for (row, label) in matrix.iter().zip(labels) {
+            let mut cosines = [0.0; 7];
+            table.products(row, &mut cosines);
+            assert_eq!(largest(&cosines).0, label as usize);
+        }
     }
 
     #[test]

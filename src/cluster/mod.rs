@@ -53,7 +53,7 @@ pub fn scatter(
         ClusterCount::Exactly(k) => (k.max(1), None),
         ClusterCount::Auto => auto::choose(input, params, progress).map(|(k, by)| (k, Some(by)))?,
     };
-    let partition = match params.algorithm {
+    let mut partition = match params.algorithm {
         Algorithm::Buckshot => buckshot::buckshot(input, k, params.seed, progress),
         Algorithm::Classic => classic::classic(input, k, params, progress),
         Algorithm::Kmeans => kmeans::kmeans(input, k, params, progress),
@@ -62,6 +62,10 @@ pub fn scatter(
         Algorithm::Bisecting => bisecting::bisecting(input, k, params, progress),
         Algorithm::Em | Algorithm::Gaussian => mixture::mixture(input, k, params, progress),
     }?;
+    if (params.algorithm, params.similarity) == (Algorithm::Buckshot, Similarity::Dot) {
+        let remark = "`buckshot` scores by likelihood, so `dot` changes nothing; try `classic`";
+        partition = partition.noting(remark.to_owned());
+    }
     Ok(match measure {
         Some(measure) => partition.noting(format!("k = {k}, chosen by {measure}")),
         None => partition,

@@ -124,10 +124,10 @@ fn a_table_of_numbers_needs_no_text() {
 fn the_demo_shows_its_topics_and_then_their_sub_topics() {
     let folder = Folder::with(&[]);
     let topics = folder.json(DEMO, "--label X-Topic");
-    assert!(number(&topics["purity"]) > 0.95, "{topics}");
+    assert!(number(&topics["purity"]) > 0.99, "{topics}");
     for pane in 1..=8 {
         let inside = folder.json(DEMO, &format!("--gather {pane} --label X-Subtopic"));
-        assert!(number(&inside["purity"]) > 0.8, "{inside}");
+        assert!(number(&inside["purity"]) > 0.9, "{inside}");
     }
 }
 

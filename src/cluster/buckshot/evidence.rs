@@ -14,7 +14,7 @@ use crate::vector::{Cell, Matrix, Vectors};
 /// A unit costs as much time as this many entries, besides its own.
 const OVERHEAD: usize = 20;
 /// A row of n times the weight counts n to this power times as much.
-const LENGTH_POWER: f32 = 0.9;
+const LENGTH_POWER: f32 = 0.8;
 /// Every cluster starts with this much of the whole sample's distribution over terms.
 const BACKGROUND: f32 = 1.0;
 /// And with this much of the uniform one, which keeps rare terms from deciding by chance.

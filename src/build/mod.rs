@@ -109,6 +109,7 @@ pub fn update(job: Job, listing: Listing, progress: &Progress) -> anyhow::Result
             });
         let is_current = |last: &Index| {
             reusable
+                && !survey.has_retries()
                 && survey.finds_no_change(last)
                 && Origin::of(last).is_ok_and(|was| was == *job.origin)
         };
@@ -224,6 +225,15 @@ impl Run<'_> {
             reading::read(survey, job, base, &mut writer, progress)?;
         if sightings.is_empty() {
             bail!(NoDocuments { name: job.origin.name(), skipped: remarks.skipped });
+        }
+
+        let was_in_vain = |base: &Index| {
+            survey.finds_no_change(base)
+                && remarks.skipped == Remarks::of(base).skipped
+                && Origin::of(base).is_ok_and(|was| was == *job.origin)
+        };
+        if base.is_some_and(was_in_vain) {
+            return Ok(Some(Changes::default()));
         }
 
         progress.begin("threading", 0);

@@ -68,6 +68,7 @@ pub struct FileRecord {
     modified: i64,
     pub checkpoint: Option<Checkpoint>,
     pub remarks: Remarks,
+    pub is_worth_retrying: bool,
 }
 
 impl FileRecord {
@@ -80,6 +81,7 @@ impl FileRecord {
             modified,
             checkpoint: None,
             remarks: Remarks::default(),
+            is_worth_retrying: false,
         }
     }
 

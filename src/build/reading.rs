@@ -69,6 +69,15 @@ impl Survey {
             .is_some_and(|record| record.describes(&self.listing.inputs[file]))
     }
 
+    /// Whether a file could not be read for a reason that may have passed.
+    fn is_worth_retrying(&self, file: usize) -> bool {
+        self.before[file].as_ref().is_some_and(|record| record.is_worth_retrying)
+    }
+
+    pub fn has_retries(&self) -> bool {
+        (0..self.before.len()).any(|file| self.is_worth_retrying(file))
+    }
+
     /// Whether the last commit was made from just these files, as they are now.
     pub fn finds_no_change(&self, last: &Index) -> bool {
         let mut skipped = self.listing.skipped.clone();
@@ -109,7 +118,9 @@ pub fn read(
 ) -> anyhow::Result<Reading> {
     let (inputs, origin) = (&survey.listing.inputs, job.origin);
     let before = |file: usize| survey.before[file].as_ref().filter(|_| base.is_some());
-    let wanted = (0..inputs.len()).filter(|&file| base.is_none() || !survey.is_unchanged(file));
+    let wanted = (0..inputs.len()).filter(|&file| {
+        base.is_none() || !survey.is_unchanged(file) || survey.is_worth_retrying(file)
+    });
     let is_index = |input: &Input| {
         origin.sources.binary_search(&input.path).is_ok() && foreign::input(&input.path).is_some()
     };
@@ -194,6 +205,7 @@ pub fn read(
         remarks.notes.extend(outcome.notes);
         remarks.notes.dedup();
         (files[file].checkpoint, files[file].remarks) = (outcome.checkpoint, remarks);
+        files[file].is_worth_retrying = outcome.is_worth_retrying;
         standing[file] = outcome.resumed_at.unwrap_or(0);
     }
     if let Some(base) = base {

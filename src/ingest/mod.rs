@@ -116,6 +116,8 @@ pub struct Outcome {
     pub checkpoint: Option<Checkpoint>,
     /// Copies that start before this offset were not read again, and still stand.
     pub resumed_at: Option<u64>,
+    /// Something was skipped for a reason outside the file, such as a missing permission or program.
+    pub is_worth_retrying: bool,
 }
 
 /// Takes each document with the index of its task, from any thread and in any order.

@@ -1,6 +1,6 @@
 //! PDF, through the installed `pdftotext`: a broken file can then harm only that process.
 
-use std::io::{ErrorKind, Read, Seek, Write};
+use std::io::{Read, Seek, Write};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -35,12 +35,9 @@ fn convert(bytes: &[u8]) -> Result<Vec<u8>> {
     let mut command = Command::new("pdftotext");
     command.args(["-enc", "UTF-8", "-htmlmeta"]).arg(input.path()).arg("-");
     command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(errors.try_clone()?);
-    let mut child = match command.spawn() {
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            bail!("a PDF, which needs `pdftotext`; install poppler-utils (or poppler)")
-        }
-        spawned => spawned.context("cannot run pdftotext")?,
-    };
+    let mut child = command
+        .spawn()
+        .context("a PDF, which needs `pdftotext` from poppler-utils (or poppler)")?;
     let started = Instant::now();
     let status = loop {
         if let Some(status) = child.try_wait()? {

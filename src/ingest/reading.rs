@@ -213,6 +213,10 @@ impl Item<'_> {
         {
             // Being told to stop is no fault of the item's.
             if self.file.check().is_ok() {
+                let mut causes =
+                    error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+                self.file.outcome().is_worth_retrying |=
+                    causes.any(|cause| cause.raw_os_error().is_some());
                 self.skip(format!("{error:#}"));
             }
         }

@@ -97,7 +97,7 @@ fn an_interrupt_ends_with_130_and_leaves_nothing_behind() {
     let mut input = child.stdin.take().unwrap();
     // More than a pipe holds, so the program is reading by the time that this returns.
     input.write_all(archive(0..2000).as_bytes()).unwrap();
-    home.program("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
+    home.program("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert_eq!(fs::read_dir(home.path("tmp")).unwrap().count(), 0);
 }

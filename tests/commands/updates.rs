@@ -249,3 +249,22 @@ fn a_folder_that_is_not_ours_is_left_alone() {
     assert!(home.error(&["index", "in", "--index", "index"]).contains("not a buckshot index"));
     assert_eq!(fs::read_dir(home.path("index")).unwrap().count(), 1);
 }
+
+#[test]
+fn a_file_that_needed_a_missing_program_is_read_once_that_is_there() {
+    let home = Home::new();
+    home.write("in/a.mbox", archive(0..20));
+    home.write("in/b.pdf", "%PDF-1.4\n");
+    let documents = || {
+        let output = home
+            .command(&["index", "in", "--json"])
+            .env("PATH", home.path("bin"))
+            .output()
+            .unwrap();
+        serde_json::from_slice::<Value>(&output.stdout).unwrap()["documents"].clone()
+    };
+    assert_eq!([documents(), documents()], [20, 20]);
+    let program = home.write("bin/pdftotext", "#!/bin/sh\necho '<pre>Rosin and bows</pre>'");
+    fs::set_permissions(program, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    assert_eq!(documents(), 21);
+}

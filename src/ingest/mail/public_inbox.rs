@@ -3,11 +3,11 @@
 
 use std::collections::HashSet;
 use std::fs::{self, Metadata};
-use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::ingest::archive::{Member, Visit};
 
@@ -57,12 +57,8 @@ pub fn messages(repository: &Path) -> Result<Vec<String>> {
         "--diff-filter=AM",
         "--format=",
     ];
-    let output = match git(repository).args(log).output() {
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            bail!("a public-inbox archive, which needs `git` to be installed")
-        }
-        output => output.context("cannot run git")?,
-    };
+    let output =
+        git(repository).args(log).output().context("a public-inbox archive, which needs `git`")?;
     ensure!(
         output.status.success(),
         "git cannot read it: {}",

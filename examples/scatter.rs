@@ -1,4 +1,4 @@
-//! Scatters the files named on the command line, or the demo, and then the largest cluster again.
+// Scatters the files named on the command line, or the demo, and then the largest cluster again.
 
 use buckshot::browse::{Collection, Request, Settings, Step, View};
 use buckshot::progress::Progress;

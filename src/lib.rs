@@ -1,37 +1,32 @@
 //! Scatter/Gather browsing of mail archives and document collections.
+//!
+//! Open a [`browse::Collection`], take the [`browse::View`] of all of it, and scatter that or apply
+//! a [`browse::Step`] to it:
+//!
+//! ```no_run
+#![doc = include_str!("../examples/scatter.rs")]
+//! ```
 
-pub mod analysis;
+#![warn(missing_docs)]
 
 pub mod browse;
-
-pub mod build;
-
-pub mod cli;
-
-pub mod cluster;
-
-pub mod config;
-
-pub mod digest;
-
-pub mod document;
-
-pub mod eval;
-
-pub mod export;
-
-pub mod index;
-
-pub mod ingest;
-
-pub mod jobs;
-
 pub mod progress;
 
-pub mod search;
+mod analysis;
+mod build;
+mod cli;
+mod cluster;
+mod config;
+mod digest;
+mod document;
+mod eval;
+mod export;
+mod index;
+mod ingest;
+mod jobs;
+mod search;
+mod text;
+mod tui;
+mod vector;
 
-pub mod text;
-
-pub mod tui;
-
-pub mod vector;
+pub use cli::main as run_program;

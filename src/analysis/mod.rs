@@ -16,7 +16,7 @@ pub use boilerplate::Learned;
 pub use count::{Count, Counter, Surroundings, Tally, TermKey};
 pub use language::Language;
 pub use layout::{Role, is_rule};
-pub use model::{Evidence, Example, Lessons, Model};
+pub use model::{Evidence, Example, Model};
 pub use subject::Subject;
 pub use tokeniser::Tokeniser;
 pub use tokens::{fold, fold_into, folded_words, is_unspaced, words};

@@ -112,12 +112,12 @@ impl Collection {
     }
 
     /// Whether it was opened by its sources, rather than as a ready index.
-    pub fn has_raw_sources(&self) -> bool {
+    pub(crate) fn has_raw_sources(&self) -> bool {
         self.request().sources.first().is_some_and(|source| !crate::index::is_index(source))
     }
 
     /// A file name for its saved sessions, unless none may be kept.
-    pub fn key(&self) -> Option<&str> {
+    pub(crate) fn key(&self) -> Option<&str> {
         self.0.key.as_deref()
     }
 
@@ -205,7 +205,7 @@ impl Collection {
     }
 
     /// Where any form of some words stands in a text.
-    pub fn highlights(&self, text: &str, words: &[String]) -> Vec<Range<usize>> {
+    pub(crate) fn highlights(&self, text: &str, words: &[String]) -> Vec<Range<usize>> {
         search::highlights(self.index(), text, words)
     }
 

@@ -70,12 +70,16 @@ impl Classes {
 
 impl View {
     /// Clusters the set, and measures the clusters by themselves.
-    pub fn evaluate(&self, params: Params, progress: &Progress) -> anyhow::Result<Evaluation> {
+    pub(crate) fn evaluate(
+        &self,
+        params: Params,
+        progress: &Progress,
+    ) -> anyhow::Result<Evaluation> {
         self.measure(params, None, progress)
     }
 
     /// The classes that a field gives. `source` and `author` serve too, unless a field has the name.
-    pub fn classes(&self, field: &str, progress: &Progress) -> anyhow::Result<Classes> {
+    pub(crate) fn classes(&self, field: &str, progress: &Progress) -> anyhow::Result<Classes> {
         let index = self.index();
         let own = |&row: &Row| {
             progress.check()?;

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::collection::Collection;
 use super::list::Order;
 use super::view::View;
+use crate::cluster::space::Space;
 use crate::document::{Kind, Row};
 use crate::export::{self, Destination, Format, Maildir, Record, Report, Section, Table};
 use crate::index::Reader;
@@ -65,16 +66,6 @@ impl Collection {
             vector: None,
         })
     }
-
-    /// Two terms may be spelled alike, in two languages; the later is then told by its number.
-    fn spelled_vector(&self, row: Row) -> Vec<(String, f32)> {
-        let mut seen = foldhash::HashSet::default();
-        let spell = |(term, weight)| match self.index().spelling(term) {
-            text if seen.insert(text) => (text.to_owned(), weight),
-            text => (format!("{text}#{}", term.0), weight),
-        };
-        self.index().tf_idf(self.index().vectors().row(row)).map(spell).collect()
-    }
 }
 
 impl View {
@@ -97,11 +88,12 @@ impl View {
             );
         }
         progress.begin("exporting", self.len() as u64);
+        let space = request.vectors.then(|| self.space(progress)).transpose()?;
         let mut problems = Vec::new();
         match (request.format, destination) {
             (Format::Jsonl, destination) => destination.write(|out| {
                 self.write_records(out, progress, |row, mut record, line| {
-                    record.vector = request.vectors.then(|| self.collection().spelled_vector(row));
+                    record.vector = space.as_ref().map(|space| self.spelled_vector(space, row));
                     serde_json::to_writer(&mut *line, &record)?;
                     Ok(line.write_all(b"\n")?)
                 })
@@ -129,6 +121,26 @@ impl View {
             }
         }
         Ok(Exported { documents: self.len(), problems })
+    }
+
+    /// The weighting of the set's own terms, as the classical methods have it.
+    fn space(&self, progress: &Progress) -> anyhow::Result<Space> {
+        let (all, similarity): (Vec<u32>, _) =
+            ((0..self.len() as u32).collect(), self.settings().params.similarity);
+        Ok(self.with_input(|input| Space::new(input, &all, 1, similarity, progress))??)
+    }
+
+    /// Two terms may be spelled alike, in two languages; the later is then told by its number.
+    fn spelled_vector(&self, space: &Space, row: Row) -> Vec<(String, f32)> {
+        let (entries, mut cells, mut seen) =
+            (self.index().vectors().row(row), Vec::new(), foldhash::HashSet::default());
+        space.weigh(entries, &mut cells);
+        let terms = entries.iter().map(|entry| entry.term()).filter(|&term| space.slot(term) != 0);
+        let spelled = terms.map(|term| match self.index().spelling(term) {
+            text if seen.insert(text) => text.to_owned(),
+            text => format!("{text}#{}", term.0),
+        });
+        spelled.zip(cells.iter().map(|cell| cell.weight)).collect()
     }
 
     fn in_source_order(&self) -> Vec<Row> {

@@ -76,7 +76,7 @@ type Topic<'a> = (&'a str, BTreeSet<u32>);
 
 impl View {
     /// Tests the cluster hypothesis, and compares the ways of searching.
-    pub fn retrieval(
+    pub(crate) fn retrieval(
         &self,
         queries: &Path,
         qrels: &Path,

@@ -153,7 +153,14 @@ pub fn recents() -> Result<Vec<Recent>> {
     Ok(recents)
 }
 
-/// The trail in a session's file, or the one saved for this collection under that name.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "it has no valid list of steps")]
+enum TrailFile {
+    Session { trail: Trail },
+    Bare(Trail),
+}
+
+/// The trail in a file, or the one saved for this collection under that name.
 /// `last` is where the browser was last, unless a trail has that name.
 pub fn load_trail(name_or_path: &Path, collection: &Collection) -> Result<Trail> {
     let name = name_or_path.to_string_lossy();
@@ -164,7 +171,7 @@ pub fn load_trail(name_or_path: &Path, collection: &Collection) -> Result<Trail>
         files.extend((name == "last").then(|| shelf.0.join("last.json")));
     }
     for file in files.iter().filter(|file| !file.is_dir()) {
-        if let Some(Session { trail, .. }) = read(file)? {
+        if let Some(TrailFile::Session { trail } | TrailFile::Bare(trail)) = read(file)? {
             return Ok(trail);
         }
     }

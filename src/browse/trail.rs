@@ -72,8 +72,10 @@ impl View {
             let rows: Vec<Row> =
                 rows.filter(|&row| widens || view.position(row).is_some()).collect();
             // A search is run again for its scores only, which the list can do without.
-            let is_search =
-                matches!(step, Step::Query { .. } | Step::Similar { .. } | Step::Threads);
+            let is_search = matches!(
+                step,
+                Step::Query { .. } | Step::Similar { .. } | Step::Threads | Step::Ids { .. }
+            );
             let again = is_search.then(|| view.apply(step.clone(), progress).ok()).flatten();
             progress.check()?;
             let set = match again {

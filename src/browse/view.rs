@@ -34,6 +34,7 @@ impl Set {
 
     pub fn ranked(mut hits: Vec<Hit>) -> Self {
         hits.sort_by_key(|hit| hit.row);
+        hits.dedup_by_key(|hit| hit.row);
         let rows = Some(hits.iter().map(|hit| hit.row).collect());
         Self { rows, scores: Some(hits.iter().map(|hit| hit.score).collect()), probe: None }
     }
@@ -135,8 +136,9 @@ impl View {
                     .iter()
                     .map(|id| self.collection().find(id))
                     .collect::<anyhow::Result<Vec<Row>>>()?;
-                let set =
-                    Set::of(rows.into_iter().filter(|&row| self.position(row).is_some()).collect());
+                let set = self.keeping_scores(
+                    rows.into_iter().filter(|&row| self.position(row).is_some()).collect(),
+                );
                 (format!("{} chosen", grouped(ids.len())), set)
             }
             Step::Adjust { settings } => {

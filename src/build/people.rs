@@ -1,6 +1,9 @@
 //! The authors of the documents, and who writes in which thread.
 
+use std::collections::hash_map::Entry;
+
 use foldhash::{HashMap, HashSet};
+use rayon::slice::ParallelSliceMut;
 
 use super::Contents;
 use crate::analysis::name_hashes;
@@ -35,9 +38,9 @@ impl People {
         for (document, thread) in contents.documents.iter().zip(&contents.threads) {
             let facts = touched.contains(thread).then(|| contents.store.facts(document.copy));
             let Some(facts) = facts.filter(|facts| facts.author != 0) else { continue };
-            if !names.contains_key(&facts.author) {
+            if let Entry::Vacant(unseen) = names.entry(facts.author) {
                 let author = contents.store.head(document.copy)?.author.unwrap_or_default();
-                names.insert(facts.author, name_hashes(author));
+                unseen.insert(name_hashes(author));
                 let next = columns.author_names.position() as u32;
                 if *numbers.entry(facts.author).or_insert(next) == next {
                     columns.author_names.push(author.as_bytes())?;
@@ -48,7 +51,7 @@ impl People {
                 *messages_by_name.entry(name).or_default() += 1;
             }
         }
-        rayon::slice::ParallelSliceMut::par_sort_unstable(&mut names_in_threads[..]);
+        names_in_threads.par_sort_unstable();
         names_in_threads.dedup();
         Ok(Self { numbers, names_in_threads, messages_by_name })
     }

@@ -258,8 +258,8 @@ pub fn list(origin: &Origin, progress: &Progress) -> anyhow::Result<Listing> {
     progress.begin("looking at the files", 0);
     let indexes: Vec<Input> =
         origin.sources.iter().filter_map(|source| foreign::input(source)).collect();
-    let is_raw = |source: &PathBuf| indexes.iter().all(|index| index.path != *source);
-    let raw: Vec<PathBuf> = origin.sources.iter().cloned().filter(is_raw).collect();
+    let is_raw = |source: &&PathBuf| indexes.iter().all(|index| index.path != **source);
+    let raw: Vec<PathBuf> = origin.sources.iter().filter(is_raw).cloned().collect();
     let mut listing = ingest::list(&raw, &origin.reading, progress)?;
     listing.inputs.extend(indexes);
     Ok(listing)

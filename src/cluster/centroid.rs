@@ -2,10 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::space::Space;
-use super::{Input, Similarity, UNCLUSTERED};
+use super::{Similarity, UNCLUSTERED};
 use crate::progress::{Cancelled, Progress};
-use crate::vector::{Matrix, Table, largest};
+use crate::vector::{Matrix, Table};
 
 /// Rows that one task handles between two checks for cancellation.
 const CHUNK: usize = 512;
@@ -54,38 +53,4 @@ pub fn centroids(matrix: &Matrix, labels: &[u32], k: usize, similarity: Similari
         }
     }
     table
-}
-
-/// Gives each row the centroid with which its scalar product is largest.
-pub fn assign(
-    matrix: &Matrix,
-    centroids: &Table,
-    progress: &Progress,
-) -> Result<Assignment, Cancelled> {
-    let scratch = || vec![0.0; centroids.k()];
-    Assignment::choose(matrix.rows(), progress, scratch, |products, row| {
-        centroids.products(matrix.row(row), products);
-        let (label, score) = largest(products);
-        (label as u32, score)
-    })
-}
-
-/// As `assign`, by position, for the whole set, with no matrix made of it. A document without
-/// usable terms is `UNCLUSTERED`; one that shares no term with the space joins cluster 0.
-pub fn assign_set(
-    input: &Input,
-    space: &Space,
-    centroids: &Table,
-    progress: &Progress,
-) -> Result<Assignment, Cancelled> {
-    let scratch = || (Vec::new(), vec![0.0; centroids.k()]);
-    Assignment::choose(input.rows.len(), progress, scratch, |(row, products), position| {
-        if !input.is_usable(position as u32) {
-            return (UNCLUSTERED, 0.0);
-        }
-        space.weigh(input.entries(position as u32), row);
-        centroids.products(row, products);
-        let (label, score) = largest(products);
-        (label as u32, score)
-    })
 }

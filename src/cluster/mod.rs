@@ -29,14 +29,12 @@ mod threshold;
 mod weighted;
 
 pub use affinity::{Affinity, affinities};
-pub use explanation::{Explanation, explain};
+pub use explanation::explain;
 pub use extension::extend;
 pub use fine::fine;
 pub use hierarchy::tree;
 pub use pairs::Postings;
-pub use params::{
-    Algorithm, ClusterCount, Direction, Init, Linkage, Params, ParamsError, Similarity,
-};
+pub use params::{Algorithm, ClusterCount, Direction, Init, Linkage, Params, Similarity};
 pub use weighted::Weighted;
 
 use crate::document::Row;

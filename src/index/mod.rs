@@ -33,7 +33,7 @@ pub use writer::{Writer, tidy};
 
 use crate::analysis::{Count, TermKey};
 use crate::document::Row;
-use crate::vector::{Entry, TermId, Vectors};
+use crate::vector::{TermId, Vectors};
 
 /// Why an index did not open.
 #[derive(Debug, thiserror::Error)]
@@ -219,11 +219,6 @@ impl Index {
     pub fn weights(&self, row: Row) -> impl Iterator<Item = (TermId, f32)> {
         let salience = &self.columns.salience[..];
         unit_weights(self.columns.vectors.get(row.index()), |term| salience[term])
-    }
-
-    /// Any vector with tf-idf weights, of length one.
-    pub fn tf_idf(&self, vector: &[Entry]) -> impl Iterator<Item = (TermId, f32)> {
-        unit_weights(vector, |term| self.columns.term_weights[term].idf)
     }
 
     pub fn term(&self, key: TermKey) -> Option<TermId> {

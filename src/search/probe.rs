@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use crate::analysis::{Language, terms_of};
 use crate::document::Row;
-use crate::index::Index;
+use crate::index::{Index, unit_weights};
 use crate::vector::{Entry, TermId};
 
 const MOST_TERMS: usize = 400;
@@ -58,7 +58,7 @@ impl Probe {
             .min_by_key(|(unknown, entries)| (entries.is_empty(), *unknown))
             .unwrap_or_default();
         // Someone who types a rare word means it, so here rarity counts in full.
-        Self::sum(index.tf_idf(&entries))
+        Self::sum(unit_weights(&entries, |term| index.columns.term_weights[term].idf))
     }
 
     /// Heaviest first.

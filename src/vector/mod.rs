@@ -54,12 +54,6 @@ impl Entry {
         self.0 as u8
     }
 
-    /// How often the term occurs.
-    #[inline]
-    pub fn count(self) -> f32 {
-        f32::from(self.quarters()) / Self::ONCE as f32
-    }
-
     /// The count, damped: 1 + ln(count), or the count itself below one.
     #[inline]
     pub fn damped(self) -> f32 {

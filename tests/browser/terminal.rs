@@ -146,7 +146,9 @@ fn keys_come_from_the_terminal_when_documents_come_from_a_pipe() {
 #[test]
 fn it_works_inside_tmux() {
     let home = Home::new();
-    assert!(home.output("tmux -V").starts_with("tmux "), "this test needs tmux");
+    if !home.output("tmux -V").starts_with("tmux ") {
+        return assert!(std::env::var_os("CI").is_none(), "this test needs tmux");
+    }
     let script = format!("exec tmux -u -S socket new '{CLUB}' \\; set destroy-unattached on");
     let mut session = home.start(&script, 100, 30);
     session.expect("[4]");

@@ -2,6 +2,7 @@
 
 mod basics;
 mod docs;
+mod eval;
 mod export;
 mod foreign;
 mod layers;

@@ -196,7 +196,7 @@ fn a_robots_template_is_no_topic_but_stock_sentences_alone_are() {
             "bot@example.org",
             &words(TOPICS[n % 4], 3, n),
             "",
-            if n % 3 == 0 { template } else { "" },
+            if n.is_multiple_of(3) { template } else { "" },
         )
     };
     home.write("robot.mbox", (0..120).map(robot).collect::<String>());

@@ -6,7 +6,7 @@ mod qrels;
 use std::collections::BTreeSet;
 
 pub use hypothesis::{Histogram, Hypothesis};
-pub use qrels::{Matching, Qrels, QrelsError, canonical};
+pub use qrels::{Matching, Qrels, canonical};
 
 /// The mean, over the relevant documents, of the precision at each one's rank; zero for one that is
 /// not in the ranking.

@@ -1,9 +1,8 @@
 //! `buckshot eval`, through the binary.
 
-use std::process::{Command, Output};
-
 use serde_json::{Value, json};
-use tempfile::TempDir;
+
+use crate::support::Home;
 
 const DEMO: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/demo.mbox");
 const TOPICS: [(&str, [&str; 5]); 3] = [
@@ -12,39 +11,32 @@ const TOPICS: [(&str, [&str; 5]); 3] = [
     ("boats", ["keel", "mast", "rudder", "anchor", "hull"]),
 ];
 
-/// A scratch folder, which is also the home of the runs in it.
-struct Folder(TempDir);
+/// A home with some files in it.
+struct Folder(Home);
 
 impl Folder {
     fn with(files: &[(&str, &str)]) -> Self {
-        let folder = TempDir::new().unwrap();
-        files
-            .iter()
-            .for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
-        Self(folder)
-    }
-
-    fn run(&self, source: &str, flags: &str) -> Output {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_buckshot"));
-        command.current_dir(&self.0).env_clear().env("HOME", self.0.path());
-        command.args(["eval", source]).args(flags.split_whitespace()).output().unwrap()
+        let home = Home::new();
+        files.iter().for_each(|(name, text)| drop(home.write(name, text)));
+        Self(home)
     }
 
     fn text(&self, source: &str, flags: &str) -> String {
-        let output = self.run(source, flags);
-        assert!(output.status.success(), "{flags}: {}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8(output.stdout).unwrap()
+        self.0.out(&arguments(source, flags))
     }
 
     fn json(&self, source: &str, flags: &str) -> Value {
-        serde_json::from_str(&self.text(source, &format!("{flags} --json"))).unwrap()
+        self.0.json(&arguments(source, flags))
     }
 
     fn assert_refused(&self, source: &str, flags: &str, cause: &str) {
-        let output = self.run(source, flags);
-        let message = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(2) && message.contains(cause), "{flags}: {message}");
+        let message = self.0.error(&arguments(source, flags));
+        assert!(message.contains(cause), "{flags}: {message}");
     }
+}
+
+fn arguments<'a>(source: &'a str, flags: &'a str) -> Vec<&'a str> {
+    ["eval", source].into_iter().chain(flags.split_whitespace()).collect()
 }
 
 /// Documents 1 to 5 are on fruit, 6 to 10 on metal and 11 to 15 on boats.
@@ -191,5 +183,5 @@ fn mistakes_are_named() {
     ] {
         folder.assert_refused("set.jsonl", flags, cause);
     }
-    assert_eq!(folder.run("set.jsonl", "--query walrus").status.code(), Some(1));
+    assert_eq!(folder.0.run(&arguments("set.jsonl", "--query walrus")).status.code(), Some(1));
 }

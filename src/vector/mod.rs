@@ -54,6 +54,12 @@ impl Entry {
         self.0 as u8
     }
 
+    /// How often the term occurs.
+    #[cfg(test)]
+    pub fn count(self) -> f32 {
+        f32::from(self.quarters()) / Self::ONCE as f32
+    }
+
     /// The count, damped: 1 + ln(count), or the count itself below one.
     #[inline]
     pub fn damped(self) -> f32 {

@@ -9,7 +9,8 @@ use super::args::Cli;
 
 /// One page, with a section for each command. Flags that commands share are described once.
 pub fn write(out: &mut dyn Write) -> io::Result<()> {
-    let command = Cli::command();
+    let mut command = Cli::command().disable_help_subcommand(true);
+    command.build();
     let page = Man::new(command.clone());
     page.render_title(out)?;
     page.render_name_section(out)?;
@@ -21,10 +22,11 @@ pub fn write(out: &mut dyn Write) -> io::Result<()> {
     page.render_options_section(out)?;
     let mut described = std::collections::HashSet::new();
     for subcommand in command.get_subcommands() {
-        let own = subcommand.clone().disable_help_flag(true).mut_args(|argument| {
+        let own = subcommand.clone().mut_args(|argument| {
             let is_repeat = argument.get_help_heading().is_some()
                 && !described.insert(argument.get_id().clone());
-            argument.hide(is_repeat)
+            let is_hidden = is_repeat || argument.is_global_set() || argument.get_id() == "help";
+            argument.hide(is_hidden)
         });
         let (page, mut text) =
             (Man::new(own.bin_name(format!("buckshot {}", subcommand.get_name()))), Vec::new());

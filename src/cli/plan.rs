@@ -401,8 +401,11 @@ fn arguments() -> [(&'static str, Vec<Arg>); 2] {
 
 impl clap::Args for Plan {
     fn augment_args(command: Command) -> Command {
-        arguments().into_iter().fold(command, |command, (heading, arguments)| {
-            command.args(arguments.into_iter().map(|argument| argument.help_heading(heading)))
+        // Only the command that runs needs them, and defining them for all slows every start.
+        command.defer(|command| {
+            arguments().into_iter().fold(command, |command, (heading, arguments)| {
+                command.args(arguments.into_iter().map(|argument| argument.help_heading(heading)))
+            })
         })
     }
 

@@ -84,7 +84,9 @@ impl Config {
         let own = ProjectDirs::from("", "", "buckshot").map(|d| d.config_dir().join("config.toml"));
         let Some(file) = path.or(own.as_deref()) else { return Ok(Self::default()) };
         let bytes = match fs::read(file) {
-            Err(error) if path.is_none() && error.kind() == io::ErrorKind::NotFound => Vec::new(),
+            Err(error) if path.is_none() && error.kind() == io::ErrorKind::NotFound => {
+                return Ok(Self::default());
+            }
             read => read.with_context(|| format!("can't read {}", file.display()))?,
         };
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);

@@ -68,23 +68,23 @@ pub struct Members {
 impl Members {
     /// The members of each cluster, and last those of none.
     pub fn of(rows: &[Row], partition: &Partition) -> Vec<Self> {
-        let group = |cluster: u32| (cluster as usize).min(partition.clusters);
-        // Neighbouring rows mostly share a cluster, so whole runs are copied.
-        let runs = partition.assignment.chunk_by(|a, b| a == b);
-        let mut sizes = vec![0; partition.clusters + 1];
-        runs.clone().for_each(|run| sizes[group(run[0])] += run.len());
-        let sized =
-            |size| Self { rows: Vec::with_capacity(size), centrality: Vec::with_capacity(size) };
-        let mut members: Vec<Self> = sizes.into_iter().map(sized).collect();
-        let mut start = 0;
-        for run in runs {
-            let own = &mut members[group(run[0])];
-            own.rows.extend_from_slice(&rows[start..][..run.len()]);
-            own.centrality.extend_from_slice(&partition.centrality[start..][..run.len()]);
-            start += run.len();
-        }
-        members
+        let (rows, centrality) =
+            rayon::join(|| deal(rows, partition), || deal(&partition.centrality, partition));
+        std::iter::zip(rows, centrality)
+            .map(|(rows, centrality)| Self { rows, centrality })
+            .collect()
     }
+}
+
+/// Values by position as values by cluster.
+fn deal<T: Copy>(values: &[T], partition: &Partition) -> Vec<Vec<T>> {
+    let room = 3 * values.len() / (2 * partition.clusters + 2);
+    let mut dealt: Vec<Vec<T>> =
+        (0..=partition.clusters).map(|_| Vec::with_capacity(room)).collect();
+    for (&value, &cluster) in values.iter().zip(&partition.assignment) {
+        dealt[(cluster as usize).min(partition.clusters)].push(value);
+    }
+    dealt
 }
 
 /// The digests of sibling clusters, and of the `wordless` documents if there are any.

@@ -9,7 +9,7 @@ use crate::index::Index;
 use crate::vector::{Entry, TermId};
 
 /// How many documents are read for all clusters together, and the fewest for one.
-const SAMPLE: usize = 3000;
+const SAMPLE: usize = 2500;
 const FEWEST: usize = 150;
 /// How many messages stand for a thread, where threads are counted.
 const MOST_OF_A_THREAD: usize = 3;
@@ -61,11 +61,14 @@ struct Sample {
 impl Sample {
     /// With `by_thread`, the first messages of a thread count as one document.
     fn new(index: &Index, rows: &[Row], most: usize, by_thread: bool) -> Self {
-        let together = |a: &Row, b: &Row| by_thread && index.thread(*a) == index.thread(*b);
-        let size = rows.chunk_by(together).count();
+        let together = |a: &Row, b: &Row| index.thread(*a) == index.thread(*b);
+        let size = if by_thread { rows.chunk_by(together).count() } else { rows.len() };
+        let step = size.div_ceil(most).max(1);
         // Rows are ordered by fine cluster and then by hash, so even steps give a stratified sample.
-        let sampled: Vec<&[Row]> =
-            rows.chunk_by(together).step_by(size.div_ceil(most).max(1)).collect();
+        let sampled: Vec<&[Row]> = match by_thread {
+            true => rows.chunk_by(together).step_by(step).collect(),
+            false => rows.chunks(step).map(|rows| &rows[..1]).collect(),
+        };
         let mut terms = HashMap::<TermId, Tally>::with_capacity_and_hasher(
             sampled.len() * 12,
             Default::default(),

@@ -198,9 +198,10 @@ impl Holder {
         Row(self.0 >> 8)
     }
 
+    /// In 255ths.
     #[inline]
-    pub fn weight(self) -> f32 {
-        f32::from(self.0 as u8) / 255.0
+    pub fn weight(self) -> u8 {
+        self.0 as u8
     }
 }
 

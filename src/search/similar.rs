@@ -12,7 +12,7 @@ const FEW: usize = 1500;
 /// How many of the nearest documents are ranked again, at least.
 const CANDIDATES: usize = 80;
 /// How many holders are read for a probe. Its lightest terms, which have the most, go unread.
-const HOLDER_BUDGET: usize = 600_000;
+const HOLDER_BUDGET: usize = 150_000;
 /// How many of the nearest documents say what the neighbourhood is about.
 const NEIGHBOURS: usize = 16;
 /// How much of what a document lacks in cosine it can make up by fitting the neighbourhood.
@@ -95,30 +95,39 @@ pub fn cosines(index: &Index, probe: &Probe, rows: &[Row]) -> Vec<Hit> {
 /// About the nearest `count` of the modelled rows, by rounded weights, and all the rows added since.
 fn nearest_by_holders(index: &Index, probe: &Probe, rows: &[Row], count: usize) -> Vec<Row> {
     let (holders, modelled) = (&index.columns.holders, index.about().modelled);
-    let mut scores = vec![0.0f32; modelled];
+    // Cosines in 65,536ths, which take half the memory of floats.
+    let mut scores = vec![0u16; modelled];
     let mut read = 0;
     for (term, weight) in probe.terms().filter(|(term, _)| term.index() < holders.count()) {
-        let holders = holders.get(term.index());
-        if read == 0 || read + holders.len() <= HOLDER_BUDGET.max(modelled) {
+        let (holders, weight) = (holders.get(term.index()), (weight * 65_536.0) as u32);
+        if read == 0 || read + holders.len() <= HOLDER_BUDGET.max(modelled / 3) {
             read += holders.len();
-            holders
-                .iter()
-                .for_each(|holder| scores[holder.row().index()] += weight * holder.weight());
+            for holder in holders {
+                let score = &mut scores[holder.row().index()];
+                *score = score
+                    .saturating_add((weight * u32::from(holder.weight())).div_ceil(256) as u16);
+            }
         }
     }
     let (old, added) = rows.split_at(rows.partition_point(|row| row.index() < modelled));
-    let (mut kept, mut floor) = (Vec::new(), f32::MIN_POSITIVE);
-    for &row in old {
-        if scores[row.index()] >= floor {
-            kept.push(Hit { row, score: scores[row.index()] });
-            if kept.len() >= 4 * count {
+    let (mut kept, mut floor) = (Vec::new(), 0);
+    let mut consider = |row: Row, score: u16| {
+        if score > floor {
+            kept.push(Hit { row, score: score.into() });
+            if kept.len() / 4 >= count {
                 kept.select_nth_unstable_by(count, |a, b| {
                     b.score.total_cmp(&a.score).then(a.row.cmp(&b.row))
                 });
-                floor = kept[count].score.next_up();
+                floor = kept[count].score as u16;
                 kept.truncate(count + 1);
             }
         }
+    };
+    if old.len() == modelled {
+        // All rows, whose list need not be read.
+        scores.iter().zip(0..).for_each(|(&score, row)| consider(Row(row), score));
+    } else {
+        old.iter().for_each(|&row| consider(row, scores[row.index()]));
     }
     best(index, kept, count + count / 4)
         .iter()

@@ -46,3 +46,21 @@ fn the_ascii_theme_sends_only_ascii() {
     }
     assert!(session.look(|output| output.bytes.is_ascii()));
 }
+
+/// After a change that is meant, `UPDATE_README=1 cargo test readme` captures it anew.
+#[test]
+fn the_readme_shows_the_demo_as_it_is() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/README.md");
+    let readme = std::fs::read_to_string(path).unwrap();
+    let (before, rest) = readme.split_once("```text\n").unwrap();
+    let (shown, after) = rest.split_once("```").unwrap();
+    let home = Home::new();
+    let mut session = home.start("exec buckshot demo", 114, 20);
+    session.expect("[8]");
+    let screen = session.send("2").expect("1 marked");
+    if std::env::var_os("UPDATE_README").is_some() {
+        std::fs::write(path, format!("{before}```text\n{screen}```{after}")).unwrap();
+    } else {
+        assert_eq!(shown, screen);
+    }
+}

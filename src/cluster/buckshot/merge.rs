@@ -9,6 +9,8 @@ use crate::vector::{LANES, Table};
 /// A cluster with less than this part of an even share of the rows is joined first. A clump of
 /// near-copies holds much information, but nobody wants a pane for it.
 const TINY: f32 = 0.12;
+/// Unless it has this part of an even share of the weight, as a few books among many notes do.
+const WEIGHTY: f32 = 0.25;
 
 /// The mixture with its clusters joined until k are left.
 pub fn merge<'a>(
@@ -22,6 +24,7 @@ pub fn merge<'a>(
     let mut targets = alive.clone();
     let mut sizes = mixture.sizes();
     let tiny = TINY * sizes.iter().sum::<f32>() / k as f32;
+    let weighty = WEIGHTY * masses.as_flattened().iter().sum::<f32>() / k as f32;
     // The fit of each cluster's union with each one up to itself.
     let mut fits = Vec::new();
     for &cluster in &alive {
@@ -32,7 +35,8 @@ pub fn merge<'a>(
         progress.check()?;
         // A cluster's union with itself has its distribution, and twice its fit.
         let loss = |a: usize, b: usize| (fits[a][a] + fits[b][b]) / 2.0 - fits[a][b];
-        let cost = |a: usize, b: usize| (sizes[a].min(sizes[b]) >= tiny, loss(a, b), a, b);
+        let stands = |a: usize| sizes[a] >= tiny || masses.as_flattened()[a] >= weighty;
+        let cost = |a: usize, b: usize| (stands(a) && stands(b), loss(a, b), a, b);
         let costs = alive
             .iter()
             .enumerate()

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use rayon::prelude::*;
 
-use super::mixture::Mixture;
+use super::mixture::{Block, Mixture};
 use super::units::{Units, fingerprint};
 use crate::cluster::centroid::Assignment;
 use crate::cluster::space::Space;
@@ -15,6 +15,9 @@ use crate::vector::{LANES, Table};
 
 /// Added to a text's length, so that a few lucky words do not make it the most central.
 const DOUBT: f32 = 20.0;
+
+/// What a cluster must make up in votes for each halving of its size below half an even share.
+const HANDICAP: f32 = 2.5;
 
 /// Units that one task places between two checks for cancellation.
 const CHUNK: usize = 1024;
@@ -26,6 +29,7 @@ pub fn place(
     progress: &Progress,
 ) -> Result<Assignment, Cancelled> {
     let (space, votes) = (&mixture.evidence.space, mixture.votes());
+    let starts = starts(mixture);
     let (mut labels, mut scores) = (vec![0; units.all().len()], vec![0.0; units.all().len()]);
     let chunks = labels.par_chunks_mut(CHUNK).zip(scores.par_chunks_mut(CHUNK)).enumerate();
     chunks.try_for_each(|(chunk, (labels, scores))| {
@@ -33,14 +37,26 @@ pub fn place(
             for ((unit, label), score) in ((chunk * CHUNK) as u32..).zip(labels).zip(scores) {
                 // Apart, so that the loop for lone documents is compiled without the rest.
                 (*label, *score) = match units.thread(unit) {
-                    None => vote(simd, units.input, &[unit], space, &votes),
-                    Some(members) => vote(simd, units.input, members, space, &votes),
+                    None => vote(simd, units.input, &[unit], space, &votes, &starts),
+                    Some(members) => vote(simd, units.input, members, space, &votes, &starts),
                 };
             }
         });
         progress.check()
     })?;
     Ok(Assignment { labels, scores })
+}
+
+/// The votes that each cluster starts with. A small one starts behind, so that it does not collect
+/// the short texts whose few words fit nowhere.
+fn starts(mixture: &Mixture) -> Vec<Block> {
+    let sizes = mixture.sizes();
+    let half_share = sizes.iter().sum::<f32>() / (2 * sizes.len()) as f32;
+    let mut starts = vec![[f32::NEG_INFINITY; LANES]; mixture.masses.len()];
+    for (start, size) in starts.as_flattened_mut().iter_mut().zip(sizes) {
+        *start = HANDICAP * ((size + 1.0) / (half_share + 1.0)).min(1.0).log2();
+    }
+    starts
 }
 
 /// The best cluster for the documents at some positions, and its lead for each of their terms.
@@ -51,10 +67,11 @@ fn vote<S: Simd>(
     positions: &[u32],
     space: &Space,
     votes: &Table,
+    starts: &[Block],
 ) -> (u32, f32) {
-    let (mut label, mut best, mut length) = (0, 0.0, 0);
-    for block in 0..votes.k().div_ceil(LANES) {
-        let mut sums = f32x8::splat(simd, 0.0);
+    let (mut label, mut best, mut length) = (0, f32::NEG_INFINITY, 0);
+    for (block, starts) in starts.iter().enumerate() {
+        let mut sums = f32x8::from_slice(simd, starts);
         length = 0;
         for entries in positions.iter().map(|&position| input.entries(position)) {
             length += entries.len();

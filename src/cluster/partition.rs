@@ -11,15 +11,18 @@ impl Partition {
     pub fn new(input: &Input, assignment: Assignment) -> Self {
         let Assignment { mut labels, scores } = assignment;
         let count = labels.iter().map(|label| label.wrapping_add(1)).max().unwrap_or(0) as usize;
-        let mut tallies = vec![(0u32, u64::MAX); count];
-        for (&label, row) in labels.iter().zip(input.rows) {
-            if let Some((size, key)) = tallies.get_mut(label as usize) {
-                *size += 1;
-                *key = input.keys[row.index()].min(*key);
+        let mut sizes = vec![0; count + 1];
+        labels.iter().for_each(|&label| sizes[count.min(label as usize)] += 1);
+        let mut order: Vec<_> = (0..count).filter(|&label| sizes[label] > 0).collect();
+        order.sort_by_key(|&label| Reverse(sizes[label]));
+        if order.windows(2).any(|pair| sizes[pair[0]] == sizes[pair[1]]) {
+            let mut keys = vec![u64::MAX; count + 1];
+            for (&label, row) in labels.iter().zip(input.rows) {
+                let lowest = &mut keys[count.min(label as usize)];
+                *lowest = input.keys[row.index()].min(*lowest);
             }
+            order.sort_by_key(|&label| (Reverse(sizes[label]), keys[label]));
         }
-        let mut order: Vec<_> = (0..count).filter(|&label| tallies[label].0 > 0).collect();
-        order.sort_by_key(|&label| (Reverse(tallies[label].0), tallies[label].1));
         let mut numbers = vec![UNCLUSTERED; count];
         for (number, &label) in order.iter().enumerate() {
             numbers[label] = number as u32;

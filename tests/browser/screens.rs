@@ -55,7 +55,7 @@ fn the_readme_shows_the_demo_as_it_is() {
     let (before, rest) = readme.split_once("```text\n").unwrap();
     let (shown, after) = rest.split_once("```").unwrap();
     let home = Home::new();
-    let mut session = home.start("exec buckshot demo", 114, 20);
+    let mut session = home.start("exec buckshot demo", 114, 26);
     session.expect("[8]");
     let screen = session.send("2").expect("1 marked");
     if std::env::var_os("UPDATE_README").is_some() {

@@ -8,6 +8,7 @@ mod foreign;
 mod layers;
 mod mail;
 mod search;
+mod stored;
 #[path = "../support/mod.rs"]
 mod support;
 mod topics;

@@ -8,7 +8,10 @@ use crate::support::{Home, list, strings};
 /// A home with a copy of what one format's version wrote, as `tests/stored/README.md` describes it.
 fn home_of(format: &str) -> Home {
     let home = Home::new();
-    let archive = fs::File::open(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/stored/{format}.tar.zst"))).unwrap();
+    let archive = fs::File::open(
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/stored/{format}.tar.zst")),
+    )
+    .unwrap();
     tar::Archive::new(zstd::Decoder::new(archive).unwrap()).unpack(home.path("")).unwrap();
     home
 }
@@ -17,7 +20,10 @@ fn home_of(format: &str) -> Home {
 fn format_1_opens_whole_and_can_be_updated() {
     let home = home_of("format-1");
     let expected = |name: &str| fs::read_to_string(home.path(name)).unwrap();
-    let documents: Vec<serde_json::Value> = expected("documents.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let documents: Vec<serde_json::Value> = expected("documents.jsonl")
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     assert_eq!(home.documents("index"), documents);
     assert_eq!(home.titles("index", "slugs"), home.titles("list.mbox", "slugs"));
     assert!(!home.lines(&["similar", "index", "--text", "swarming hives", "--json"]).is_empty());
@@ -36,16 +42,31 @@ fn format_1_opens_whole_and_can_be_updated() {
 fn newer_formats_are_refused_and_left_untouched() {
     let home = home_of("format-1");
     let raise = |name: &str, version: &str| {
-        let newer = fs::read_to_string(home.path(name)).unwrap().replacen(&format!("{version}1"), &format!("{version}99"), 1);
+        let newer = fs::read_to_string(home.path(name)).unwrap().replacen(
+            &format!("{version}1"),
+            &format!("{version}99"),
+            1,
+        );
         home.write(name, &newer);
         newer
     };
     raise("session.json", "\"version\":");
     assert!(home.error(&["scatter", "index", "--trail", "session.json"]).contains("newer"));
 
-    let (meta, files) = (raise("index/meta.json", "\\\"buckshot\\\":"), fs::read_dir(home.path("index")).unwrap().count());
-    for args in [&["scatter", "index"][..], &["index", "list.mbox", "--index", "index", "--rebuild"]] {
+    let (meta, files) = (
+        raise("index/meta.json", "\\\"buckshot\\\":"),
+        fs::read_dir(home.path("index")).unwrap().count(),
+    );
+    for args in
+        [&["scatter", "index"][..], &["index", "list.mbox", "--index", "index", "--rebuild"]]
+    {
         assert!(home.error(args).contains("newer"));
     }
-    assert_eq!((fs::read_to_string(home.path("index/meta.json")).unwrap(), fs::read_dir(home.path("index")).unwrap().count()), (meta, files));
+    assert_eq!(
+        (
+            fs::read_to_string(home.path("index/meta.json")).unwrap(),
+            fs::read_dir(home.path("index")).unwrap().count()
+        ),
+        (meta, files)
+    );
 }

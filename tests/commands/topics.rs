@@ -231,10 +231,10 @@ fn each_language_of_a_bilingual_text_loses_its_function_words() {
 #[test]
 fn a_few_long_texts_keep_a_pane_among_many_short_ones() {
     let home = Home::new();
-    let archaic = (0..150).map(|number| format!("ye{number}th")).collect::<Vec<_>>().join(" ");
-    let books = (0..12).map(|n| format!("{{\"text\": \"{}\"}}\n", words(&archaic, 3000, n)));
+    let archaic = (0..600).map(|number| format!("ye{number}th")).collect::<Vec<_>>().join(" ");
+    let books = (0..20).map(|n| format!("{{\"text\": \"{}\"}}\n", words(&archaic, 3000, n)));
     home.write("books.jsonl", books.collect::<String>());
     home.write("notes.mbox", archive(0..1200));
     let scatter = home.json(&["scatter", "books.jsonl", "notes.mbox", "-k", "5"]);
-    assert_eq!(scatter["clusters"][4]["sources"], serde_json::json!({"books": 12}));
+    assert_eq!(scatter["clusters"][4]["sources"], serde_json::json!({"books": 20}));
 }

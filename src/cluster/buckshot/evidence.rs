@@ -113,7 +113,11 @@ fn afford(units: &Units, budget: usize, seed: u64) -> (Vec<u32>, usize) {
     let most = (budget / OVERHEAD) as u64;
     let mut limit = (u64::MAX / units.all().len().max(1) as u64).saturating_mul(most);
     loop {
-        let ranked = units.all().map(|unit| (rank(units.key(unit), seed), unit));
+        let ranked = units
+            .all()
+            .into_par_iter()
+            .with_min_len(1 << 14)
+            .map(|unit| (rank(units.key(unit), seed), unit));
         let mut ranked: Vec<_> = ranked.filter(|&(rank, _)| rank <= limit).collect();
         ranked.sort_unstable();
         let (mut drawn, mut cost) = (Vec::new(), 0);

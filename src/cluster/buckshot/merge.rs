@@ -9,7 +9,8 @@ use crate::vector::{LANES, Table};
 /// A cluster with less than this part of an even share of the rows is joined first. A clump of
 /// near-copies holds much information, but nobody wants a pane for it.
 const TINY: f32 = 0.12;
-/// Unless it has this part of an even share of the weight, as a few books among many notes do.
+/// Unless it has this part of an even share of the weight and is [`varied`], as a few books among
+/// many notes are.
 const WEIGHTY: f32 = 0.25;
 
 /// The mixture with its clusters joined until k are left.
@@ -25,6 +26,9 @@ pub fn merge<'a>(
     let mut sizes = mixture.sizes();
     let tiny = TINY * sizes.iter().sum::<f32>() / k as f32;
     let weighty = WEIGHTY * masses.as_flattened().iter().sum::<f32>() / k as f32;
+    let is_substantial =
+        |a: usize| sizes[a] < tiny && masses.as_flattened()[a] >= weighty && varied(mixture, a);
+    let substantial: Vec<bool> = (0..mixture.k()).map(is_substantial).collect();
     // The fit of each cluster's union with each one up to itself.
     let mut fits = Vec::new();
     for &cluster in &alive {
@@ -35,7 +39,7 @@ pub fn merge<'a>(
         progress.check()?;
         // A cluster's union with itself has its distribution, and twice its fit.
         let loss = |a: usize, b: usize| (fits[a][a] + fits[b][b]) / 2.0 - fits[a][b];
-        let stands = |a: usize| sizes[a] >= tiny || masses.as_flattened()[a] >= weighty;
+        let stands = |a: usize| sizes[a] >= tiny || substantial[a];
         let cost = |a: usize, b: usize| (stands(a) && stands(b), loss(a, b), a, b);
         let costs = alive
             .iter()
@@ -58,6 +62,14 @@ pub fn merge<'a>(
     }
     let targets: Vec<_> = targets.iter().map(|t| alive.partition_point(|a| a < t)).collect();
     Ok(mixture.regrouped(&targets, k))
+}
+
+/// Whether a cluster's weight is spread over clearly more terms than any one row has.
+fn varied(mixture: &Mixture, cluster: usize) -> bool {
+    let longest = mixture.evidence.matrix.iter().map(<[_]>::len).max().unwrap_or(0);
+    let counts = (0..mixture.counts.columns()).map(|column| mixture.counts.line(column)[cluster]);
+    let squares: f32 = counts.map(|count| count * count).sum();
+    mixture.masses.as_flattened()[cluster].powi(2) >= 1.25 * longest as f32 * squares
 }
 
 /// For each cluster in `masses`: how well its union with `cluster` predicts the union's counts.

@@ -39,7 +39,7 @@ struct Effort {
 const THOROUGH: Effort =
     Effort { budget: MOST_BUDGET, attempts: 8, opening: 8, closing: 5, taper: 2 };
 /// For `BRISK_ROWS` documents or `BRISK_K` clusters and more, where a thorough fit would drag.
-const BRISK: Effort = Effort { budget: 300_000, attempts: 2, opening: 4, closing: 2, taper: 4 };
+const BRISK: Effort = Effort { budget: 260_000, attempts: 2, opening: 4, closing: 2, taper: 4 };
 const BRISK_ROWS: usize = 100_000;
 const BRISK_K: usize = 33;
 const MOST_BUDGET: usize = 1_000_000;

@@ -5,19 +5,23 @@ use std::cmp::Reverse;
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use rayon::prelude::*;
 
+use super::BRISK_ROWS;
 use super::mixture::{Block, Mixture};
 use super::units::{Units, fingerprint};
 use crate::cluster::centroid::Assignment;
 use crate::cluster::space::Space;
 use crate::cluster::{Input, UNCLUSTERED};
 use crate::progress::{Cancelled, Progress};
-use crate::vector::{LANES, Table};
+use crate::vector::{Entry, LANES, Table, TermId};
 
 /// Added to a text's length, so that a few lucky words do not make it the most central.
 const DOUBT: f32 = 20.0;
 
 /// What a cluster must make up in votes for each halving of its size below half an even share.
 const HANDICAP: f32 = 2.5;
+
+/// In a large set, the rarest terms beyond this share of the sample's entries have no vote.
+const COVERAGE: f32 = 0.99;
 
 /// Units that one task places between two checks for cancellation.
 const CHUNK: usize = 1024;
@@ -29,7 +33,52 @@ pub fn place(
     progress: &Progress,
 ) -> Result<Assignment, Cancelled> {
     let (space, votes) = (&mixture.evidence.space, mixture.votes());
-    let starts = starts(mixture);
+    let terms = (0..units.input.vectors.terms as u32).map(TermId);
+    let is_large = units.input.rows.len() >= BRISK_ROWS;
+    let last = is_large.then(|| last_that_counts(space, terms.clone())).flatten();
+    let Some(last) = last else {
+        return place_by(
+            units,
+            &votes,
+            |term| space.slot(term) as usize,
+            &starts(mixture),
+            progress,
+        );
+    };
+    // The pass over a large set waits mostly for this table, so it is made to fit the processor's
+    // cache: a line for each common term by its id, and an empty one for all the rest.
+    let mut by_term = Table::new(last.index() + 2, votes.k());
+    for term in terms.take(last.index() + 1).filter(|&term| space.slot(term) != 0) {
+        by_term.line_mut(term.index()).copy_from_slice(votes.line(space.slot(term) as usize));
+    }
+    place_by(
+        units,
+        &by_term,
+        move |term| term.index().min(last.index() + 1),
+        &starts(mixture),
+        progress,
+    )
+}
+
+/// The term by which, going from common to rare, nearly all of the sample's entries are covered.
+fn last_that_counts(space: &Space, mut terms: impl Iterator<Item = TermId>) -> Option<TermId> {
+    let mut wanted = (space.frequencies().iter().sum::<u32>() as f32 * COVERAGE) as u32;
+    terms.find(|&term| {
+        let column = space.slot(term).checked_sub(1);
+        wanted =
+            wanted.saturating_sub(column.map_or(0, |column| space.frequencies()[column as usize]));
+        wanted == 0
+    })
+}
+
+/// `line` gives a term's line in `votes`.
+fn place_by(
+    units: &Units,
+    votes: &Table,
+    line: impl Fn(TermId) -> usize + Copy + Sync,
+    starts: &[Block],
+    progress: &Progress,
+) -> Result<Assignment, Cancelled> {
     let (mut labels, mut scores) = (vec![0; units.all().len()], vec![0.0; units.all().len()]);
     let chunks = labels.par_chunks_mut(CHUNK).zip(scores.par_chunks_mut(CHUNK)).enumerate();
     chunks.try_for_each(|(chunk, (labels, scores))| {
@@ -37,8 +86,8 @@ pub fn place(
             for ((unit, label), score) in ((chunk * CHUNK) as u32..).zip(labels).zip(scores) {
                 // Apart, so that the loop for lone documents is compiled without the rest.
                 (*label, *score) = match units.thread(unit) {
-                    None => vote(simd, units.input, &[unit], space, &votes, &starts),
-                    Some(members) => vote(simd, units.input, members, space, &votes, &starts),
+                    None => vote(simd, units.input, &[unit], line, votes, starts),
+                    Some(members) => vote(simd, units.input, members, line, votes, starts),
                 };
             }
         });
@@ -65,19 +114,24 @@ fn vote<S: Simd>(
     simd: S,
     input: &Input,
     positions: &[u32],
-    space: &Space,
+    line: impl Fn(TermId) -> usize,
     votes: &Table,
     starts: &[Block],
 ) -> (u32, f32) {
     let (mut label, mut best, mut length) = (0, f32::NEG_INFINITY, 0);
     for (block, starts) in starts.iter().enumerate() {
         let mut sums = f32x8::from_slice(simd, starts);
+        let lines = |entry: &Entry| votes.block(line(entry.term()), block);
         length = 0;
         for entries in positions.iter().map(|&position| input.entries(position)) {
             length += entries.len();
-            for entry in entries {
-                let line = votes.block(space.slot(entry.term()) as usize, block);
-                sums += f32x8::from_slice(simd, line) * entry.damped();
+            // Two at a time, so that an addition need not wait for the one before.
+            let (pairs, odd) = entries.as_chunks();
+            for [first, second] in pairs {
+                sums += weighted(simd, lines(first), first) + weighted(simd, lines(second), second);
+            }
+            if let [last] = odd {
+                sums += weighted(simd, lines(last), last);
             }
         }
         let top = sums.reduce_max();
@@ -90,6 +144,11 @@ fn vote<S: Simd>(
         label = UNCLUSTERED;
     }
     (label, best / (length as f32 + DOUBT))
+}
+
+#[inline(always)]
+fn weighted<S: Simd>(simd: S, votes: &Block, entry: &Entry) -> f32x8<S> {
+    f32x8::from_slice(simd, votes) * entry.damped()
 }
 
 /// Makes up k clusters if the fit left fewer, as it may in a small set. Each new cluster is the

@@ -147,3 +147,9 @@ proptest! {
         prop_assert!(fine(&input, &Progress::default()).is_ok());
     }
 }
+
+#[test]
+fn a_large_set_is_placed_as_well_by_its_common_terms() {
+    let set = Planted::new(4, super::BRISK_ROWS / 4);
+    assert!(set.purity(&scatter(&set.input(), 4)) > 0.999);
+}

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::people::People;
 use crate::analysis::{Counter, TermKey, name_hashes};
@@ -49,14 +49,13 @@ impl Vocabulary {
         let numbers: Vec<u32> = counter.tallies.iter().map(number).collect();
         counter.spellings(|term, written, weight| {
             let term = numbers[term as usize];
-            let place = *self
-                .places
-                .entry(xxh3_64_with_seed(written.as_bytes(), term.into()))
-                .or_insert_with(|| {
-                    self.text.push_str(written);
-                    self.spellings.push(Spelling { term, weight: 0, end: self.text.len() });
-                    self.spellings.len() as u32 - 1
-                });
+            // Not the term as the hash's seed: short texts collide under seeds that are close.
+            let key = xxh3_64(written.as_bytes()).rotate_left(17) ^ self.terms[term as usize].key.0;
+            let place = *self.places.entry(key).or_insert_with(|| {
+                self.text.push_str(written);
+                self.spellings.push(Spelling { term, weight: 0, end: self.text.len() });
+                self.spellings.len() as u32 - 1
+            });
             let total = &mut self.spellings[place as usize].weight;
             *total = total.saturating_add(weight);
         });

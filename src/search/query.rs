@@ -115,9 +115,12 @@ pub fn quote(text: &str) -> String {
     format!("\"{}\"", text.replace('"', "\"\""))
 }
 
-/// A field's name as queries spell it. Names that differ only in case or punctuation are the same.
+/// A field's name as queries spell it. Names that differ only in case or punctuation are the same,
+/// but for the `@` that tells an XML attribute from an element of its name.
 pub fn field_key(name: &str) -> impl Iterator<Item = char> {
-    name.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase)
+    name.chars()
+        .filter(|&character| character.is_alphanumeric() || character == '@')
+        .flat_map(char::to_lowercase)
 }
 
 fn error(message: impl Into<String>, at: Range<usize>) -> QueryError {
@@ -254,7 +257,7 @@ impl<'a> Parser<'a> {
         let word = self.bare_word();
         let (name, after) = word.split_once([':', '='])?;
         let is_name = name.starts_with(char::is_alphabetic)
-            && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+            && name.chars().all(|c| c.is_alphanumeric() || "-_.@".contains(c));
         let has_value =
             !after.is_empty() || self.text[self.at + word.len()..].starts_with(is_quote_mark);
         (is_name && has_value && !after.starts_with([':', '=']) && !after.starts_with("//")).then(

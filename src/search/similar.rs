@@ -10,7 +10,7 @@ use crate::index::Index;
 /// Up to this many documents are simply all compared.
 const FEW: usize = 1500;
 /// How many of the nearest documents are ranked again, at least.
-const CANDIDATES: usize = 80;
+const CANDIDATES: usize = 50;
 /// How many holders are read for a probe. Its lightest terms, which have the most, go unread.
 const HOLDER_BUDGET: usize = 150_000;
 /// How many of the nearest documents say what the neighbourhood is about.

@@ -184,8 +184,10 @@ impl App {
 
     /// How soon to draw again if nothing happens.
     pub fn tick(&self) -> Option<Duration> {
-        let working = self.browser.as_ref().is_some_and(|browser| browser.job().is_some());
-        (working || self.opening.running().is_some()).then_some(TICK)
+        let job = self.browser.as_ref().and_then(|browser| browser.job());
+        let next =
+            job.map(|job| super::chrome::QUIET.checked_sub(job.since.elapsed()).unwrap_or(TICK));
+        next.or(self.opening.running().map(|_| TICK))
     }
 
     pub fn draw(&mut self, area: Rect) -> Canvas {

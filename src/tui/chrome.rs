@@ -14,8 +14,8 @@ use crate::browse::{counted, grouped};
 use crate::config::{Action, Keymap, Screen};
 use crate::progress::Status;
 
-/// Work that ends sooner than this is never announced.
-pub const QUIET: Duration = Duration::from_millis(90);
+/// Work that ends sooner than this is never announced; any other is, within a frame of its key.
+pub const QUIET: Duration = Duration::from_millis(12);
 const LONGEST_CRUMB: usize = 40;
 
 pub fn draw(browser: &mut Browser, canvas: &mut Canvas, indexing: Option<Status>) {

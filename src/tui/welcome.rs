@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use super::chrome::{self, QUIET};
+use super::chrome;
 use super::cursor::Cursor;
 use super::paint::style::{ACCENT, ERROR, FAINT, PLAIN, STRONG};
 use super::paint::{Canvas, Target, chart, inset, split_bottom, split_top, text};
@@ -12,6 +12,9 @@ use crate::browse::saved::{self, Recent};
 use crate::browse::{Request, counted, format_date};
 use crate::config::{Action, Keymap};
 use crate::jobs::Running;
+
+/// A collection that opens sooner than this shows no progress, which would only flash.
+const QUICK_OPENING: std::time::Duration = std::time::Duration::from_millis(90);
 
 const WIDEST: u16 = 100;
 const INTRODUCTION: &str = "See what is in a mail archive or a folder of documents. \
@@ -97,7 +100,7 @@ fn sources(request: &Request) -> String {
 }
 
 pub fn draw_opening<T>(canvas: &mut Canvas, keys: &Keymap, request: &Request, job: &Running<T>) {
-    if job.since.elapsed() < QUIET {
+    if job.since.elapsed() < QUICK_OPENING {
         return;
     }
     let (area, footer) = split_bottom(canvas.buffer.area, 1);

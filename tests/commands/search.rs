@@ -173,3 +173,23 @@ fn a_search_by_clusters_needs_not_every_word_but_keeps_its_filters() {
     assert!(home.titles("a.mbox", "nebula zeppelin").is_empty());
     assert_eq!((search("nebula zeppelin"), search("nebula date:1999")), (20, 0));
 }
+
+#[test]
+fn an_attribute_is_not_mixed_up_with_an_element_of_its_name() {
+    let home = Home::new();
+    let item = |title: &str, inner: &str| {
+        format!(
+            "<item topics=\"yes\"><title>{title}</title>{inner}<body>Prices rose.</body></item>"
+        )
+    };
+    home.write(
+        "a.xml",
+        format!(
+            "<items>{}{}</items>",
+            item("A", "<topics>tin</topics>"),
+            item("B", "<topics>yes</topics>")
+        ),
+    );
+    assert_eq!(home.titles("a.xml", "topics:yes"), ["B"]);
+    assert_eq!(home.titles("a.xml", "field.@topics:yes"), ["A", "B"]);
+}

@@ -238,3 +238,23 @@ fn a_few_long_texts_keep_a_pane_among_many_short_ones() {
     let scatter = home.json(&["scatter", "books.jsonl", "notes.mbox", "-k", "5"]);
     assert_eq!(scatter["clusters"][4]["sources"], serde_json::json!({"books": 20}));
 }
+
+#[test]
+fn every_short_word_keeps_its_own_spelling() {
+    let home = Home::new();
+    let word = |n: usize| {
+        ['q', char::from(b'f' + (n / 20) as u8), char::from(b'f' + (n % 20) as u8)]
+            .iter()
+            .collect::<String>()
+    };
+    let cased = |n: usize| if n.is_multiple_of(2) { word(n).replace('q', "z") } else { word(n) };
+    let words: Vec<String> =
+        (0..400).map(cased).filter(|word| !word.ends_with(['s', 'y'])).collect();
+    home.write("a.txt", words.join("\n"));
+    for document in home.lines(&["export", "a.txt", "--lines", "--vectors"]) {
+        assert!(
+            document["vector"].get(document["text"].as_str().unwrap().trim()).is_some(),
+            "{document}"
+        );
+    }
+}

@@ -18,7 +18,9 @@ pub fn write(out: &mut dyn Write) -> io::Result<()> {
         out,
         ".SH SYNOPSIS\n\\fBbuckshot\\fR [\\fISOURCE\\fR]...\n.br\n\\fBbuckshot\\fR \\fICOMMAND\\fR [\\fIARGS\\fR]..."
     )?;
-    page.render_extra_section(out)?;
+    let mut examples = Vec::new();
+    page.render_extra_section(&mut examples)?;
+    write!(out, "{}", String::from_utf8_lossy(&examples).replace(".SH EXTRA", ".SH DESCRIPTION"))?;
     page.render_options_section(out)?;
     let mut described = std::collections::HashSet::new();
     for subcommand in command.get_subcommands() {

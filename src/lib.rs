@@ -14,6 +14,7 @@ pub mod progress;
 
 mod analysis;
 mod build;
+mod choice;
 mod cli;
 mod cluster;
 mod config;

@@ -1,10 +1,10 @@
 //! How similar each document is to each cluster: what the internal measures are made of.
 
-use super::mixture::Numbers;
-use super::nearest::Centroids;
-use super::sample::sample;
-use super::weighted::{Weighted, members};
-use super::{Input, Similarity};
+use crate::cluster::algorithms::em::Numbers;
+use crate::cluster::shared::nearest::Centroids;
+use crate::cluster::shared::sample::sample;
+use crate::cluster::shared::weighted::{Weighted, members};
+use crate::cluster::{Input, Similarity};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::Matrix;
 
@@ -31,7 +31,7 @@ pub fn affinities(
     progress: &Progress,
     mut visit: impl FnMut(Affinity),
 ) -> Result<(), Cancelled> {
-    let clustered = |position: &u32| assignment[*position as usize] != super::UNCLUSTERED;
+    let clustered = |position: &u32| assignment[*position as usize] != crate::cluster::UNCLUSTERED;
     let labels = |positions: &[u32]| -> Vec<_> {
         positions.iter().map(|&position| assignment[position as usize]).collect()
     };

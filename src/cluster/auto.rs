@@ -5,12 +5,13 @@
 
 use rayon::prelude::*;
 
-use super::affinity::of_rows;
-use super::bisecting::divide;
-use super::exchange::exchange;
-use super::sample::sample;
-use super::weighted::{Weighted, cluster_count};
-use super::{Algorithm, Input, Params, Similarity, mixture};
+use crate::cluster::affinity::of_rows;
+use crate::cluster::algorithms::bisecting::divide;
+use crate::cluster::algorithms::em;
+use crate::cluster::shared::exchange::exchange;
+use crate::cluster::shared::sample::sample;
+use crate::cluster::shared::weighted::{Weighted, cluster_count};
+use crate::cluster::{Algorithm, Input, Params, Similarity};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::Matrix;
 
@@ -24,7 +25,7 @@ pub fn choose(
     progress: &Progress,
 ) -> Result<(usize, &'static str), Cancelled> {
     if params.algorithm == Algorithm::Gaussian
-        && let Some(k) = mixture::best_count(input, params.seed, progress)?
+        && let Some(k) = em::best_count(input, params.seed, progress)?
     {
         return Ok((k, "the Bayesian information criterion"));
     }
@@ -58,9 +59,9 @@ fn modularity(matrix: &Matrix, labels: &[u32], progress: &Progress) -> Result<f6
 
 #[cfg(test)]
 mod tests {
-    use super::super::planted::Planted;
-    use super::super::{ClusterCount, scatter};
     use super::*;
+    use crate::cluster::testing::Planted;
+    use crate::cluster::{ClusterCount, scatter};
 
     #[test]
     fn finds_the_number_of_planted_topics_and_says_so() {

@@ -1,9 +1,9 @@
 //! Why a document is in its cluster, whichever algorithm put it there.
 
-use super::nearest::Centroids;
-use super::sample::{lowest, rank};
-use super::weighted::{Weighted, members};
-use super::{Input, Partition, Similarity, UNCLUSTERED};
+use crate::cluster::shared::nearest::Centroids;
+use crate::cluster::shared::sample::{lowest, rank};
+use crate::cluster::shared::weighted::{Weighted, members};
+use crate::cluster::{Input, Partition, Similarity, UNCLUSTERED};
 use crate::progress::Progress;
 use crate::vector::{Table, TermId};
 
@@ -79,8 +79,8 @@ fn compare(input: &Input, partition: &Partition, position: u32) -> Option<(Vec<f
 
 #[cfg(test)]
 mod tests {
-    use super::super::planted::Planted;
     use super::*;
+    use crate::cluster::testing::Planted;
 
     fn example() -> (Planted, Partition) {
         let documents = [vec![1, 2, 3, 9], vec![1, 1, 2], vec![1, 4], vec![3, 5], vec![6], vec![]];

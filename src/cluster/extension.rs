@@ -1,9 +1,9 @@
 //! Carries clusters over from some examples to a whole set.
 
-use super::centroid::Assignment;
-use super::nearest::Centroids;
-use super::weighted::{Weighted, cluster_count};
-use super::{Input, Partition, Similarity, UNCLUSTERED};
+use crate::cluster::shared::assignment::Assignment;
+use crate::cluster::shared::nearest::Centroids;
+use crate::cluster::shared::weighted::{Weighted, cluster_count};
+use crate::cluster::{Input, Partition, Similarity, UNCLUSTERED};
 use crate::document::Row;
 use crate::progress::{Cancelled, Progress};
 
@@ -65,8 +65,8 @@ fn unite(input: &Input, threads: &[Row], assignment: &Assignment, fixed: &[bool]
 
 #[cfg(test)]
 mod tests {
-    use super::super::planted::Planted;
     use super::*;
+    use crate::cluster::testing::Planted;
 
     #[test]
     fn examples_keep_their_numbers_and_draw_their_topics() {

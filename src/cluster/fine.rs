@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::buckshot::rough;
-use super::centroid::Assignment;
-use super::{Input, Partition};
+use crate::cluster::algorithms::buckshot::rough;
+use crate::cluster::shared::assignment::Assignment;
+use crate::cluster::{Input, Partition};
 use crate::progress::{Cancelled, Progress};
 
 /// Splits a collection into about 1.5 times the square root of its size in clusters, in two

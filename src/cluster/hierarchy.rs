@@ -2,15 +2,15 @@
 
 use std::cmp::Reverse;
 
-use super::bisecting::divide;
-use super::exchange::exchange;
-use super::kmeans::seeds;
-use super::linkage::{Link, Merge, merge};
-use super::nearest::sparse_centroids;
-use super::pairs::square;
-use super::sample::Random;
-use super::weighted::{Weighted, members, sample_note};
-use super::{Direction, Input, Node, Params, Similarity, Tree};
+use crate::cluster::algorithms::bisecting::divide;
+use crate::cluster::algorithms::kmeans::seeds;
+use crate::cluster::shared::exchange::exchange;
+use crate::cluster::shared::linkage::{Link, Merge, merge};
+use crate::cluster::shared::nearest::sparse_centroids;
+use crate::cluster::shared::pairs::square;
+use crate::cluster::shared::sample::Random;
+use crate::cluster::shared::weighted::{Weighted, members, sample_note};
+use crate::cluster::{Direction, Input, Node, Params, Similarity, Tree};
 use crate::progress::{Cancelled, Progress};
 
 const MOST_LEAVES: usize = 64;
@@ -115,14 +115,13 @@ impl Branch {
 
 #[cfg(test)]
 mod tests {
-    use clap::ValueEnum;
-
-    use super::super::Linkage;
-    use super::super::planted::Planted;
     use super::*;
+    use crate::choice::Choice;
+    use crate::cluster::Linkage;
+    use crate::cluster::testing::Planted;
 
     fn trees(set: &Planted) -> Vec<Tree> {
-        let ways = Linkage::value_variants().iter().map(|&linkage| (Direction::BottomUp, linkage));
+        let ways = Linkage::ALL.iter().map(|&linkage| (Direction::BottomUp, linkage));
         let build = |(direction, linkage)| {
             let params = Params { linkage, ..Params::default() };
             tree(&set.input(), &params, direction, &Progress::default()).unwrap()

@@ -1,42 +1,31 @@
 //! Term vectors to a partition or a tree. Knows nothing of text, tantivy or files.
 
 mod affinity;
-mod agglomerative;
+mod algorithms;
 mod auto;
-mod bisecting;
-mod buckshot;
-pub mod centroid;
-mod classic;
-#[cfg(test)]
-mod contract;
-mod exchange;
 mod explanation;
 mod extension;
 mod fine;
 mod hierarchy;
-mod kmeans;
-mod linkage;
-mod mixture;
-mod nearest;
-mod pairs;
 mod params;
 mod partition;
+mod shared;
 #[cfg(test)]
-pub mod planted;
-pub mod sample;
-pub mod space;
-mod threshold;
-mod weighted;
+pub mod testing;
 
 pub use affinity::{Affinity, affinities};
 pub use explanation::explain;
 pub use extension::extend;
 pub use fine::fine;
 pub use hierarchy::tree;
-pub use pairs::Postings;
 pub use params::{Algorithm, ClusterCount, Direction, Init, Linkage, Params, Similarity};
-pub use weighted::Weighted;
+pub use shared::pairs::Postings;
+pub use shared::weighted::Weighted;
+pub use shared::{sample, space};
+#[cfg(test)]
+pub use testing::planted; // SHIM
 
+use self::algorithms::{agglomerative, bisecting, buckshot, classic, em, kmeans, threshold};
 use crate::document::Row;
 use crate::progress::{Cancelled, Progress};
 use crate::vector::{Entry, TermId, Vectors};
@@ -58,7 +47,7 @@ pub fn scatter(
         Algorithm::Threshold => threshold::threshold(input, k, params, progress),
         Algorithm::Agglomerative => agglomerative::agglomerative(input, k, params, progress),
         Algorithm::Bisecting => bisecting::bisecting(input, k, params, progress),
-        Algorithm::Em | Algorithm::Gaussian => mixture::mixture(input, k, params, progress),
+        Algorithm::Em | Algorithm::Gaussian => em::mixture(input, k, params, progress),
     }?;
     if (params.algorithm, params.similarity) == (Algorithm::Buckshot, Similarity::Dot) {
         let remark = "`buckshot` scores by likelihood, so `dot` changes nothing; try `classic`";

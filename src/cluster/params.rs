@@ -3,83 +3,99 @@
 use std::fmt;
 use std::str::FromStr;
 
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
+
+use crate::choice::choice;
 
 /// The most clusters that can be asked for.
 const MOST_CLUSTERS: usize = 1000;
 /// The same for the mixture models, which keep a probability for each document and cluster.
 const MOST_SOFT_CLUSTERS: usize = 200;
 
-/// A clustering method.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Algorithm {
-    /// A seeded sample, refined; keeps threads together
-    #[default]
-    Buckshot,
-    /// Buckshot as published in 1992
-    Classic,
-    /// Assign to the nearest centroid until stable
-    Kmeans,
-    /// One pass; a document joins a close enough cluster or starts one
-    Threshold,
-    /// Merge the two closest clusters until k are left
-    Agglomerative,
-    /// Split clusters in two until there are k
-    Bisecting,
-    /// A mixture of Bernoulli distributions, with soft membership
-    Em,
-    /// A mixture of normal distributions over numeric fields
-    Gaussian,
+choice! {
+    /// A clustering method.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    #[derive(clap::ValueEnum)] // SHIM
+    #[serde(rename_all = "lowercase")]
+    pub enum Algorithm {
+        /// A seeded sample, refined; keeps threads together
+        #[default]
+        Buckshot = "buckshot",
+        /// Buckshot as published in 1992
+        Classic = "classic",
+        /// Assign to the nearest centroid until stable
+        Kmeans = "kmeans",
+        /// One pass; a document joins a close enough cluster or starts one
+        Threshold = "threshold",
+        /// Merge the two closest clusters until k are left
+        Agglomerative = "agglomerative",
+        /// Split clusters in two until there are k
+        Bisecting = "bisecting",
+        /// A mixture of Bernoulli distributions, with soft membership
+        Em = "em",
+        /// A mixture of normal distributions over numeric fields
+        Gaussian = "gaussian",
+    }
 }
 
-/// How the similarity of two clusters follows from that of their members.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Linkage {
-    /// The most similar pair
-    Single,
-    /// The least similar pair
-    Complete,
-    /// The mean over the pairs
-    #[default]
-    Average,
-    /// The similarity of the centroids
-    Centroid,
+choice! {
+    /// How the similarity of two clusters follows from that of their members.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    #[derive(clap::ValueEnum)] // SHIM
+    #[serde(rename_all = "lowercase")]
+    pub enum Linkage {
+        /// The most similar pair
+        Single = "single",
+        /// The least similar pair
+        Complete = "complete",
+        /// The mean over the pairs
+        #[default]
+        Average = "average",
+        /// The similarity of the centroids
+        Centroid = "centroid",
+    }
 }
 
-/// How two vectors are compared.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Similarity {
-    /// The cosine of their angle
-    #[default]
-    Cosine,
-    /// The scalar product of the unnormalised weights
-    Dot,
+choice! {
+    /// How two vectors are compared.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    #[derive(clap::ValueEnum)] // SHIM
+    #[serde(rename_all = "lowercase")]
+    pub enum Similarity {
+        /// The cosine of their angle
+        #[default]
+        Cosine = "cosine",
+        /// The scalar product of the unnormalised weights
+        Dot = "dot",
+    }
 }
 
-/// Where a mixture model starts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Init {
-    /// From a few k-means passes
-    #[default]
-    Kmeans,
-    /// From k single documents that differ enough
-    Seeds,
+choice! {
+    /// Where a mixture model starts.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    #[derive(clap::ValueEnum)] // SHIM
+    #[serde(rename_all = "lowercase")]
+    pub enum Init {
+        /// From a few k-means passes
+        #[default]
+        Kmeans = "kmeans",
+        /// From k single documents that differ enough
+        Seeds = "seeds",
+    }
 }
 
-/// Which way a hierarchy is built.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Direction {
-    /// By splitting
-    #[default]
-    TopDown,
-    /// By merging
-    BottomUp,
+choice! {
+    /// Which way a hierarchy is built.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    #[derive(clap::ValueEnum)] // SHIM
+    #[serde(rename_all = "kebab-case")]
+    pub enum Direction {
+        /// By splitting
+        #[default]
+        TopDown = "top-down",
+        /// By merging
+        BottomUp = "bottom-up",
+    }
 }
 
 /// How many clusters to make. Written as a number or `auto`.
@@ -181,6 +197,7 @@ impl ClusterCount {
     }
 }
 
+/// The one parser of k, wherever a user types it.
 impl FromStr for ClusterCount {
     type Err = ParamsError;
 
@@ -200,19 +217,6 @@ impl fmt::Display for ClusterCount {
         }
     }
 }
-
-/// Shows each value by its name on the command line.
-macro_rules! display_by_name {
-    ($($choice:ty),*) => {$(
-        impl fmt::Display for $choice {
-            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.pad(self.to_possible_value().ok_or(fmt::Error)?.get_name())
-            }
-        }
-    )*};
-}
-
-display_by_name!(Algorithm, Linkage, Similarity, Init, Direction);
 
 #[cfg(test)]
 mod tests {

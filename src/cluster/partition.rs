@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::centroid::Assignment;
-use super::{Input, Partition, UNCLUSTERED};
+use crate::cluster::shared::assignment::Assignment;
+use crate::cluster::{Input, Partition, UNCLUSTERED};
 
 impl Partition {
     /// Numbers the clusters of an assignment by position from the largest down, equal sizes by
@@ -36,8 +36,8 @@ impl Partition {
 
 #[cfg(test)]
 mod tests {
-    use super::super::planted::Planted;
     use super::*;
+    use crate::cluster::testing::Planted;
 
     #[test]
     fn clusters_are_numbered_by_size_and_then_by_key() {

@@ -7,7 +7,7 @@
 //! A merge changes a value in every cluster's line, and writing those at once would miss the cache
 //! for each. So a line catches up on the merges only when it is next read.
 
-use super::{Linkage, Similarity};
+use crate::cluster::{Linkage, Similarity};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::largest;
 
@@ -204,9 +204,9 @@ impl Forest {
 
 #[cfg(test)]
 mod tests {
-    use super::super::pairs::square;
-    use super::super::sample::Random;
     use super::*;
+    use crate::cluster::shared::pairs::square;
+    use crate::cluster::shared::sample::Random;
     use crate::vector::{Cell, Matrix};
 
     const COLUMNS: usize = 12;

@@ -1,9 +1,9 @@
 //! Starts from single documents and merges the two closest clusters until k are left.
 
-use super::linkage::{Link, labels, merge};
-use super::pairs::{EXACT_LIMIT, square};
-use super::weighted::{Weighted, distinct};
-use super::{Input, Params, Partition};
+use crate::cluster::shared::linkage::{Link, labels, merge};
+use crate::cluster::shared::pairs::{EXACT_LIMIT, square};
+use crate::cluster::shared::weighted::{Weighted, distinct};
+use crate::cluster::{Input, Params, Partition};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::Matrix;
 

@@ -1,8 +1,8 @@
 use std::f64::consts::TAU;
 
-use super::super::planted::Planted;
-use super::super::{ClusterCount, scatter};
 use super::*;
+use crate::cluster::testing::Planted;
+use crate::cluster::{ClusterCount, scatter};
 
 /// Each component's share, and the mean and deviation of its two features. They overlap.
 const COMPONENTS: [(f64, [(f64, f64); 2]); 3] = [

@@ -3,8 +3,8 @@
 //! A k-means pass compares a row with a centroid that holds the row itself, and so tends to leave
 //! it there. Weighing the loss to its cluster against the gain to another has no such bias.
 
-use super::UNCLUSTERED;
-use super::kmeans::Sums;
+use crate::cluster::UNCLUSTERED;
+use crate::cluster::algorithms::kmeans::Sums;
 use crate::progress::{Cancelled, Progress};
 use crate::vector::{Matrix, largest, length};
 

@@ -1,10 +1,11 @@
 //! Centroids in any number: `threshold` can leave thousands, which a dense table could not hold.
 
-use super::centroid::{Assignment, centroids};
-use super::pairs::Postings;
-use super::space::Space;
-use super::weighted::{cluster_count, members};
-use super::{Input, Similarity, UNCLUSTERED};
+use crate::cluster::shared::assignment::Assignment;
+use crate::cluster::shared::centroid::centroids;
+use crate::cluster::shared::pairs::Postings;
+use crate::cluster::shared::space::Space;
+use crate::cluster::shared::weighted::{cluster_count, members};
+use crate::cluster::{Input, Similarity, UNCLUSTERED};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::{Cell, Matrix, Table, largest, normalise};
 
@@ -93,9 +94,9 @@ pub fn sparse_centroids(matrix: &Matrix, labels: &[u32], similarity: Similarity)
 
 #[cfg(test)]
 mod tests {
-    use super::super::planted::Planted;
-    use super::super::weighted::Weighted;
     use super::*;
+    use crate::cluster::shared::weighted::Weighted;
+    use crate::cluster::testing::Planted;
 
     #[test]
     fn sparse_centroids_give_the_products_of_dense_ones() {

@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use super::exchange::exchange;
-use super::kmeans::{sample_limit, seeds};
-use super::linkage::Merge;
-use super::sample::{Random, rank};
-use super::weighted::{Weighted, cluster_count, members, select};
-use super::{Input, Params, Partition};
+use crate::cluster::algorithms::kmeans::{sample_limit, seeds};
+use crate::cluster::shared::exchange::exchange;
+use crate::cluster::shared::linkage::Merge;
+use crate::cluster::shared::sample::{Random, rank};
+use crate::cluster::shared::weighted::{Weighted, cluster_count, members, select};
+use crate::cluster::{Input, Params, Partition};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::Matrix;
 

@@ -1,6 +1,6 @@
 //! Seeded choices that depend on the documents' keys, never on where the documents lie.
 
-use super::Input;
+use crate::cluster::Input;
 
 /// A key's place in the order that a seed gives.
 #[inline]

@@ -17,9 +17,9 @@ use self::merge::merge;
 use self::mixture::Mixture;
 use self::place::{fill, place};
 use self::units::Units;
-use super::centroid::Assignment;
-use super::sample::{Random, rank};
-use super::{Input, Partition};
+use crate::cluster::shared::assignment::Assignment;
+use crate::cluster::shared::sample::{Random, rank};
+use crate::cluster::{Input, Partition};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::LANES;
 

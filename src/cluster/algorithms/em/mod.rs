@@ -8,13 +8,13 @@ pub use numbers::Numbers;
 use numbers::Points;
 use rayon::prelude::*;
 
-use super::centroid::Assignment;
-use super::kmeans::{refine, sample_limit, seeds};
-use super::nearest::Centroids;
-use super::sample::Random;
-use super::space::Space;
-use super::weighted::{Weighted, sample_note};
-use super::{Algorithm, Init, Input, Params, Partition, UNCLUSTERED};
+use crate::cluster::algorithms::kmeans::{refine, sample_limit, seeds};
+use crate::cluster::shared::assignment::Assignment;
+use crate::cluster::shared::nearest::Centroids;
+use crate::cluster::shared::sample::Random;
+use crate::cluster::shared::space::Space;
+use crate::cluster::shared::weighted::{Weighted, sample_note};
+use crate::cluster::{Algorithm, Init, Input, Params, Partition, UNCLUSTERED};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::{Cell, Matrix, largest};
 

@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 use rayon::prelude::*;
 
 use super::numbers::Points;
-use crate::cluster::weighted::cluster_count;
+use crate::cluster::shared::weighted::cluster_count;
 use crate::progress::{Cancelled, Progress};
 use crate::vector::{Cell, Matrix, Table};
 

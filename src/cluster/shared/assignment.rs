@@ -1,10 +1,8 @@
-//! Centroids from labels, and labels from centroids.
+//! A cluster and a score for each of some documents.
 
 use rayon::prelude::*;
 
-use super::{Similarity, UNCLUSTERED};
 use crate::progress::{Cancelled, Progress};
-use crate::vector::{Matrix, Table};
 
 /// Rows that one task handles between two checks for cancellation.
 const CHUNK: usize = 512;
@@ -36,21 +34,4 @@ impl Assignment {
         })?;
         Ok(Self { labels, scores })
     }
-}
-
-/// The mean of each of k clusters, at length one under the cosine; zero for an empty cluster.
-/// Rows labelled `UNCLUSTERED`, and those past the end of `labels`, are left out.
-pub fn centroids(matrix: &Matrix, labels: &[u32], k: usize, similarity: Similarity) -> Table {
-    let (mut table, mut sizes) = (Table::new(matrix.columns(), k), vec![0u32; k]);
-    for (row, &label) in matrix.iter().zip(labels).filter(|(_, label)| **label != UNCLUSTERED) {
-        table.add(label as usize, row, 1.0);
-        sizes[label as usize] += 1;
-    }
-    match similarity {
-        Similarity::Cosine => table.normalise(),
-        Similarity::Dot => {
-            table.scale(&sizes.iter().map(|&size| 1.0 / size.max(1) as f32).collect::<Vec<_>>());
-        }
-    }
-    table
 }

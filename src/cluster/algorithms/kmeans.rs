@@ -1,9 +1,9 @@
 //! k-means: from seeds that differ, assign and take centroids until nothing moves.
 
-use super::centroid::Assignment;
-use super::sample::Random;
-use super::weighted::{Weighted, cluster_count};
-use super::{Input, Params, Partition, Similarity, UNCLUSTERED};
+use crate::cluster::shared::assignment::Assignment;
+use crate::cluster::shared::sample::Random;
+use crate::cluster::shared::weighted::{Weighted, cluster_count};
+use crate::cluster::{Input, Params, Partition, Similarity, UNCLUSTERED};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::{Matrix, Table, largest, length};
 
@@ -175,9 +175,9 @@ impl Sums {
 
 #[cfg(test)]
 mod tests {
-    use super::super::centroid::centroids;
-    use super::super::planted::Planted;
     use super::*;
+    use crate::cluster::shared::centroid::centroids;
+    use crate::cluster::testing::Planted;
 
     #[test]
     fn the_result_is_stable_under_an_obvious_pass() {

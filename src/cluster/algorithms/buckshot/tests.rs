@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use proptest::prelude::*;
 
 use super::*;
-use crate::cluster::planted::Planted;
+use crate::cluster::testing::Planted;
 use crate::cluster::{UNCLUSTERED, fine};
 use crate::document::Row;
 use crate::vector::TermId;

@@ -4,8 +4,8 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::units::{Units, fingerprint};
-use crate::cluster::sample::rank;
-use crate::cluster::space::Space;
+use crate::cluster::shared::sample::rank;
+use crate::cluster::shared::space::Space;
 use crate::cluster::{Input, Similarity};
 use crate::document::Row;
 use crate::progress::{Cancelled, Progress};

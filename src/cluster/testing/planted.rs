@@ -1,7 +1,7 @@
 //! Generated sets with known topics, for tests.
 
-use super::sample::{Random, rank};
-use super::{Input, Partition};
+use crate::cluster::shared::sample::{Random, rank};
+use crate::cluster::{Input, Partition};
 use crate::document::Row;
 use crate::vector::{Entry, TermId, Vectors};
 

@@ -1,8 +1,8 @@
 //! One pass in seeded order: a document joins the best cluster that is near enough, or starts one.
 
-use super::pairs::{EXACT_LIMIT, triangle};
-use super::weighted::{Weighted, cluster_count};
-use super::{Input, Linkage, Params, Partition};
+use crate::cluster::shared::pairs::{EXACT_LIMIT, triangle};
+use crate::cluster::shared::weighted::{Weighted, cluster_count};
+use crate::cluster::{Input, Linkage, Params, Partition};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::largest;
 
@@ -96,8 +96,8 @@ fn pass(
 
 #[cfg(test)]
 mod tests {
-    use super::super::planted::Planted;
     use super::*;
+    use crate::cluster::testing::Planted;
 
     #[test]
     fn single_takes_the_largest_similarity_and_complete_the_smallest() {

@@ -3,11 +3,11 @@
 
 use std::collections::HashSet;
 
-use super::centroid::Assignment;
-use super::nearest::Centroids;
-use super::sample::sample;
-use super::space::Space;
-use super::{Input, Params, Partition, Similarity, UNCLUSTERED};
+use crate::cluster::shared::assignment::Assignment;
+use crate::cluster::shared::nearest::Centroids;
+use crate::cluster::shared::sample::sample;
+use crate::cluster::shared::space::Space;
+use crate::cluster::{Input, Params, Partition, Similarity, UNCLUSTERED};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::{Cell, Matrix};
 

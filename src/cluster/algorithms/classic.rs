@@ -1,12 +1,12 @@
 //! Buckshot as Cutting, Karger, Pedersen and Tukey gave it in 1992: group-average clustering of
 //! sqrt(kn) documents gives the seeds for a few k-means passes.
 
-use super::agglomerative::cut;
-use super::kmeans::{refine, sample_limit};
-use super::linkage::Link;
-use super::pairs::EXACT_LIMIT;
-use super::weighted::{Weighted, select};
-use super::{Input, Params, Partition};
+use crate::cluster::algorithms::agglomerative::cut;
+use crate::cluster::algorithms::kmeans::{refine, sample_limit};
+use crate::cluster::shared::linkage::Link;
+use crate::cluster::shared::pairs::EXACT_LIMIT;
+use crate::cluster::shared::weighted::{Weighted, select};
+use crate::cluster::{Input, Params, Partition};
 use crate::progress::{Cancelled, Progress};
 
 const PASSES: usize = 3;

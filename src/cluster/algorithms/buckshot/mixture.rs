@@ -6,7 +6,7 @@
 use fearless_simd::{Level, dispatch, f32x8, i32x8, prelude::*};
 
 use super::evidence::Evidence;
-use crate::cluster::sample::Random;
+use crate::cluster::shared::sample::Random;
 use crate::progress::{Cancelled, Progress};
 use crate::vector::{LANES, Table};
 

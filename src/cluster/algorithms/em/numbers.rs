@@ -1,7 +1,7 @@
 //! Numeric features as points, and k-means on them, from which the Gaussian mixture starts.
 
-use crate::cluster::kmeans::draw;
-use crate::cluster::sample::{Random, lowest, rank};
+use crate::cluster::algorithms::kmeans::draw;
+use crate::cluster::shared::sample::{Random, lowest, rank};
 use crate::cluster::{Input, UNCLUSTERED};
 use crate::progress::{Cancelled, Progress};
 

@@ -1,6 +1,6 @@
 //! Weights documents by the statistics of the set that they are in, not of the collection.
 
-use super::{Input, Similarity};
+use crate::cluster::{Input, Similarity};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::{Cell, Entry, Matrix, TermId, normalise};
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::cluster::Input;
-use crate::cluster::centroid::Assignment;
+use crate::cluster::shared::assignment::Assignment;
 use crate::vector::Entry;
 
 /// How many of a long thread's documents stand for it in a sample.

@@ -1,20 +1,19 @@
 //! What every algorithm must do, with every option that it takes.
 
-use clap::ValueEnum;
-
-use super::planted::Planted;
-use super::*;
+use crate::choice::Choice;
+use crate::cluster::testing::Planted;
+use crate::cluster::*;
 
 /// Each algorithm, and each of its options in turn.
 fn methods(k: ClusterCount) -> Vec<Params> {
     let mut methods = Vec::new();
-    for &algorithm in Algorithm::value_variants() {
+    for &algorithm in Algorithm::ALL {
         let plain = Params { algorithm, k, ..Params::default() };
         methods.extend([plain, Params { similarity: Similarity::Dot, ..plain }]);
         match algorithm {
-            Algorithm::Threshold | Algorithm::Agglomerative => methods.extend(
-                Linkage::value_variants().iter().map(|&linkage| Params { linkage, ..plain }),
-            ),
+            Algorithm::Threshold | Algorithm::Agglomerative => {
+                methods.extend(Linkage::ALL.iter().map(|&linkage| Params { linkage, ..plain }))
+            }
             Algorithm::Em | Algorithm::Gaussian => {
                 methods.push(Params { init: Init::Seeds, ..plain })
             }
@@ -56,7 +55,7 @@ fn check(input: &Input, params: &Params) -> Partition {
 #[test]
 fn finds_plain_topics() {
     let set = Planted::new(3, 60);
-    for &algorithm in Algorithm::value_variants() {
+    for &algorithm in Algorithm::ALL {
         // One pass cannot undo an early mistake, so it needs clusters to spare.
         let k = ClusterCount::Exactly(if algorithm == Algorithm::Threshold { 8 } else { 3 });
         let partition = check(&set.input(), &Params { algorithm, k, ..Params::default() });
@@ -101,7 +100,7 @@ fn is_the_same_on_1_2_and_8_threads() {
     let input = Input { features: &features, ..set.input() };
     let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     let pools = [1, 2, 8].map(pool);
-    for &algorithm in Algorithm::value_variants() {
+    for &algorithm in Algorithm::ALL {
         let params = Params { algorithm, k: ClusterCount::Exactly(5), ..Params::default() };
         let [one, two, eight] =
             pools.each_ref().map(|pool| pool.install(|| check(&input, &params)));
@@ -140,8 +139,7 @@ fn can_be_cancelled() {
 #[test]
 fn a_sample_stands_in_for_a_large_set_and_says_so() {
     let (set, progress) = (Planted::new(3, 100), Progress::default());
-    let sample =
-        weighted::Weighted::sample(&set.input(), 60, &Params::default(), &progress).unwrap();
+    let sample = Weighted::sample(&set.input(), 60, &Params::default(), &progress).unwrap();
     let labels: Vec<_> = sample.positions.iter().map(|&p| set.topics[p as usize]).collect();
     let partition = sample.partition(&set.input(), &labels, &progress).unwrap();
     assert_eq!(set.purity(&partition), 1.0);

@@ -5,12 +5,12 @@ use std::io::{self, Read, Write};
 use bytemuck::{Pod, Zeroable};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::language::{Lists, Votes};
-use super::layout::Role;
+use super::language::{LanguageVotes, WordLists};
+use super::layout::LineRole;
 use super::tokens::{Gap, is_unspaced};
 
 /// Longer words are neither terms nor searchable.
-pub const LONGEST_WORD: usize = 128;
+pub const MAX_WORD_BYTES: usize = 128;
 
 /// One spelling of a word.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -18,7 +18,7 @@ pub const LONGEST_WORD: usize = 128;
 pub struct Word {
     /// Of its lower-case form.
     pub hash: u64,
-    pub lists: Lists,
+    pub lists: WordLists,
     flags: u32,
 }
 
@@ -45,7 +45,7 @@ impl Word {
         ];
         Self {
             hash: xxh3_64(lower.as_bytes()),
-            lists: Lists::holding(lower),
+            lists: WordLists::holding(lower),
             flags: flags.iter().rev().fold(0, |flags, &set| flags << 1 | u32::from(set)),
         }
     }
@@ -59,9 +59,9 @@ impl Word {
 /// One occurrence of a word.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct Token(pub(super) u32);
+pub struct WordToken(pub(super) u32);
 
-impl Token {
+impl WordToken {
     pub(super) const ADDRESS: u32 = 8;
 
     #[inline]
@@ -84,7 +84,7 @@ impl Token {
 /// A line that has words.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub struct Line {
+pub struct TokenisedLine {
     pub(super) start: u32,
     pub(super) end: u32,
     /// Of its words without numbers and addresses, which vary from copy to copy of a template.
@@ -97,8 +97,8 @@ pub struct Line {
     pub(super) figures: u8,
 }
 
-impl Line {
-    pub fn role(self) -> Role {
+impl TokenisedLine {
+    pub fn role(self) -> LineRole {
         bytemuck::checked::cast(self.role)
     }
 
@@ -114,14 +114,14 @@ impl Line {
 /// A document's title and text.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub struct Text {
+pub struct TokenisedText {
     pub(super) start: u32,
     pub(super) end: u32,
     pub(super) is_message: u32,
-    pub votes: Votes,
+    pub votes: LanguageVotes,
 }
 
-impl Text {
+impl TokenisedText {
     pub fn is_message(self) -> bool {
         self.is_message != 0
     }
@@ -129,27 +129,27 @@ impl Text {
 
 /// Some texts, with a word list of their own so that batches can be worked on side by side.
 #[derive(Debug, Default)]
-pub struct Batch {
+pub struct TokenBatch {
     pub words: Vec<Word>,
-    pub texts: Vec<Text>,
+    pub texts: Vec<TokenisedText>,
     pub(super) spellings: String,
     pub(super) spelling_ends: Vec<u32>,
-    pub(super) lines: Vec<Line>,
-    pub(super) tokens: Vec<Token>,
+    pub(super) lines: Vec<TokenisedLine>,
+    pub(super) tokens: Vec<WordToken>,
 }
 
-impl Batch {
+impl TokenBatch {
     pub fn spelling(&self, word: usize) -> &str {
         let start = word.checked_sub(1).map_or(0, |previous| self.spelling_ends[previous]);
         &self.spellings[start as usize..self.spelling_ends[word] as usize]
     }
 
-    pub fn lines(&self, text: Text) -> &[Line] {
+    pub fn lines(&self, text: TokenisedText) -> &[TokenisedLine] {
         &self.lines[text.start as usize..text.end as usize]
     }
 
     #[inline]
-    pub fn tokens(&self, line: Line) -> &[Token] {
+    pub fn tokens(&self, line: TokenisedLine) -> &[WordToken] {
         &self.tokens[line.start as usize..line.end as usize]
     }
 

@@ -4,8 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
 use rayon::slice::ParallelSliceMut;
 
-use super::batch::{Line, Text};
-use super::layout::Role;
+use super::batch::{TokenisedLine, TokenisedText};
+use super::layout::LineRole;
 
 /// Under fewer subjects than this, a repeated line is just a repeated line.
 const FEWEST_SUBJECTS: usize = 3;
@@ -24,7 +24,7 @@ pub enum Recurrence {
 
 /// One occurrence of a line in the sample that is learned from.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Occurrence {
+pub struct LineOccurrence {
     hash: u32,
     subject: u32,
     /// Who wrote it; 0 if that is unknown, as for a quoted line.
@@ -35,19 +35,19 @@ pub struct Occurrence {
 }
 
 /// A title and a line of text with the same words are different lines.
-fn hash(line: Line) -> u32 {
-    if line.role() == Role::Title { !line.hash } else { line.hash }
+fn hash(line: TokenisedLine) -> u32 {
+    if line.role() == LineRole::Title { !line.hash } else { line.hash }
 }
 
 /// One hash for all of a text's own lines.
-fn whole_hash(lines: &[Line]) -> u32 {
-    let own = lines.iter().filter(|line| line.role() == Role::Body);
+fn whole_hash(lines: &[TokenisedLine]) -> u32 {
+    let own = lines.iter().filter(|line| line.role() == LineRole::Body);
     own.fold(1, |hash: u32, line| (hash.rotate_left(7) ^ line.hash).wrapping_mul(0x9E37_79B1))
 }
 
-impl Occurrence {
+impl LineOccurrence {
     /// A whole text, as if it were one line.
-    pub fn whole(lines: &[Line], subject: u32) -> Self {
+    pub fn whole(lines: &[TokenisedLine], subject: u32) -> Self {
         Self {
             hash: whole_hash(lines),
             subject,
@@ -58,17 +58,22 @@ impl Occurrence {
         }
     }
 
-    pub fn new(line: Line, text: Text, subject: u32, sender: u32) -> Option<Self> {
+    pub fn new(
+        line: TokenisedLine,
+        text: TokenisedText,
+        subject: u32,
+        sender: u32,
+    ) -> Option<Self> {
         let sender = match line.role() {
-            Role::Body | Role::Frame => sender,
-            Role::Quote | Role::QuotedFrame => 0,
-            Role::Title if text.is_message() => 0,
+            LineRole::Body | LineRole::Frame => sender,
+            LineRole::Quote | LineRole::QuotedFrame => 0,
+            LineRole::Title if text.is_message() => 0,
             _ => return None,
         };
         let at_foot_of_message = line.at_foot() && text.is_message();
         (line.words > 0).then_some(Self {
             hash: hash(line),
-            is_title: line.role() == Role::Title,
+            is_title: line.role() == LineRole::Title,
             subject,
             sender,
             words: line.words,
@@ -80,21 +85,21 @@ impl Occurrence {
 /// A learned line, as an index stores it.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub struct Learned {
+pub struct BoilerplateLine {
     hash: u32,
     recurrence: u32,
 }
 
-pub fn learn(mut occurrences: Vec<Occurrence>, subjects: usize) -> Vec<Learned> {
+pub fn learn(mut occurrences: Vec<LineOccurrence>, subjects: usize) -> Vec<BoilerplateLine> {
     occurrences.par_sort_unstable();
     let lines = occurrences.chunk_by(|a, b| a.hash == b.hash);
     let learned = lines.filter_map(|line| {
-        Some(Learned { hash: line[0].hash, recurrence: classify(line, subjects)? as u32 })
+        Some(BoilerplateLine { hash: line[0].hash, recurrence: classify(line, subjects)? as u32 })
     });
     learned.collect()
 }
 
-fn classify(line: &[Occurrence], all_subjects: usize) -> Option<Recurrence> {
+fn classify(line: &[LineOccurrence], all_subjects: usize) -> Option<Recurrence> {
     let by_subject = || line.chunk_by(|a, b| a.subject == b.subject);
     let subjects = by_subject().count();
     if subjects < FEWEST_SUBJECTS {
@@ -127,8 +132,8 @@ fn classify(line: &[Occurrence], all_subjects: usize) -> Option<Recurrence> {
 pub struct Boilerplate(HashMap<u32, Recurrence>);
 
 impl Boilerplate {
-    pub fn new(learned: &[Learned]) -> Self {
-        let kind = |line: &Learned| match line.recurrence {
+    pub fn new(learned: &[BoilerplateLine]) -> Self {
+        let kind = |line: &BoilerplateLine| match line.recurrence {
             0 => Recurrence::Common,
             1 => Recurrence::Template,
             _ => Recurrence::Footer,
@@ -136,17 +141,24 @@ impl Boilerplate {
         Self(learned.iter().map(|line| (line.hash, kind(line))).collect())
     }
 
-    fn recurrence(&self, line: Line) -> Option<Recurrence> {
+    fn recurrence(&self, line: TokenisedLine) -> Option<Recurrence> {
         self.0.get(&hash(line)).copied()
     }
 
     /// Replaces `out` with how each line of a text recurs. In a message, common lines that come in
     /// a run are a template too, as those of a newsletter or a pasted system report are.
-    pub fn recurrences(&self, lines: &[Line], text: Text, out: &mut Vec<Option<Recurrence>>) {
+    pub fn recurrences(
+        &self,
+        lines: &[TokenisedLine],
+        text: TokenisedText,
+        out: &mut Vec<Option<Recurrence>>,
+    ) {
         out.clear();
         out.extend(lines.iter().map(|&line| self.recurrence(line)));
-        let title =
-            lines.iter().take_while(|line| matches!(line.role(), Role::Tag | Role::Title)).count();
+        let title = lines
+            .iter()
+            .take_while(|line| matches!(line.role(), LineRole::Tag | LineRole::Title))
+            .count();
         for run in out[title..]
             .split_mut(Option::is_none)
             .filter(|run| text.is_message() && run.len() >= TEMPLATE_RUN)
@@ -156,13 +168,13 @@ impl Boilerplate {
     }
 
     /// Whether the same text, numbers and addresses aside, stands under many subjects.
-    pub fn is_form_letter(&self, lines: &[Line]) -> bool {
+    pub fn is_form_letter(&self, lines: &[TokenisedLine]) -> bool {
         self.0.contains_key(&whole_hash(lines))
     }
 
     /// Whether a line is a footer in this text: the same words higher up are the author's own.
-    pub fn is_footer(&self, line: Line, text: Text) -> bool {
-        let placed = line.at_foot() || line.role() != Role::Body;
+    pub fn is_footer(&self, line: TokenisedLine, text: TokenisedText) -> bool {
+        let placed = line.at_foot() || line.role() != LineRole::Body;
         placed && text.is_message() && self.recurrence(line) == Some(Recurrence::Footer)
     }
 }

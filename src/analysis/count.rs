@@ -6,11 +6,11 @@ use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::batch::{Batch, Line, Text, Token, Word};
+use super::batch::{TokenBatch, TokenisedLine, TokenisedText, Word, WordToken};
 use super::boilerplate::Recurrence;
-use super::language::{Language, Lists, Votes};
-use super::layout::Role;
-use super::model::Model;
+use super::language::{Language, LanguageVotes, WordLists};
+use super::layout::LineRole;
+use super::model::TextModel;
 use super::tokens::{Gap, lower_into};
 use crate::vector::Entry;
 
@@ -23,7 +23,7 @@ const QUOTE_QUARTERS: u32 = 1;
 /// How often a term occurs in a text, in quarters as in an [`Entry`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(C)]
-pub struct Count {
+pub struct TermCount {
     pub term: u32,
     pub quarters: u32,
 }
@@ -55,7 +55,7 @@ impl TermKey {
 
 /// A term of one batch.
 #[derive(Clone, Copy, Debug)]
-pub struct Tally {
+pub struct TermStats {
     pub key: TermKey,
     /// How many texts hold it, and how many in their title.
     pub texts: u32,
@@ -67,15 +67,15 @@ pub struct Tally {
 
 /// One way in which a term was written, and how much that says about its usual spelling.
 #[derive(Clone, Copy, Debug)]
-struct Form {
+struct WrittenForm {
     term: u32,
     first: u32,
-    second: Option<Token>,
+    second: Option<WordToken>,
     weight: u32,
 }
 
 /// What a text's surroundings say about its words.
-pub struct Surroundings<'a> {
+pub struct ThreadContext<'a> {
     /// Whether other messages of its thread can lend it a topic.
     pub has_thread: bool,
     /// Whether a word's hash is that of a name of someone who writes in its thread.
@@ -83,12 +83,12 @@ pub struct Surroundings<'a> {
 }
 
 /// Counts the texts of one batch. Terms are numbered by their position in `tallies`.
-pub struct Counter<'a> {
-    batch: &'a Batch,
-    model: &'a Model,
-    pub tallies: Vec<Tally>,
+pub struct TermCounter<'a> {
+    batch: &'a TokenBatch,
+    model: &'a TextModel,
+    pub tallies: Vec<TermStats>,
     terms: HashMap<TermKey, u32>,
-    forms: Vec<Form>,
+    forms: Vec<WrittenForm>,
     /// By language and word: its form, plus one.
     word_forms: Vec<Vec<u32>>,
     pair_forms: HashMap<(u32, u32, u8), u32>,
@@ -97,8 +97,8 @@ pub struct Counter<'a> {
     lower: String,
 }
 
-impl<'a> Counter<'a> {
-    pub fn new(batch: &'a Batch, model: &'a Model) -> Self {
+impl<'a> TermCounter<'a> {
+    pub fn new(batch: &'a TokenBatch, model: &'a TextModel) -> Self {
         Self {
             batch,
             model,
@@ -114,7 +114,12 @@ impl<'a> Counter<'a> {
     }
 
     /// Appends a text's counts, and gives its language.
-    pub fn count(&mut self, text: Text, around: &Surroundings, out: &mut Vec<Count>) -> Language {
+    pub fn count(
+        &mut self,
+        text: TokenisedText,
+        around: &ThreadContext,
+        out: &mut Vec<TermCount>,
+    ) -> Language {
         let language = text.votes.winner(self.model.language);
         let lines = self.batch.lines(text);
         let mut recurrences = std::mem::take(&mut self.recurrences);
@@ -123,20 +128,24 @@ impl<'a> Counter<'a> {
         for (&line, &recurrence) in lines.iter().zip(&recurrences) {
             if let Some(quarters) = quarters(line, recurrence, text, around) {
                 let has_terms = self.count_line(line, quarters, language, around);
-                has_own_title |= has_terms && line.role() == Role::Title && recurrence.is_none();
-                has_own_text |= has_terms && line.role() == Role::Body;
+                has_own_title |=
+                    has_terms && line.role() == LineRole::Title && recurrence.is_none();
+                has_own_text |= has_terms && line.role() == LineRole::Body;
             }
         }
         self.recurrences = recurrences;
         // Stock sentences are a topic where they are all that a text has, unless it is one form
         // letter under a title of its own.
         if !(has_own_text || has_own_title && self.model.boilerplate.is_form_letter(lines)) {
-            for &line in lines.iter().filter(|line| line.role() == Role::Body && !line.at_foot()) {
+            for &line in
+                lines.iter().filter(|line| line.role() == LineRole::Body && !line.at_foot())
+            {
                 self.count_line(line, Entry::ONCE, language, around);
             }
         }
         if self.touched.is_empty() && !around.has_thread {
-            for &line in lines.iter().filter(|line| matches!(line.role(), Role::Body | Role::Quote))
+            for &line in
+                lines.iter().filter(|line| matches!(line.role(), LineRole::Body | LineRole::Quote))
             {
                 self.count_line(line, Entry::ONCE, language, around);
             }
@@ -145,7 +154,7 @@ impl<'a> Counter<'a> {
             let tally = &mut self.tallies[term as usize];
             tally.texts += 1;
             tally.titles += u32::from(std::mem::take(&mut tally.in_title));
-            Count { term, quarters: std::mem::take(&mut tally.quarters) }
+            TermCount { term, quarters: std::mem::take(&mut tally.quarters) }
         }));
         language
     }
@@ -164,7 +173,7 @@ impl<'a> Counter<'a> {
     }
 
     /// A text's language, unless this line of it is plainly in another.
-    fn language_of(&self, tokens: &[Token], usual: Language) -> Language {
+    fn language_of(&self, tokens: &[WordToken], usual: Language) -> Language {
         let words = || {
             tokens
                 .iter()
@@ -173,14 +182,14 @@ impl<'a> Counter<'a> {
         };
         let lead: i32 = words()
             .map(|word| {
-                i32::from(word.lists != Lists::default())
-                    - 2 * i32::from(word.lists.meets(Lists::of(usual)))
+                i32::from(word.lists != WordLists::default())
+                    - 2 * i32::from(word.lists.meets(WordLists::of(usual)))
             })
             .sum();
         if lead < 3 {
             return usual;
         }
-        let mut votes = Votes::default();
+        let mut votes = LanguageVotes::default();
         words().take(u8::MAX.into()).for_each(|word| votes.add(word.lists));
         votes.winner(usual)
     }
@@ -188,17 +197,17 @@ impl<'a> Counter<'a> {
     /// Gives whether the line had any terms.
     fn count_line(
         &mut self,
-        line: Line,
+        line: TokenisedLine,
         quarters: u32,
         language: Language,
-        around: &Surroundings,
+        around: &ThreadContext,
     ) -> bool {
         let tokens = self.batch.tokens(line);
         let language = self.language_of(tokens, language);
         self.word_forms[language.index()].resize(self.batch.words.len(), 0);
-        let stopped = Lists::stopped_in(language);
+        let stopped = WordLists::stopped_in(language);
         let mut has_terms = false;
-        let in_title = line.role() == Role::Title;
+        let in_title = line.role() == LineRole::Title;
         let mut previous: Option<(Word, u32)> = None;
         for &token in tokens {
             let word = self.batch.words[token.word()];
@@ -247,7 +256,7 @@ impl<'a> Counter<'a> {
     }
 
     #[inline]
-    fn word_form(&mut self, token: Token, language: Language) -> u32 {
+    fn word_form(&mut self, token: WordToken, language: Language) -> u32 {
         if let Some(form) = self.word_forms[language.index()][token.word()].checked_sub(1) {
             return form;
         }
@@ -259,7 +268,7 @@ impl<'a> Counter<'a> {
         form
     }
 
-    fn pair_form(&mut self, first: u32, second: u32, token: Token, unspaced: bool) -> u32 {
+    fn pair_form(&mut self, first: u32, second: u32, token: WordToken, unspaced: bool) -> u32 {
         match self.pair_forms.entry((first, second, token.gap() as u8)) {
             Slot::Occupied(known) => return *known.get(),
             Slot::Vacant(slot) => slot.insert(self.forms.len() as u32),
@@ -269,30 +278,30 @@ impl<'a> Counter<'a> {
         self.new_form(key, self.forms[first as usize].first, Some(token))
     }
 
-    fn new_form(&mut self, key: TermKey, first: u32, second: Option<Token>) -> u32 {
+    fn new_form(&mut self, key: TermKey, first: u32, second: Option<WordToken>) -> u32 {
         let term = *self.terms.entry(key).or_insert_with(|| {
-            self.tallies.push(Tally { key, texts: 0, titles: 0, quarters: 0, in_title: false });
+            self.tallies.push(TermStats { key, texts: 0, titles: 0, quarters: 0, in_title: false });
             self.tallies.len() as u32 - 1
         });
-        self.forms.push(Form { term, first, second, weight: 0 });
+        self.forms.push(WrittenForm { term, first, second, weight: 0 });
         self.forms.len() as u32 - 1
     }
 }
 
 /// What each word of a line counts for.
 fn quarters(
-    line: Line,
+    line: TokenisedLine,
     recurrence: Option<Recurrence>,
-    text: Text,
-    around: &Surroundings,
+    text: TokenisedText,
+    around: &ThreadContext,
 ) -> Option<u32> {
     match (line.role(), recurrence) {
-        (Role::Title, Some(Recurrence::Template)) => Some(TEMPLATE_TITLE_QUARTERS),
-        (Role::Title, _) => Some(TITLE_QUARTERS),
+        (LineRole::Title, Some(Recurrence::Template)) => Some(TEMPLATE_TITLE_QUARTERS),
+        (LineRole::Title, _) => Some(TITLE_QUARTERS),
         _ if line.is_figures() && text.is_message() => None,
-        (Role::Body, None) => Some(Entry::ONCE),
-        (Role::Body, Some(Recurrence::Common)) if !line.at_foot() => Some(Entry::ONCE),
-        (Role::Quote, None) if !around.has_thread => Some(QUOTE_QUARTERS),
+        (LineRole::Body, None) => Some(Entry::ONCE),
+        (LineRole::Body, Some(Recurrence::Common)) if !line.at_foot() => Some(Entry::ONCE),
+        (LineRole::Quote, None) if !around.has_thread => Some(QUOTE_QUARTERS),
         _ => None,
     }
 }

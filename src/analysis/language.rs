@@ -67,9 +67,9 @@ impl Language {
 /// A set of word lists: one for each language, and two for all languages.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct Lists(u32);
+pub struct WordLists(u32);
 
-impl Lists {
+impl WordLists {
     pub const GREETINGS: Self = Self(1 << 31);
     const UNSPACED: Self = Self(1 << 30);
 
@@ -100,9 +100,9 @@ impl Lists {
     }
 }
 
-static LEXICON: LazyLock<HashMap<&str, Lists>> = LazyLock::new(|| {
+static LEXICON: LazyLock<HashMap<&str, WordLists>> = LazyLock::new(|| {
     let own = |file: &'static str| file.lines().skip(1).flat_map(str::split_whitespace);
-    let mut lexicon = HashMap::<&str, Lists>::default();
+    let mut lexicon = HashMap::<&str, WordLists>::default();
     let mut add = |word, list| {
         let lists = lexicon.entry(word).or_default();
         *lists = lists.or(list);
@@ -110,21 +110,22 @@ static LEXICON: LazyLock<HashMap<&str, Lists>> = LazyLock::new(|| {
     for language in Language::all() {
         let (code, _, extra) = LANGUAGES[language.index()];
         let nltk = stop_words::lookup(code).unwrap_or_default().iter().copied();
-        nltk.chain(own(extra)).for_each(|word| add(word, Lists::of(language)));
+        nltk.chain(own(extra)).for_each(|word| add(word, WordLists::of(language)));
     }
-    own(include_str!("../../assets/words/greetings.txt")).for_each(|w| add(w, Lists::GREETINGS));
-    own(include_str!("../../assets/words/unspaced.txt")).for_each(|w| add(w, Lists::UNSPACED));
+    own(include_str!("../../assets/words/greetings.txt"))
+        .for_each(|w| add(w, WordLists::GREETINGS));
+    own(include_str!("../../assets/words/unspaced.txt")).for_each(|w| add(w, WordLists::UNSPACED));
     lexicon
 });
 
 /// How many different function words of each language a text has.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct Votes([u8; Language::COUNT]);
+pub struct LanguageVotes([u8; Language::COUNT]);
 
-impl Votes {
+impl LanguageVotes {
     #[inline]
-    pub fn add(&mut self, lists: Lists) {
+    pub fn add(&mut self, lists: WordLists) {
         let mut languages = lists.0 & ((1 << Language::COUNT) - 1);
         while languages != 0 {
             let votes = &mut self.0[languages.trailing_zeros() as usize];

@@ -2,12 +2,12 @@
 
 use bytemuck::{CheckedBitPattern, NoUninit};
 
-use super::language::Lists;
+use super::language::WordLists;
 use crate::document::Kind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
 #[repr(u8)]
-pub enum Role {
+pub enum LineRole {
     /// The reply marks and list tags of the title.
     Tag,
     Title,
@@ -26,9 +26,9 @@ pub enum Role {
 
 /// One line of a text, without its quote marks.
 #[derive(Clone, Copy, Debug)]
-pub struct Laid<'a> {
+pub struct ClassifiedLine<'a> {
     pub text: &'a str,
-    pub role: Role,
+    pub role: LineRole,
     /// It stands where footers do: just below a rule, or in the closing paragraphs.
     pub at_foot: bool,
 }
@@ -51,7 +51,7 @@ const ATTRIBUTION_VERBS: [&str; 10] = [
 const SENDER_HEADERS: [&str; 5] = ["From", "Von", "De", "Da", "Van"];
 
 /// The lines of a text. Outside a reply `>` is a prompt rather than a quote.
-pub fn lay_out(text: &str, kind: Kind, is_reply: bool) -> Vec<Laid<'_>> {
+pub fn lay_out(text: &str, kind: Kind, is_reply: bool) -> Vec<ClassifiedLine<'_>> {
     let ends = memchr::memchr_iter(b'\n', text.as_bytes());
     let mut laid = Vec::with_capacity(ends.clone().count() + 3);
     let (lines, mut start) = (&mut laid, 0);
@@ -61,12 +61,12 @@ pub fn lay_out(text: &str, kind: Kind, is_reply: bool) -> Vec<Laid<'_>> {
         let (text, quoted) = unquote(line.trim_ascii());
         has_marks |= quoted;
         let role = match text {
-            "" => Role::Blank,
-            _ if is_blob(text) => Role::Blob,
-            _ if quoted => Role::Quote,
-            _ => Role::Body,
+            "" => LineRole::Blank,
+            _ if is_blob(text) => LineRole::Blob,
+            _ if quoted => LineRole::Quote,
+            _ => LineRole::Body,
         };
-        lines.push(Laid { text, role, at_foot: false });
+        lines.push(ClassifiedLine { text, role, at_foot: false });
     }
     let mut attributed = false;
     let mut at = 0;
@@ -77,8 +77,8 @@ pub fn lay_out(text: &str, kind: Kind, is_reply: bool) -> Vec<Laid<'_>> {
         at += skipped.unwrap_or(1);
     }
     if has_marks && !is_reply && !attributed {
-        let prompts = lines.iter_mut().filter(|line| line.role == Role::Quote);
-        prompts.for_each(|line| line.role = Role::Body);
+        let prompts = lines.iter_mut().filter(|line| line.role == LineRole::Quote);
+        prompts.for_each(|line| line.role = LineRole::Body);
     }
     if kind != Kind::File {
         frame_courtesies(lines);
@@ -117,23 +117,23 @@ fn is_blob(line: &str) -> bool {
     uuencoded || base64()
 }
 
-fn frame(lines: &mut [Laid]) -> usize {
+fn frame(lines: &mut [ClassifiedLine]) -> usize {
     for line in lines.iter_mut() {
         line.role = match line.role {
-            Role::Body => Role::Frame,
-            Role::Quote => Role::QuotedFrame,
+            LineRole::Body => LineRole::Frame,
+            LineRole::Quote => LineRole::QuotedFrame,
             other => other,
         };
     }
     lines.len()
 }
 
-fn paragraph_length(lines: &[Laid]) -> usize {
-    lines.iter().take(FOOT_LINES).take_while(|line| line.role != Role::Blank).count()
+fn paragraph_length(lines: &[ClassifiedLine]) -> usize {
+    lines.iter().take(FOOT_LINES).take_while(|line| line.role != LineRole::Blank).count()
 }
 
 /// Frames the PGP or PEM armour that `lines` starts with.
-fn armour(lines: &mut [Laid]) -> Option<usize> {
+fn armour(lines: &mut [ClassifiedLine]) -> Option<usize> {
     let name = lines[0].text.strip_prefix("-----BEGIN ")?;
     let length = if name.contains("SIGNED MESSAGE") {
         1 + lines[1..].iter().take_while(|line| line.text.starts_with("Hash:")).count()
@@ -145,16 +145,16 @@ fn armour(lines: &mut [Laid]) -> Option<usize> {
 }
 
 /// Marks the block of mail furniture that starts at line `at`, and gives its length.
-fn mail_block(lines: &mut [Laid], at: usize, attributed: &mut bool) -> Option<usize> {
-    let Laid { text, role, .. } = lines[at];
-    if !matches!(role, Role::Body | Role::Quote) {
+fn mail_block(lines: &mut [ClassifiedLine], at: usize, attributed: &mut bool) -> Option<usize> {
+    let ClassifiedLine { text, role, .. } = lines[at];
+    if !matches!(role, LineRole::Body | LineRole::Quote) {
         return None;
     }
     let rest = &lines[at + 1..];
     let length = if text == "--" {
-        let same = |line: &&Laid| line.role == role || line.role == Role::Blank;
+        let same = |line: &&ClassifiedLine| line.role == role || line.role == LineRole::Blank;
         let block = rest.iter().take(3 * FOOT_LINES).take_while(same);
-        let written = block.clone().filter(|line| line.role != Role::Blank).count();
+        let written = block.clone().filter(|line| line.role != LineRole::Blank).count();
         1 + if written <= FOOT_LINES { block.count() } else { 0 }
     } else if text.starts_with("-----") && rest.first().is_some_and(|l| l.text.ends_with("...")) {
         // A list server's notice of an attachment that it removed.
@@ -169,7 +169,7 @@ fn mail_block(lines: &mut [Laid], at: usize, attributed: &mut bool) -> Option<us
         *attributed = true;
         // An attribution that was wrapped has its date or address on the line above.
         let above = at.checked_sub(1).filter(|&above| {
-            let Laid { text, role: own, .. } = lines[above];
+            let ClassifiedLine { text, role: own, .. } = lines[above];
             own == role && (text.contains(['@', '<']) || text.starts_with("On ") && has_digit(text))
         });
         frame(&mut lines[above.unwrap_or(at)..at]);
@@ -188,31 +188,32 @@ fn header_name(line: &str) -> Option<&str> {
 }
 
 /// The length of the header of a forwarded or "original" message.
-fn pasted_header(lines: &[Laid]) -> Option<usize> {
+fn pasted_header(lines: &[ClassifiedLine]) -> Option<usize> {
     let first = lines[0].text;
     if !matches!(first.as_bytes()[0], b'F' | b'V' | b'D' | b'*') {
         return None;
     }
     header_name(first).filter(|name| SENDER_HEADERS.contains(name))?;
     let paragraph = &lines[..paragraph_length(lines)];
-    let is_header = |line: &Laid| header_name(line.text).is_some();
+    let is_header = |line: &ClassifiedLine| header_name(line.text).is_some();
     let last = paragraph.iter().rposition(is_header)?;
     (paragraph.iter().filter(|line| is_header(line)).count() >= 3).then_some(last + 1)
 }
 
 /// Below a pasted header comes the original, unless that has quote marks of its own.
-fn quote_original(lines: &mut [Laid], header: usize, length: usize) {
-    let written = |line: &Laid| line.role != Role::Blank;
+fn quote_original(lines: &mut [ClassifiedLine], header: usize, length: usize) {
+    let written = |line: &ClassifiedLine| line.role != LineRole::Blank;
     if let Some(title) = lines[..header].iter().rposition(written)
         && lines[title].text.starts_with("--")
     {
         frame(&mut lines[title..=title]);
     }
-    let unmarked = lines[header].role == Role::Body;
+    let unmarked = lines[header].role == LineRole::Body;
     let below = &mut lines[header + length..];
-    if unmarked && below.iter().find(|line| written(line)).is_some_and(|l| l.role == Role::Body) {
-        let own = below.iter_mut().filter(|line| line.role == Role::Body);
-        own.for_each(|line| line.role = Role::Quote);
+    if unmarked && below.iter().find(|line| written(line)).is_some_and(|l| l.role == LineRole::Body)
+    {
+        let own = below.iter_mut().filter(|line| line.role == LineRole::Body);
+        own.for_each(|line| line.role = LineRole::Quote);
     }
 }
 
@@ -220,20 +221,21 @@ fn has_digit(text: &str) -> bool {
     text.bytes().any(|byte| byte.is_ascii_digit())
 }
 
-fn is_attribution(text: &str, role: Role, rest: &[Laid]) -> bool {
+fn is_attribution(text: &str, role: LineRole, rest: &[ClassifiedLine]) -> bool {
     if !(text.ends_with(':') || text.ends_with("...")) || text.len() > 200 {
         return false;
     }
-    let opens_quote = role == Role::Body
+    let opens_quote = role == LineRole::Body
         && rest
             .iter()
             .take(3)
-            .find(|l| l.role != Role::Blank)
-            .is_some_and(|l| l.role == Role::Quote);
+            .find(|l| l.role != LineRole::Blank)
+            .is_some_and(|l| l.role == LineRole::Quote);
     let names_someone = text.contains(['@', '<']);
     let has_verb = || ATTRIBUTION_VERBS.iter().any(|verb| text.contains(verb));
     (opens_quote && names_someone)
-        || ((opens_quote || names_someone || role == Role::Quote || has_digit(text)) && has_verb())
+        || ((opens_quote || names_someone || role == LineRole::Quote || has_digit(text))
+            && has_verb())
 }
 
 /// Whether a line has at most `most` words, with a greeting among its first three.
@@ -243,20 +245,20 @@ fn is_courtesy(line: &str, most: usize) -> bool {
         words().count() <= most
             && words()
                 .take(3)
-                .any(|word| Lists::holding(&word.to_lowercase()).meets(Lists::GREETINGS))
+                .any(|word| WordLists::holding(&word.to_lowercase()).meets(WordLists::GREETINGS))
     }
 }
 
 /// Frames the greeting, and the farewell with the short lines below it.
-fn frame_courtesies(lines: &mut [Laid]) {
-    let own: Vec<usize> = (0..lines.len()).filter(|&at| lines[at].role == Role::Body).collect();
+fn frame_courtesies(lines: &mut [ClassifiedLine]) {
+    let own: Vec<usize> = (0..lines.len()).filter(|&at| lines[at].role == LineRole::Body).collect();
     let [first, _, ..] = own[..] else { return };
     if is_courtesy(lines[first].text, 4) {
-        lines[first].role = Role::Frame;
+        lines[first].role = LineRole::Frame;
     }
     let foot = own[1..].iter().rev().take(FOOT_LINES).take_while(|&&at| lines[at].text.len() <= 64);
     if let Some(&farewell) = foot.filter(|&&at| is_courtesy(lines[at].text, 4)).last() {
-        own.iter().filter(|&&at| at >= farewell).for_each(|&at| lines[at].role = Role::Frame);
+        own.iter().filter(|&&at| at >= farewell).for_each(|&at| lines[at].role = LineRole::Frame);
     }
 }
 
@@ -265,15 +267,15 @@ pub fn is_rule(line: &str) -> bool {
     line == "--" || line.len() >= 3 && line.bytes().take(8).all(|byte| b"-_=*~.+#".contains(&byte))
 }
 
-fn mark_foot(lines: &mut [Laid]) {
-    let Some(first) = lines.iter().position(|line| line.role != Role::Blank) else { return };
+fn mark_foot(lines: &mut [ClassifiedLine]) {
+    let Some(first) = lines.iter().position(|line| line.role != LineRole::Blank) else { return };
     let mut below_rule = 0;
-    for line in lines[first + 1..].iter_mut().filter(|line| line.role != Role::Blank) {
+    for line in lines[first + 1..].iter_mut().filter(|line| line.role != LineRole::Blank) {
         below_rule = if is_rule(line.text) { FOOT_LINES } else { below_rule.saturating_sub(1) };
         line.at_foot = below_rule > 0;
     }
-    let opening = lines[first..].iter().take_while(|line| line.role != Role::Blank).count();
-    let paragraphs = lines[first + opening..].split_mut(|line| line.role == Role::Blank);
+    let opening = lines[first..].iter().take_while(|line| line.role != LineRole::Blank).count();
+    let paragraphs = lines[first + opening..].split_mut(|line| line.role == LineRole::Blank);
     let closing = paragraphs.rev().filter(|paragraph| !paragraph.is_empty()).take(2);
     closing
         .flat_map(|lines| lines.iter_mut().rev())
@@ -287,7 +289,7 @@ mod tests {
 
     fn own_words(text: &str, is_reply: bool) -> Vec<&str> {
         let lines = lay_out(text, Kind::Message, is_reply);
-        lines.iter().filter(|line| line.role == Role::Body).map(|line| line.text).collect()
+        lines.iter().filter(|line| line.role == LineRole::Body).map(|line| line.text).collect()
     }
 
     #[test]

@@ -4,10 +4,10 @@
 use foldhash::{HashMap, HashSet};
 use rayon::slice::ParallelSliceMut;
 
-use super::batch::{Batch, Text, Token, Word};
-use super::boilerplate::{self, Boilerplate, Learned, Occurrence};
-use super::language::{Language, Lists};
-use super::layout::Role;
+use super::batch::{TokenBatch, TokenisedText, Word, WordToken};
+use super::boilerplate::{self, Boilerplate, BoilerplateLine, LineOccurrence};
+use super::language::{Language, WordLists};
+use super::layout::LineRole;
 use super::tokens::Gap;
 
 /// Phrases are learned from the first words of a text, so that one long text can't fill memory.
@@ -15,7 +15,7 @@ const PAIRS_A_TEXT: usize = 200;
 
 /// What the learner needs to know of a sampled text.
 #[derive(Clone, Copy)]
-pub struct Example {
+pub struct TextOrigin {
     /// A hash of its subject, or of its content if it has none.
     pub subject: u32,
     /// A number for its sender; 0 if unknown.
@@ -26,34 +26,35 @@ pub struct Example {
 
 /// What has been seen of the sample so far.
 #[derive(Default)]
-pub struct Evidence {
+pub struct ModelLearner {
     languages: [u32; Language::COUNT],
     subjects: HashSet<u32>,
-    lines: Vec<Occurrence>,
+    lines: Vec<LineOccurrence>,
     /// Adjacent words, and the subject they stood under.
     pairs: Vec<([u32; 2], u32)>,
 }
 
-impl Evidence {
-    pub fn add(&mut self, batch: &Batch, text: Text, example: Example) {
+impl ModelLearner {
+    pub fn add(&mut self, batch: &TokenBatch, text: TokenisedText, example: TextOrigin) {
         let language = text.votes.winner(Language::default());
         self.languages[language.index()] += 1;
         self.subjects.insert(example.subject);
         let lines = batch.lines(text);
-        let seen = |&line| Occurrence::new(line, text, example.subject, example.sender);
+        let seen = |&line| LineOccurrence::new(line, text, example.subject, example.sender);
         self.lines.extend(lines.iter().filter_map(seen));
-        self.lines.push(Occurrence::whole(lines, example.subject));
+        self.lines.push(LineOccurrence::whole(lines, example.subject));
         if !example.for_phrases {
             return;
         }
-        let stopped = Lists::stopped_in(language);
-        let half = |token: Token| {
+        let stopped = WordLists::stopped_in(language);
+        let half = |token: WordToken| {
             let word = batch.words[token.word()];
             let usable =
                 word.is(Word::TERM) && !word.is(Word::UNSPACED) && !word.lists.meets(stopped);
             (usable && !token.in_address()).then_some(word.hash as u32)
         };
-        let own = lines.iter().filter(|line| matches!(line.role(), Role::Title | Role::Body));
+        let own =
+            lines.iter().filter(|line| matches!(line.role(), LineRole::Title | LineRole::Body));
         let pairs = own.flat_map(|&line| batch.tokens(line).windows(2));
         let pairs = pairs.filter(|pair| pair[1].gap() != Gap::Break);
         let pairs =
@@ -69,12 +70,17 @@ impl Evidence {
         self
     }
 
-    pub fn conclude(self) -> Lessons {
+    #[allow(dead_code)] // SHIM
+    pub fn conclude(self) -> LearnedModel {
+        self.finish()
+    }
+
+    pub fn finish(self) -> LearnedModel {
         let (lines, phrases) = rayon::join(
             || boilerplate::learn(self.lines, self.subjects.len()),
             || learn_phrases(self.pairs),
         );
-        Lessons { language: Language::commonest(&self.languages), lines, phrases }
+        LearnedModel { language: Language::commonest(&self.languages), lines, phrases }
     }
 }
 
@@ -99,22 +105,22 @@ fn learn_phrases(mut pairs: Vec<([u32; 2], u32)>) -> Vec<[u32; 2]> {
 
 /// What was learned, as an index stores it.
 #[derive(Debug, Default)]
-pub struct Lessons {
+pub struct LearnedModel {
     pub language: Language,
-    pub lines: Vec<Learned>,
+    pub lines: Vec<BoilerplateLine>,
     pub phrases: Vec<[u32; 2]>,
 }
 
 /// What was learned, ready to be looked up.
 #[derive(Debug, Default)]
-pub struct Model {
+pub struct TextModel {
     pub language: Language,
     pub boilerplate: Boilerplate,
     phrases: HashSet<[u32; 2]>,
 }
 
-impl Model {
-    pub fn new(language: Language, lines: &[Learned], phrases: &[[u32; 2]]) -> Self {
+impl TextModel {
+    pub fn new(language: Language, lines: &[BoilerplateLine], phrases: &[[u32; 2]]) -> Self {
         let phrases = phrases.iter().copied().collect();
         Self { language, boilerplate: Boilerplate::new(lines), phrases }
     }

@@ -5,9 +5,9 @@ use std::ops::Range;
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::batch::{Batch, Line, Text, Token, Word};
-use super::language::{Lists, Votes};
-use super::layout::{Laid, Role, lay_out};
+use super::batch::{TokenBatch, TokenisedLine, TokenisedText, Word, WordToken};
+use super::language::{LanguageVotes, WordLists};
+use super::layout::{ClassifiedLine, LineRole, lay_out};
 use super::subject::Subject;
 use super::tokens::{Gap, lower_into, words};
 use crate::document::{Document, Kind};
@@ -19,7 +19,7 @@ const VOTING_WORDS: usize = 200;
 /// Fills a batch.
 #[derive(Default)]
 pub struct Tokeniser {
-    pub batch: Batch,
+    pub batch: TokenBatch,
     /// By the key of a spelling: its number.
     numbers: HashMap<u64, u32>,
     /// By word: the last text in which it voted for a language.
@@ -28,7 +28,7 @@ pub struct Tokeniser {
 }
 
 /// A word of the document in hand.
-struct Found<'a> {
+struct RawWord<'a> {
     key: u64,
     spelling: &'a str,
     /// Where in its line it starts.
@@ -54,20 +54,20 @@ impl Tokeniser {
         let subject = Subject::of(document);
         let is_reply = subject.is_reply || !document.references.is_empty();
         let mut lines = lay_out(&document.text, document.kind, is_reply);
-        lines.retain(|line| !matches!(line.role, Role::Blank | Role::Blob));
-        let title = [(subject.prefix, Role::Tag), (subject.bare, Role::Title)];
-        lines.splice(..0, title.map(|(text, role)| Laid { text, role, at_foot: false }));
+        lines.retain(|line| !matches!(line.role, LineRole::Blank | LineRole::Blob));
+        let title = [(subject.prefix, LineRole::Tag), (subject.bare, LineRole::Title)];
+        lines.splice(..0, title.map(|(text, role)| ClassifiedLine { text, role, at_foot: false }));
 
         let first_line = self.batch.lines.len() as u32;
-        let mut votes = Votes::default();
+        let mut votes = LanguageVotes::default();
         let (mut found, mut ends) = (Vec::with_capacity(512), Vec::with_capacity(LINES_AT_ONCE));
         for lines in lines.chunks(LINES_AT_ONCE) {
             found.clear();
             ends.clear();
-            for &Laid { text, .. } in lines {
+            for &ClassifiedLine { text, .. } in lines {
                 for (word, gap) in words(text) {
                     let (spelling, start) = (&text[word.clone()], word.start as u32);
-                    found.push(Found { key: key(text, word), spelling, start, gap });
+                    found.push(RawWord { key: key(text, word), spelling, start, gap });
                 }
                 ends.push(found.len());
             }
@@ -75,7 +75,7 @@ impl Tokeniser {
             for word in &found {
                 let number =
                     self.numbers.get(&word.key).copied().unwrap_or_else(|| self.new_word(word));
-                self.batch.tokens.push(Token(number << 4 | word.gap as u32));
+                self.batch.tokens.push(WordToken(number << 4 | word.gap as u32));
             }
             let mut start = 0;
             for (line, &end) in lines.iter().zip(&ends) {
@@ -86,7 +86,7 @@ impl Tokeniser {
             }
         }
         let (end, is_message) = (self.batch.lines.len() as u32, document.kind == Kind::Message);
-        self.batch.texts.push(Text {
+        self.batch.texts.push(TokenisedText {
             start: first_line,
             end,
             is_message: is_message.into(),
@@ -94,7 +94,13 @@ impl Tokeniser {
         });
     }
 
-    fn add_line(&mut self, line: &Laid, found: &[Found], start: usize, votes: &mut Votes) {
+    fn add_line(
+        &mut self,
+        line: &ClassifiedLine,
+        found: &[RawWord],
+        start: usize,
+        votes: &mut LanguageVotes,
+    ) {
         let tokens = &mut self.batch.tokens[start..][..found.len()];
         if found.iter().any(|word| word.gap == Gap::Dot)
             || memchr::memchr(b'@', line.text.as_bytes()).is_some()
@@ -115,10 +121,10 @@ impl Tokeniser {
         let opening = self.batch.lines.len()
             - self.batch.texts.last().map_or(0, |last| last.end as usize)
             < VOTING_LINES;
-        if opening && matches!(line.role, Role::Title | Role::Body) {
+        if opening && matches!(line.role, LineRole::Title | LineRole::Body) {
             for token in tokens.iter().take(VOTING_WORDS).filter(|token| !token.in_address()) {
                 let word = self.batch.words[token.word()];
-                if word.lists != Lists::default()
+                if word.lists != WordLists::default()
                     && word.is(Word::TERM)
                     && std::mem::replace(&mut self.voted[token.word()], text) != text
                 {
@@ -126,7 +132,7 @@ impl Tokeniser {
                 }
             }
         }
-        self.batch.lines.push(Line {
+        self.batch.lines.push(TokenisedLine {
             start: start as u32,
             end: (start + found.len()) as u32,
             hash: (hash >> 32) as u32,
@@ -138,7 +144,7 @@ impl Tokeniser {
     }
 
     #[cold]
-    fn new_word(&mut self, &Found { key, spelling, .. }: &Found) -> u32 {
+    fn new_word(&mut self, &RawWord { key, spelling, .. }: &RawWord) -> u32 {
         let number = self.batch.words.len() as u32;
         self.numbers.insert(key, number);
         self.lower.clear();
@@ -152,11 +158,11 @@ impl Tokeniser {
 }
 
 /// Marks the tokens of URLs and addresses, also of those written `ann at example.org`.
-fn mark_addresses(line: &str, found: &[Found], tokens: &mut [Token]) {
+fn mark_addresses(line: &str, found: &[RawWord], tokens: &mut [WordToken]) {
     let mut mark = |span: Range<usize>| {
         let [first, end] = [span.start, span.end]
             .map(|at| found.partition_point(|word| (word.start as usize) < at));
-        tokens[first..end].iter_mut().for_each(|token| token.0 |= Token::ADDRESS);
+        tokens[first..end].iter_mut().for_each(|token| token.0 |= WordToken::ADDRESS);
     };
     let mut before = [(0, &b""[..]); 2];
     let mut at = 0;

@@ -38,7 +38,7 @@ pub fn is_unspaced(character: char) -> bool {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Class {
+enum CharClass {
     Other,
     Letter,
     /// A run of katakana is a word, even with Latin letters right beside it.
@@ -46,15 +46,15 @@ enum Class {
     Unspaced,
 }
 
-fn class(character: char) -> Class {
+fn class(character: char) -> CharClass {
     if !character.is_alphanumeric() {
-        Class::Other
+        CharClass::Other
     } else if is_unspaced(character) {
-        Class::Unspaced
+        CharClass::Unspaced
     } else if matches!(character, '\u{30A0}'..='\u{30FF}' | '\u{FF66}'..='\u{FF9F}') {
-        Class::Katakana
+        CharClass::Katakana
     } else {
-        Class::Letter
+        CharClass::Letter
     }
 }
 
@@ -69,25 +69,25 @@ static ASCII_WORD: [bool; 256] = {
 };
 
 /// The words of a text, as byte ranges.
-pub struct Words<'a> {
+pub struct WordRanges<'a> {
     text: &'a str,
     at: usize,
 }
 
-pub fn words(text: &str) -> Words<'_> {
-    Words { text, at: 0 }
+pub fn words(text: &str) -> WordRanges<'_> {
+    WordRanges { text, at: 0 }
 }
 
-impl Words<'_> {
+impl WordRanges<'_> {
     fn character(&self, at: usize) -> Option<char> {
         self.text[at..].chars().next()
     }
 
     /// The end of a word that is not all ASCII, scanning on from `at`.
     #[cold]
-    fn end_of_word(&self, mut at: usize, word: Class) -> usize {
+    fn end_of_word(&self, mut at: usize, word: CharClass) -> usize {
         while let Some(next) = self.character(at) {
-            if !(is_combining_mark(next) || word != Class::Unspaced && class(next) == word) {
+            if !(is_combining_mark(next) || word != CharClass::Unspaced && class(next) == word) {
                 break;
             }
             at += next.len_utf8();
@@ -96,7 +96,7 @@ impl Words<'_> {
     }
 }
 
-impl Iterator for Words<'_> {
+impl Iterator for WordRanges<'_> {
     type Item = (Range<usize>, Gap);
 
     #[inline]
@@ -114,14 +114,16 @@ impl Iterator for Words<'_> {
             } else {
                 let first = self.character(start)?;
                 match class(first) {
-                    Class::Other => start += first.len_utf8(),
+                    CharClass::Other => start += first.len_utf8(),
                     word => break self.end_of_word(start + first.len_utf8(), word),
                 }
             }
         };
         match bytes.get(end) {
             Some(b'+' | b'#') => end += language_suffix(&bytes[start..end], &bytes[end..]),
-            Some(0x80..) if bytes[start].is_ascii() => end = self.end_of_word(end, Class::Letter),
+            Some(0x80..) if bytes[start].is_ascii() => {
+                end = self.end_of_word(end, CharClass::Letter)
+            }
             _ => {}
         }
         self.at = end;

@@ -1,9 +1,9 @@
 //! How similar each document is to each cluster: what the internal measures are made of.
 
-use crate::cluster::algorithms::em::Numbers;
+use crate::cluster::algorithms::em::Features;
 use crate::cluster::shared::nearest::Centroids;
 use crate::cluster::shared::sample::sample;
-use crate::cluster::shared::weighted::{Weighted, members};
+use crate::cluster::shared::weighted::{WeightedSample, members};
 use crate::cluster::{Input, Similarity};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::Matrix;
@@ -37,10 +37,10 @@ pub fn affinities(
     };
     let positions: Vec<_> = sample(input, TEXT_SAMPLE, 0).into_iter().filter(clustered).collect();
     if !positions.is_empty() {
-        let set = Weighted::new(input, positions, Similarity::Cosine, progress)?;
+        let set = WeightedSample::new(input, positions, Similarity::Cosine, progress)?;
         return of_rows(&set.matrix, &labels(&set.positions), progress, visit);
     }
-    let numbers = Numbers::new(input);
+    let numbers = Features::new(input);
     let positions: Vec<_> =
         numbers.sample(input, NUMBER_SAMPLE, 0).into_iter().filter(clustered).collect();
     let (labels, points) = (labels(&positions), numbers.points(&positions));

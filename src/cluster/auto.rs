@@ -10,7 +10,7 @@ use crate::cluster::algorithms::bisecting::divide;
 use crate::cluster::algorithms::em;
 use crate::cluster::shared::exchange::exchange;
 use crate::cluster::shared::sample::sample;
-use crate::cluster::shared::weighted::{Weighted, cluster_count};
+use crate::cluster::shared::weighted::{WeightedSample, cluster_count};
 use crate::cluster::{Algorithm, Input, Params, Similarity};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::Matrix;
@@ -30,7 +30,7 @@ pub fn choose(
         return Ok((k, "the Bayesian information criterion"));
     }
     let positions = sample(input, SAMPLE, params.seed);
-    let matrix = Weighted::new(input, positions, Similarity::Cosine, progress)?.matrix;
+    let matrix = WeightedSample::new(input, positions, Similarity::Cosine, progress)?.matrix;
     let (mut labels, merges) = divide(&matrix, MOST_CLUSTERS, params.seed, progress)?;
     // Undoing the splits one by one gives a start for every k.
     let mut starts = Vec::new();

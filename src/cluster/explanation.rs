@@ -2,10 +2,10 @@
 
 use crate::cluster::shared::nearest::Centroids;
 use crate::cluster::shared::sample::{lowest, rank};
-use crate::cluster::shared::weighted::{Weighted, members};
+use crate::cluster::shared::weighted::{WeightedSample, members};
 use crate::cluster::{Input, Partition, Similarity, UNCLUSTERED};
 use crate::progress::Progress;
-use crate::vector::{Table, TermId};
+use crate::vector::{DenseVectors, TermId};
 
 /// The centroids of a larger set come from about this many documents.
 const SAMPLE: usize = 5_000;
@@ -55,14 +55,15 @@ fn compare(input: &Input, partition: &Partition, position: u32) -> Option<(Vec<f
         positions.extend(lowest(others.map(|member| (rank(input.key(member), 0), member)), quota));
     }
     let labels: Vec<_> = positions.iter().map(|&p| partition.assignment[p as usize]).collect();
-    let set = Weighted::new(input, positions, Similarity::Cosine, &Progress::default()).ok()?;
+    let set =
+        WeightedSample::new(input, positions, Similarity::Cosine, &Progress::default()).ok()?;
     let (row, centroids) =
         (set.matrix.row(0), Centroids::new(&set.matrix, &labels, set.similarity));
     let mut cosines = vec![0.0; centroids.k()];
     centroids.products(row, &mut cosines);
     cosines.resize(partition.clusters, 0.0);
 
-    let mut sum = Table::new(set.matrix.columns(), 1);
+    let mut sum = DenseVectors::new(set.matrix.columns(), 1);
     let fellows = set.matrix.iter().zip(&labels).filter(|(_, label)| **label == labels[0]);
     fellows.for_each(|(fellow, _)| sum.add(0, fellow, 1.0));
     let length = sum.lengths()[0];

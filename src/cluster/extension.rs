@@ -2,7 +2,7 @@
 
 use crate::cluster::shared::assignment::Assignment;
 use crate::cluster::shared::nearest::Centroids;
-use crate::cluster::shared::weighted::{Weighted, cluster_count};
+use crate::cluster::shared::weighted::{WeightedSample, cluster_count};
 use crate::cluster::{Input, Partition, Similarity, UNCLUSTERED};
 use crate::document::Row;
 use crate::progress::{Cancelled, Progress};
@@ -24,7 +24,7 @@ pub fn extend(
     let label = |cluster| numbers.partition_point(|&number| number < cluster) as u32;
     let (positions, labels): (Vec<_>, Vec<_>) = examples.iter().map(|e| (e.0, label(e.1))).unzip();
 
-    let set = Weighted::new(input, positions, Similarity::Cosine, progress)?;
+    let set = WeightedSample::new(input, positions, Similarity::Cosine, progress)?;
     let mut assignment = set.spread(input, &labels, progress)?;
     if let Some(threads) = input.threads {
         let mut fixed = vec![false; input.rows.len()];

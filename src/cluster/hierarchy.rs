@@ -9,8 +9,8 @@ use crate::cluster::shared::linkage::{Link, Merge, merge};
 use crate::cluster::shared::nearest::sparse_centroids;
 use crate::cluster::shared::pairs::square;
 use crate::cluster::shared::sample::Random;
-use crate::cluster::shared::weighted::{Weighted, members, sample_note};
-use crate::cluster::{Direction, Input, Node, Params, Similarity, Tree};
+use crate::cluster::shared::weighted::{WeightedSample, members, sample_note};
+use crate::cluster::{Direction, Hierarchy, HierarchyNode, Input, Params, Similarity};
 use crate::progress::{Cancelled, Progress};
 
 const MOST_LEAVES: usize = 64;
@@ -24,8 +24,8 @@ pub fn tree(
     params: &Params,
     direction: Direction,
     progress: &Progress,
-) -> Result<Tree, Cancelled> {
-    let set = Weighted::sample(input, SAMPLE, params, progress)?;
+) -> Result<Hierarchy, Cancelled> {
+    let set = WeightedSample::sample(input, SAMPLE, params, progress)?;
     let leaves = (4 * set.matrix.rows()).isqrt().min(MOST_LEAVES);
     let (labels, merges) = match direction {
         Direction::TopDown => divide(&set.matrix, leaves, params.seed, progress)?,
@@ -44,7 +44,7 @@ pub fn tree(
         branches[kept] = Branch::over(children.into());
     }
     let note = sample_note(labels.len(), &assignment.labels);
-    let mut tree = Tree { note, ..Tree::default() };
+    let mut tree = Hierarchy { note, ..Hierarchy::default() };
     branches.into_iter().next().unwrap_or_default().flatten(&mut tree);
     Ok(tree)
 }
@@ -52,7 +52,7 @@ pub fn tree(
 /// Makes small clusters and merges those. Merging single documents would leave the top of the
 /// tree to outliers, which join last and one by one.
 fn merge_leaves(
-    set: &Weighted,
+    set: &WeightedSample,
     leaves: usize,
     params: &Params,
     progress: &Progress,
@@ -96,7 +96,7 @@ impl Branch {
 
     /// Appends the branch to a tree and returns its node. A run of lopsided splits becomes one
     /// node with several children, which reads better than a staircase.
-    fn flatten(mut self, tree: &mut Tree) -> usize {
+    fn flatten(mut self, tree: &mut Hierarchy) -> usize {
         while (1..MOST_CHILDREN).contains(&self.children.len())
             && !self.children[0].children.is_empty()
             && 3 * self.children[0].size > 2 * self.size
@@ -106,7 +106,7 @@ impl Branch {
             self = Self::over(self.children);
         }
         let (node, start) = (tree.nodes.len(), tree.order.len());
-        tree.nodes.push(Node { members: start..start + self.size, children: Vec::new() });
+        tree.nodes.push(HierarchyNode { members: start..start + self.size, children: Vec::new() });
         tree.order.extend(self.positions);
         tree.nodes[node].children = self.children.into_iter().map(|c| c.flatten(tree)).collect();
         node
@@ -120,7 +120,7 @@ mod tests {
     use crate::cluster::Linkage;
     use crate::cluster::testing::Planted;
 
-    fn trees(set: &Planted) -> Vec<Tree> {
+    fn trees(set: &Planted) -> Vec<Hierarchy> {
         let ways = Linkage::ALL.iter().map(|&linkage| (Direction::BottomUp, linkage));
         let build = |(direction, linkage)| {
             let params = Params { linkage, ..Params::default() };
@@ -151,7 +151,7 @@ mod tests {
     fn each_planted_topic_is_a_node() {
         let set = Planted::new(4, 50);
         for tree in trees(&set) {
-            let is_topic = |node: &&Node| {
+            let is_topic = |node: &&HierarchyNode| {
                 let topic = |&position: &u32| set.topics[position as usize];
                 let topics: Vec<_> = tree.order[node.members.clone()].iter().map(topic).collect();
                 topics == [topics[0]; 50]
@@ -165,7 +165,7 @@ mod tests {
         for (documents, size) in [(vec![], 0), (vec![vec![], vec![1]], 1), (vec![vec![1, 2]; 9], 9)]
         {
             for tree in trees(&Planted::of(documents)) {
-                assert_eq!(tree.nodes, [Node { members: 0..size, children: Vec::new() }]);
+                assert_eq!(tree.nodes, [HierarchyNode { members: 0..size, children: Vec::new() }]);
             }
         }
     }

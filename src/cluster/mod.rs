@@ -19,11 +19,19 @@ pub use extension::extend;
 pub use fine::fine;
 pub use hierarchy::tree;
 pub use params::{Algorithm, ClusterCount, Direction, Init, Linkage, Params, Similarity};
-pub use shared::pairs::Postings;
-pub use shared::weighted::Weighted;
+pub use shared::pairs::InvertedMatrix;
+pub use shared::weighted::WeightedSample;
 pub use shared::{sample, space};
 #[cfg(test)]
+#[allow(unused_imports)]
 pub use testing::planted; // SHIM
+
+// SHIM
+#[allow(unused_imports)]
+pub use self::{
+    Hierarchy as Tree, HierarchyNode as Node, InvertedMatrix as Postings,
+    WeightedSample as Weighted,
+};
 
 use self::algorithms::{agglomerative, bisecting, buckshot, classic, em, kmeans, threshold};
 use crate::document::Row;
@@ -126,17 +134,17 @@ impl Partition {
 
 /// A hierarchy over a set. The root is `nodes[0]`, and children come after their parent.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Tree {
+pub struct Hierarchy {
     /// The positions of the clustered documents, ordered so that each node is one range of them.
     pub order: Vec<u32>,
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<HierarchyNode>,
     /// As for a partition.
     pub note: Option<String>,
 }
 
 /// One cluster of a tree.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Node {
+pub struct HierarchyNode {
     /// Its part of the tree's `order`.
     pub members: std::ops::Range<usize>,
     /// Indexes into the tree's `nodes`, largest first; none for a leaf.

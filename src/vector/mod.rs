@@ -5,7 +5,11 @@ mod table;
 
 use bytemuck::{Pod, Zeroable};
 pub use matrix::{Cell, Matrix, length, normalise};
-pub use table::{LANES, Table, largest};
+pub use table::{DenseVectors, LANES, largest};
+
+// SHIM
+#[allow(unused_imports)]
+pub use self::DenseVectors as Table;
 
 use crate::document::Row;
 

@@ -16,7 +16,7 @@ struct Block([f32; LANES]);
 /// k dense vectors, stored term by term: a line holds one column's weight in all k of them, so a
 /// sparse row meets them all with one vector operation a cell.
 #[derive(Clone, Debug)]
-pub struct Table {
+pub struct DenseVectors {
     blocks: Vec<Block>,
     k: usize,
     /// Blocks in a line.
@@ -24,7 +24,7 @@ pub struct Table {
     level: Level,
 }
 
-impl Table {
+impl DenseVectors {
     /// k zero vectors over `columns` columns.
     pub fn new(columns: usize, k: usize) -> Self {
         let stride = k.div_ceil(LANES).max(1);
@@ -152,7 +152,7 @@ mod tests {
         let row = [(4, 0.5), (0, 2.0), (9, -1.25)].map(|(column, weight)| Cell { column, weight });
         let weight = |column: usize, vector: usize| ((column * 31 + vector * 7) % 13) as f32 / 3.0;
         for k in 1..=75 {
-            let mut table = Table::new(10, k);
+            let mut table = DenseVectors::new(10, k);
             for (column, vector) in (0..10).flat_map(|c| (0..k).map(move |v| (c, v))) {
                 table.line_mut(column)[vector] = weight(column, vector);
             }
@@ -167,7 +167,7 @@ mod tests {
 
     #[test]
     fn normalising_leaves_a_zero_vector_alone() {
-        let mut table = Table::new(2, 2);
+        let mut table = DenseVectors::new(2, 2);
         table.add(1, &[Cell { column: 0, weight: 3.0 }, Cell { column: 1, weight: 4.0 }], 2.0);
         assert_eq!(table.lengths(), [0.0, 10.0]);
         table.normalise();

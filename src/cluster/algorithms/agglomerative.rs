@@ -2,7 +2,7 @@
 
 use crate::cluster::shared::linkage::{Link, labels, merge};
 use crate::cluster::shared::pairs::{EXACT_LIMIT, square};
-use crate::cluster::shared::weighted::{Weighted, distinct};
+use crate::cluster::shared::weighted::{WeightedSample, distinct};
 use crate::cluster::{Input, Params, Partition};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::Matrix;
@@ -13,7 +13,7 @@ pub fn agglomerative(
     params: &Params,
     progress: &Progress,
 ) -> Result<Partition, Cancelled> {
-    let set = Weighted::sample(input, EXACT_LIMIT, params, progress)?;
+    let set = WeightedSample::sample(input, EXACT_LIMIT, params, progress)?;
     let link = Link::new(params.linkage, params.similarity);
     set.partition(input, &cut(&set.matrix, link, k, progress)?, progress)
 }

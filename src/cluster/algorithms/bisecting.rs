@@ -8,7 +8,7 @@ use crate::cluster::algorithms::kmeans::{sample_limit, seeds};
 use crate::cluster::shared::exchange::exchange;
 use crate::cluster::shared::linkage::Merge;
 use crate::cluster::shared::sample::{Random, rank};
-use crate::cluster::shared::weighted::{Weighted, cluster_count, members, select};
+use crate::cluster::shared::weighted::{WeightedSample, cluster_count, members, select};
 use crate::cluster::{Input, Params, Partition};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::Matrix;
@@ -24,7 +24,7 @@ pub fn bisecting(
     progress: &Progress,
 ) -> Result<Partition, Cancelled> {
     // Each split has two clusters, so a large k asks for no smaller sample.
-    let set = Weighted::sample(input, sample_limit(2), params, progress)?;
+    let set = WeightedSample::sample(input, sample_limit(2), params, progress)?;
     let (labels, _) = divide(&set.matrix, k, params.seed, progress)?;
     set.partition(input, &labels, progress)
 }

@@ -2,10 +2,10 @@
 
 use crate::cluster::shared::assignment::Assignment;
 use crate::cluster::shared::sample::Random;
-use crate::cluster::shared::weighted::{Weighted, cluster_count};
+use crate::cluster::shared::weighted::{WeightedSample, cluster_count};
 use crate::cluster::{Input, Params, Partition, Similarity, UNCLUSTERED};
 use crate::progress::{Cancelled, Progress};
-use crate::vector::{Matrix, Table, largest, length};
+use crate::vector::{DenseVectors, Matrix, largest, length};
 
 /// The cosine settles long before this; the scalar product need never settle.
 const MOST_PASSES: usize = 100;
@@ -22,7 +22,7 @@ pub fn kmeans(
     params: &Params,
     progress: &Progress,
 ) -> Result<Partition, Cancelled> {
-    let set = Weighted::sample(input, sample_limit(k), params, progress)?;
+    let set = WeightedSample::sample(input, sample_limit(k), params, progress)?;
     let seeds = seeds(&set.matrix, k, &mut Random::new(params.seed), progress)?;
     let labels = refine(&set.matrix, seeds, MOST_PASSES, params.similarity, progress)?;
     set.partition(input, &labels, progress)
@@ -62,12 +62,12 @@ fn spread_out(
     let rows = || matrix.iter().take(count);
     let scales: Vec<_> = rows().map(|row| 1.0 / length(row).max(f32::MIN_POSITIVE)).collect();
     let mut distances: Vec<_> = rows().map(|row| if row.is_empty() { 0.0 } else { 1.0 }).collect();
-    let mut table = Table::new(matrix.columns(), CANDIDATES);
+    let mut table = DenseVectors::new(matrix.columns(), CANDIDATES);
     let (mut seeds, mut cosines) = (Vec::new(), vec![[0.0; CANDIDATES]; count]);
     while seeds.len() < k {
         progress.check()?;
         let Some(candidates) = draw::<CANDIDATES>(&distances, random) else { break };
-        let load = |table: &mut Table, sign: f32| {
+        let load = |table: &mut DenseVectors, sign: f32| {
             for (slot, &row) in candidates.iter().enumerate() {
                 table.add(slot, matrix.row(row), sign * scales[row]);
             }
@@ -143,14 +143,14 @@ pub fn refine(
 
 /// The sum of each cluster's rows. Late passes move few rows, so it is updated, not made again.
 pub struct Sums {
-    pub table: Table,
+    pub table: DenseVectors,
     pub sizes: Vec<u32>,
 }
 
 impl Sums {
     pub fn new(matrix: &Matrix, labels: &[u32]) -> Self {
         let k = cluster_count(labels).max(1);
-        let mut sums = Self { table: Table::new(matrix.columns(), k), sizes: vec![0; k] };
+        let mut sums = Self { table: DenseVectors::new(matrix.columns(), k), sizes: vec![0; k] };
         for (row, &label) in labels.iter().enumerate() {
             sums.relabel(matrix, row, &mut { UNCLUSTERED }, label);
         }
@@ -182,8 +182,9 @@ mod tests {
     #[test]
     fn the_result_is_stable_under_an_obvious_pass() {
         let (set, progress) = (Planted::new(3, 80), Progress::default());
-        let matrix =
-            Weighted::sample(&set.input(), 240, &Params::default(), &progress).unwrap().matrix;
+        let matrix = WeightedSample::sample(&set.input(), 240, &Params::default(), &progress)
+            .unwrap()
+            .matrix;
         let seeds = seeds(&matrix, 7, &mut Random::new(0), &progress).unwrap();
         let labels = refine(&matrix, seeds, MOST_PASSES, Similarity::Cosine, &progress).unwrap();
         let table = centroids(&matrix, &labels, 7, Similarity::Cosine);

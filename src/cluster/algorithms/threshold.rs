@@ -1,7 +1,7 @@
 //! One pass in seeded order: a document joins the best cluster that is near enough, or starts one.
 
 use crate::cluster::shared::pairs::{EXACT_LIMIT, triangle};
-use crate::cluster::shared::weighted::{Weighted, cluster_count};
+use crate::cluster::shared::weighted::{WeightedSample, cluster_count};
 use crate::cluster::{Input, Linkage, Params, Partition};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::largest;
@@ -17,7 +17,7 @@ pub fn threshold(
     params: &Params,
     progress: &Progress,
 ) -> Result<Partition, Cancelled> {
-    let set = Weighted::sample(input, EXACT_LIMIT, params, progress)?;
+    let set = WeightedSample::sample(input, EXACT_LIMIT, params, progress)?;
     let pairs = triangle(&set.matrix, progress)?;
     let threshold = match params.threshold {
         Some(threshold) => threshold,

@@ -1,12 +1,17 @@
 //! Centroids from labels, and labels from centroids.
 
 use crate::cluster::{Similarity, UNCLUSTERED};
-use crate::vector::{Matrix, Table};
+use crate::vector::{DenseVectors, Matrix};
 
 /// The mean of each of k clusters, at length one under the cosine; zero for an empty cluster.
 /// Rows labelled `UNCLUSTERED`, and those past the end of `labels`, are left out.
-pub fn centroids(matrix: &Matrix, labels: &[u32], k: usize, similarity: Similarity) -> Table {
-    let (mut table, mut sizes) = (Table::new(matrix.columns(), k), vec![0u32; k]);
+pub fn centroids(
+    matrix: &Matrix,
+    labels: &[u32],
+    k: usize,
+    similarity: Similarity,
+) -> DenseVectors {
+    let (mut table, mut sizes) = (DenseVectors::new(matrix.columns(), k), vec![0u32; k]);
     for (row, &label) in matrix.iter().zip(labels).filter(|(_, label)| **label != UNCLUSTERED) {
         table.add(label as usize, row, 1.0);
         sizes[label as usize] += 1;

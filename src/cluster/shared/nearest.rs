@@ -2,12 +2,12 @@
 
 use crate::cluster::shared::assignment::Assignment;
 use crate::cluster::shared::centroid::centroids;
-use crate::cluster::shared::pairs::Postings;
-use crate::cluster::shared::space::Space;
+use crate::cluster::shared::pairs::InvertedMatrix;
+use crate::cluster::shared::space::TermSpace;
 use crate::cluster::shared::weighted::{cluster_count, members};
 use crate::cluster::{Input, Similarity, UNCLUSTERED};
 use crate::progress::{Cancelled, Progress};
-use crate::vector::{Cell, Matrix, Table, largest, normalise};
+use crate::vector::{Cell, DenseVectors, Matrix, largest, normalise};
 
 /// With more clusters than this, most of a dense table would be zeros.
 const DENSE_LIMIT: usize = 128;
@@ -15,8 +15,8 @@ const DENSE_LIMIT: usize = 128;
 /// The mean of each cluster, at length one under the cosine.
 #[derive(Debug)]
 pub enum Centroids {
-    Dense(Table),
-    Sparse(Postings),
+    Dense(DenseVectors),
+    Sparse(InvertedMatrix),
 }
 
 impl Centroids {
@@ -24,7 +24,7 @@ impl Centroids {
     pub fn new(matrix: &Matrix, labels: &[u32], similarity: Similarity) -> Self {
         match cluster_count(labels).max(1) {
             k @ ..=DENSE_LIMIT => Self::Dense(centroids(matrix, labels, k, similarity)),
-            _ => Self::Sparse(Postings::new(&sparse_centroids(matrix, labels, similarity))),
+            _ => Self::Sparse(InvertedMatrix::new(&sparse_centroids(matrix, labels, similarity))),
         }
     }
 
@@ -48,7 +48,7 @@ impl Centroids {
     pub fn place(
         &self,
         input: &Input,
-        space: &Space,
+        space: &TermSpace,
         given: &[u32],
         progress: &Progress,
     ) -> Result<Assignment, Cancelled> {
@@ -95,7 +95,7 @@ pub fn sparse_centroids(matrix: &Matrix, labels: &[u32], similarity: Similarity)
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cluster::shared::weighted::Weighted;
+    use crate::cluster::shared::weighted::WeightedSample;
     use crate::cluster::testing::Planted;
 
     #[test]
@@ -104,8 +104,9 @@ mod tests {
         let labels: Vec<_> = (0..300).map(|row| row % k as u32).collect();
         for similarity in [Similarity::Cosine, Similarity::Dot] {
             let all = (0..300).collect();
-            let matrix =
-                Weighted::new(&set.input(), all, similarity, &Progress::default()).unwrap().matrix;
+            let matrix = WeightedSample::new(&set.input(), all, similarity, &Progress::default())
+                .unwrap()
+                .matrix;
             let (mut dense, mut sparse) = (vec![0.0; k], vec![1.0; k]);
             centroids(&matrix, &labels, k, similarity).products(matrix.row(7), &mut dense);
             Centroids::new(&matrix, &labels, similarity).products(matrix.row(7), &mut sparse);

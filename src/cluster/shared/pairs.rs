@@ -10,14 +10,14 @@ pub const EXACT_LIMIT: usize = 10_000;
 
 /// A matrix stored column by column, so that a row meets only the rows that share a term with it.
 #[derive(Debug)]
-pub struct Postings {
+pub struct InvertedMatrix {
     starts: Vec<usize>,
     /// A row and its weight; within a column, rows rise.
     postings: Vec<(u32, f32)>,
     rows: usize,
 }
 
-impl Postings {
+impl InvertedMatrix {
     pub fn new(matrix: &Matrix) -> Self {
         let mut starts = vec![0; matrix.columns() + 1];
         matrix.iter().flatten().for_each(|cell| starts[cell.column as usize + 1] += 1);
@@ -64,7 +64,7 @@ fn lines(
     length: impl Fn(usize) -> usize + Sync,
     progress: &Progress,
 ) -> Result<Vec<Vec<f32>>, Cancelled> {
-    let postings = Postings::new(matrix);
+    let postings = InvertedMatrix::new(matrix);
     let line = |row| {
         progress.check()?;
         let mut line = vec![0.0; length(row)];

@@ -4,9 +4,13 @@ use crate::cluster::{Input, Similarity};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::{Cell, Entry, Matrix, TermId, normalise};
 
+// SHIM
+#[allow(unused_imports)]
+pub use self::TermSpace as Space;
+
 /// The terms of some documents, numbered compactly as columns, with their tf-idf weighting.
 #[derive(Clone, Debug)]
-pub struct Space {
+pub struct TermSpace {
     /// By term: one more than its column, or zero. Untouched pages of zeros cost nothing.
     slots: Vec<u32>,
     /// By column: how many of the documents hold it.
@@ -15,7 +19,7 @@ pub struct Space {
     similarity: Similarity,
 }
 
-impl Space {
+impl TermSpace {
     /// The space of the terms that are not banned and that at least `min_frequency` of the
     /// documents at `positions` hold. Columns are numbered in order of first appearance.
     pub fn new(

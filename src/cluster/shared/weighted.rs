@@ -6,22 +6,22 @@ use std::collections::HashSet;
 use crate::cluster::shared::assignment::Assignment;
 use crate::cluster::shared::nearest::Centroids;
 use crate::cluster::shared::sample::sample;
-use crate::cluster::shared::space::Space;
+use crate::cluster::shared::space::TermSpace;
 use crate::cluster::{Input, Params, Partition, Similarity, UNCLUSTERED};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::{Cell, Matrix};
 
 /// Some documents of a set, as rows of weights.
 #[derive(Debug)]
-pub struct Weighted {
+pub struct WeightedSample {
     /// By row of the matrix: the document's position in the set.
     pub positions: Vec<u32>,
-    pub space: Space,
+    pub space: TermSpace,
     pub matrix: Matrix,
     pub similarity: Similarity,
 }
 
-impl Weighted {
+impl WeightedSample {
     /// The documents at `positions`, weighted by their own statistics.
     pub fn new(
         input: &Input,
@@ -30,7 +30,7 @@ impl Weighted {
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         progress.check()?;
-        let space = Space::new(input, &positions, 1, similarity, progress)?;
+        let space = TermSpace::new(input, &positions, 1, similarity, progress)?;
         let matrix = space.matrix(input, &positions, progress)?;
         Ok(Self { positions, space, matrix, similarity })
     }

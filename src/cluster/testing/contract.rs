@@ -139,7 +139,7 @@ fn can_be_cancelled() {
 #[test]
 fn a_sample_stands_in_for_a_large_set_and_says_so() {
     let (set, progress) = (Planted::new(3, 100), Progress::default());
-    let sample = Weighted::sample(&set.input(), 60, &Params::default(), &progress).unwrap();
+    let sample = WeightedSample::sample(&set.input(), 60, &Params::default(), &progress).unwrap();
     let labels: Vec<_> = sample.positions.iter().map(|&p| set.topics[p as usize]).collect();
     let partition = sample.partition(&set.input(), &labels, &progress).unwrap();
     assert_eq!(set.purity(&partition), 1.0);

@@ -3,8 +3,8 @@
 mod model;
 mod numbers;
 
-use model::{Data, Model, log_sum};
-pub use numbers::Numbers;
+use model::{EmData, EmModel, log_sum};
+pub use numbers::Features;
 use numbers::Points;
 use rayon::prelude::*;
 
@@ -12,8 +12,8 @@ use crate::cluster::algorithms::kmeans::{refine, sample_limit, seeds};
 use crate::cluster::shared::assignment::Assignment;
 use crate::cluster::shared::nearest::Centroids;
 use crate::cluster::shared::sample::Random;
-use crate::cluster::shared::space::Space;
-use crate::cluster::shared::weighted::{Weighted, sample_note};
+use crate::cluster::shared::space::TermSpace;
+use crate::cluster::shared::weighted::{WeightedSample, sample_note};
 use crate::cluster::{Algorithm, Init, Input, Params, Partition, UNCLUSTERED};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::{Cell, Matrix, largest};
@@ -33,11 +33,11 @@ pub fn mixture(
     progress: &Progress,
 ) -> Result<Partition, Cancelled> {
     let gaussian = params.algorithm == Algorithm::Gaussian;
-    let numbers = if gaussian { Numbers::new(input) } else { Numbers::default() };
+    let numbers = if gaussian { Features::new(input) } else { Features::default() };
     let positions = numbers.sample(input, sample_limit(k), params.seed);
-    let set = Weighted::new(input, positions, params.similarity, progress)?;
+    let set = WeightedSample::new(input, positions, params.similarity, progress)?;
     let fewest = (set.positions.len() / RARE).max(1) as u32;
-    let space = Space::new(input, &set.positions, fewest, params.similarity, progress)?;
+    let space = TermSpace::new(input, &set.positions, fewest, params.similarity, progress)?;
     let (mut terms, mut row) = (Matrix::new(space.columns()), Vec::new());
     for &position in &set.positions {
         presence(input, &space, position, &mut row);
@@ -47,7 +47,7 @@ pub fn mixture(
 
     let mut fits = Vec::new();
     for labels in starts(&set, &points, k, params, progress)? {
-        fits.push(Model::fit(Data { terms: &terms, points: &points }, &labels, progress)?);
+        fits.push(EmModel::fit(EmData { terms: &terms, points: &points }, &labels, progress)?);
     }
     let Some((model, _)) = fits.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)) else {
         return Ok(Partition::default());
@@ -88,7 +88,7 @@ pub fn best_count(
     seed: u64,
     progress: &Progress,
 ) -> Result<Option<usize>, Cancelled> {
-    let numbers = Numbers::new(input);
+    let numbers = Features::new(input);
     let points = numbers.points(&numbers.sample(input, COUNT_SAMPLE, seed));
     if points.dimensions() == 0 {
         return Ok(None);
@@ -98,7 +98,7 @@ pub fn best_count(
     let scored = (1..MOST_CLUSTERS_TRIED + 1).into_par_iter().map(|k| {
         let labels = points.kmeans(k, &mut Random::new(seed), progress)?;
         let (model, likelihood) =
-            Model::fit(Data { terms: &terms, points: &points }, &labels, progress)?;
+            EmModel::fit(EmData { terms: &terms, points: &points }, &labels, progress)?;
         let parameters = model.k() * (2 * points.dimensions() + 1) - 1;
         Ok((parameters as f64 * (points.count() as f64).ln() - 2.0 * likelihood, model.k()))
     });
@@ -108,7 +108,7 @@ pub fn best_count(
 
 /// Labels to start from: by the terms, by the numbers, or one of each.
 fn starts(
-    set: &Weighted,
+    set: &WeightedSample,
     points: &Points,
     k: usize,
     params: &Params,
@@ -132,7 +132,7 @@ fn starts(
 }
 
 /// Replaces `row` by a weight of one for each term of the space that a document holds.
-fn presence(input: &Input, space: &Space, position: u32, row: &mut Vec<Cell>) {
+fn presence(input: &Input, space: &TermSpace, position: u32, row: &mut Vec<Cell>) {
     space.weigh(input.entries(position), row);
     row.iter_mut().for_each(|cell| cell.weight = 1.0);
 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::numbers::Points;
 use crate::cluster::shared::weighted::cluster_count;
 use crate::progress::{Cancelled, Progress};
-use crate::vector::{Cell, Matrix, Table};
+use crate::vector::{Cell, DenseVectors, Matrix};
 
 const MOST_STEPS: usize = 200;
 /// The fit is stable when a step shifts less than this share of the documents' membership.
@@ -22,21 +22,21 @@ const VARIANCE_FLOOR: f64 = 1e-6;
 
 /// The documents that a mixture is fitted to.
 #[derive(Clone, Copy, Debug)]
-pub struct Data<'a> {
+pub struct EmData<'a> {
     /// Weights of one, for the terms that each document holds.
     pub terms: &'a Matrix,
     pub points: &'a Points,
 }
 
 #[derive(Clone, Debug)]
-pub struct Model {
+pub struct EmModel {
     /// By cluster: ln p.
     priors: Vec<f64>,
     /// By cluster: the log-probability of a document with no terms, so that a document costs only
     /// the terms that it has.
     all_absent: Vec<f64>,
     /// ln q - ln(1 - q): what a term adds by being present.
-    log_odds: Table,
+    log_odds: DenseVectors,
     /// By cluster, and then by feature.
     normals: Vec<Vec<Normal>>,
 }
@@ -49,10 +49,14 @@ struct Normal {
     peak: f64,
 }
 
-impl Model {
+impl EmModel {
     /// Fits a mixture from the clusters in `labels`, which need not cover every document. Also
     /// returns its log-likelihood.
-    pub fn fit(data: Data, labels: &[u32], progress: &Progress) -> Result<(Self, f64), Cancelled> {
+    pub fn fit(
+        data: EmData,
+        labels: &[u32],
+        progress: &Progress,
+    ) -> Result<(Self, f64), Cancelled> {
         let k = cluster_count(labels).max(1);
         let mut memberships = certain(labels, k);
         let stable = if data.terms.columns() > 0 { STABLE_WITH_TERMS } else { STABLE };
@@ -102,7 +106,7 @@ impl Model {
     }
 
     /// The E step: P(cluster | document) by document and then cluster, and the log-likelihood.
-    fn expect(&self, data: Data, progress: &Progress) -> Result<(Vec<f32>, f64), Cancelled> {
+    fn expect(&self, data: EmData, progress: &Progress) -> Result<(Vec<f32>, f64), Cancelled> {
         let mut memberships = vec![0.0; data.terms.rows() * self.k()];
         let documents = memberships.par_chunks_mut(self.k()).enumerate().with_min_len(256);
         let likelihoods = documents.map(|(row, shares)| {
@@ -119,12 +123,12 @@ impl Model {
 
     /// The M step.
     fn maximise(
-        data: Data,
+        data: EmData,
         memberships: &[f32],
         k: usize,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let mut table = Table::new(data.terms.columns(), k);
+        let mut table = DenseVectors::new(data.terms.columns(), k);
         let (mut sizes, mut texts) = (vec![1e-9; k], vec![0.0; k]);
         let mut moments = vec![vec![[0.0; 3]; data.points.dimensions()]; k];
         for (row, (terms, shares)) in data.terms.iter().zip(memberships.chunks(k)).enumerate() {
@@ -195,7 +199,7 @@ pub fn log_sum(logs: impl Iterator<Item = f64> + Clone) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use super::super::Numbers;
+    use super::super::Features;
     use super::*;
     use crate::cluster::UNCLUSTERED;
 
@@ -214,22 +218,22 @@ mod tests {
         for columns in [&[0, 1][..], &[0], &[2, 3], &[1, 2]] {
             terms.push(columns.iter().map(|&column| Cell { column, weight: 1.0 }));
         }
-        let data = Data { terms: &terms, points: &Numbers::default().points(&[0, 1, 2, 3]) };
+        let data = EmData { terms: &terms, points: &Features::default().points(&[0, 1, 2, 3]) };
         let progress = Progress::default();
-        let first_q = |model: &Model| {
+        let first_q = |model: &EmModel| {
             let q = |column| 1.0 / (1.0 + f64::from(-model.log_odds.line(column)[0]).exp());
             [0, 1, 2, 3].map(q).into_iter()
         };
 
         let seeds = certain(&[0, UNCLUSTERED, 1, UNCLUSTERED], 2);
-        let start = Model::maximise(data, &seeds, 2, &progress).unwrap();
+        let start = EmModel::maximise(data, &seeds, 2, &progress).unwrap();
         assert_near(first_q(&start), &[0.75, 0.75, 0.25, 0.25]);
 
         let (memberships, _) = start.expect(data, &progress).unwrap();
         let first = memberships.iter().step_by(2).map(|&share| f64::from(share));
         assert_near(first, &[0.987805, 0.9, 0.012195, 0.5]);
 
-        let next = Model::maximise(data, &memberships, 2, &progress).unwrap();
+        let next = EmModel::maximise(data, &memberships, 2, &progress).unwrap();
         assert_near(next.priors.iter().map(|prior| 4.0 * prior.exp()), &[2.4, 1.6]);
         assert_near(first_q(&next), &[0.731707, 0.614060, 0.327116, 0.180057]);
     }

@@ -10,11 +10,11 @@ const PASSES: usize = 10;
 
 /// The numeric features of a set. A value that is not finite is missing.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Numbers<'a> {
+pub struct Features<'a> {
     columns: &'a [Vec<f64>],
 }
 
-impl<'a> Numbers<'a> {
+impl<'a> Features<'a> {
     pub fn new(input: &Input<'a>) -> Self {
         Self { columns: input.features }
     }

@@ -4,8 +4,10 @@ use anyhow::{Result, bail};
 
 use super::archive::Archive;
 use super::batches::Splitter;
+use super::formats::{html, mail, office, pdf, plain, records, unreadable};
 use super::stream::{GLANCE, Stream};
-use super::{Options, Parsed, charset, html, mail, names, office, pdf, plain, records, unreadable};
+use super::text::charset;
+use super::{Options, Parsed, names};
 
 /// How a file is to be read.
 pub enum Format {

@@ -6,28 +6,20 @@
 
 mod archive;
 mod batches;
-mod charset;
-mod date;
 mod format;
-mod html;
+mod formats;
 mod limits;
-mod listing;
-mod mail;
-mod markup;
 mod names;
-mod office;
 mod options;
 mod original;
 mod parallel;
-mod pdf;
-mod plain;
 mod reading;
-mod records;
 mod sampling;
 mod stream;
 #[cfg(test)]
 mod tests;
-mod unreadable;
+mod text;
+mod walk;
 
 use std::path::{Path, PathBuf};
 
@@ -35,13 +27,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::document::{Document, Extent, Skipped};
 
-pub use listing::list;
-pub use mail::{Attachment, attachments};
+pub use formats::mail::{Attachment, attachments};
+pub use formats::records::document_from_fields;
 pub use options::{DateOrder, Options};
 pub use original::{original, originals};
 pub use reading::read;
-pub use records::document_from_fields;
 pub use sampling::sample;
+pub use walk::list;
 
 /// A file to be read.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -9,9 +9,10 @@ use anyhow::{Result, anyhow, ensure};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::archive::{self, Archive, Member};
-use super::mail::public_inbox;
+use super::formats::mail;
+use super::formats::mail::public_inbox;
+use super::is_stream;
 use super::stream::{GLANCE, Meter, Stream};
-use super::{is_stream, mail};
 use crate::document::Place;
 
 type Each<'a> = dyn FnMut(usize, Result<Vec<u8>>) -> Result<()> + 'a;

@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::batches::{self, Position, Splitter};
 use super::format::{self, Format, Many, Source};
-use super::mail::public_inbox;
+use super::formats::mail::public_inbox;
 use super::names::Globs;
 use super::stream::{GLANCE, Meter, Stream, Watched};
 use super::{

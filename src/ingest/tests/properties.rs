@@ -5,9 +5,10 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
+use crate::ingest::batches;
 use crate::ingest::format::{self, Format};
 use crate::ingest::stream::Stream;
-use crate::ingest::{batches, date};
+use crate::ingest::text::date;
 
 /// Text full of every format's punctuation, which starts and ends with a word.
 fn awkward() -> impl Strategy<Value = String> {

@@ -6,7 +6,7 @@ use memchr::memmem;
 use super::headers;
 use crate::ingest::Parsed;
 use crate::ingest::batches::{Cut, Splitter};
-use crate::ingest::charset::split_line;
+use crate::ingest::text::charset::split_line;
 
 /// Messages with a marker line before each.
 pub struct Marked(&'static [u8]);

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::{Cut, Fields, Layout};
-use crate::ingest::charset::split_line;
+use super::records::{Cut, Fields, Layout};
+use crate::ingest::text::charset::split_line;
 
 pub struct Smart;
 

@@ -1,11 +1,14 @@
 //! JSON records: a line each, or the values of an array or object, found without parsing the file.
 
+pub mod shape;
+
 use std::ops::Range;
 
 use anyhow::{Result, anyhow, bail};
 use serde_json::Value;
 
-use super::{Cut, Fields, Layout, clipped, lines};
+use super::lines;
+use super::records::{Cut, Fields, Layout, clipped};
 
 /// The strings, brackets and bare words of JSON. Commas, colons and comments are passed over, and a
 /// string that the bytes end in is left out.

@@ -2,43 +2,38 @@
 //! documents.
 
 mod choice;
-mod columns;
-mod dialect;
-mod json;
-mod json_shape;
-mod lines;
-mod roles;
+pub mod columns;
+pub mod roles;
 mod schema;
-mod smart;
-mod table;
-mod xml;
-mod xml_fields;
 
 use anyhow::Result;
 use encoding_rs::Encoding;
 
-use super::batches::{self, Cut, Splitter};
-use super::format::{Format, Many, Single};
-use super::stream::Stream;
-use super::{Options, Parsed, charset, limits};
+use super::{json, lines, smart, table, xml};
 use crate::document::Document;
-use schema::Schema;
+pub use crate::ingest::batches::Cut;
+use crate::ingest::batches::{self, Splitter};
+use crate::ingest::format::{Format, Many, Single};
+use crate::ingest::stream::Stream;
+use crate::ingest::text::charset;
+use crate::ingest::{Options, Parsed, limits};
+pub use schema::Schema;
 
-pub use xml::whole as whole_xml;
+pub use super::xml::whole as whole_xml;
 
 /// How much of a file is studied to choose its fields, unless its records are very long.
 const HEAD: usize = 256 << 10;
 
 /// A record's names and values, in order. A name may repeat.
-type Fields = Vec<(String, String)>;
+pub type Fields = Vec<(String, String)>;
 
-fn clipped(mut name: String) -> String {
+pub fn clipped(mut name: String) -> String {
     name.truncate(name.floor_char_boundary(limits::NAME_BYTES));
     name
 }
 
 /// How one format lays out its records. `cut` and `find_start` are those of [`Splitter`].
-trait Layout: Sync + 'static {
+pub trait Layout: Sync + 'static {
     fn cut(&self, bytes: &[u8], last: bool) -> Option<Cut>;
 
     /// The fields of a record; none if it rightly holds no document.
@@ -82,18 +77,18 @@ impl<L: Layout> Splitter for Records<L> {
 }
 
 /// The start of a file, from which its records' layout and fields are worked out.
-struct Head<'a> {
-    bytes: &'a [u8],
+pub struct Head<'a> {
+    pub bytes: &'a [u8],
     /// Where the content begins, after a byte order mark and blank lines.
-    start: usize,
-    is_whole: bool,
-    extension: &'a str,
-    encoding: &'static Encoding,
-    options: &'a Options,
+    pub start: usize,
+    pub is_whole: bool,
+    pub extension: &'a str,
+    pub encoding: &'static Encoding,
+    pub options: &'a Options,
 }
 
 /// What a head has shown.
-enum Finding {
+pub enum Finding {
     /// Records, and how many of them it held.
     Records(Many, usize),
     WholeXml,
@@ -101,13 +96,13 @@ enum Finding {
 }
 
 impl Head<'_> {
-    fn content(&self) -> &[u8] {
+    pub fn content(&self) -> &[u8] {
         &self.bytes[self.start..]
     }
 
     fn recognise(&self) -> Result<Finding> {
         if self.options.delimiter.is_none() && !table::is_named(self.extension) {
-            if let Some(finding) = json_shape::recognise(self)? {
+            if let Some(finding) = json::shape::recognise(self)? {
                 return Ok(finding);
             } else if let Some(finding) = xml::recognise(self)? {
                 return Ok(finding);
@@ -125,7 +120,12 @@ impl Head<'_> {
     }
 
     /// Chooses the fields from the records that begin at `start`.
-    fn study(&self, layout: impl Layout, start: usize, amend: impl FnOnce(&mut Many)) -> Finding {
+    pub fn study(
+        &self,
+        layout: impl Layout,
+        start: usize,
+        amend: impl FnOnce(&mut Many),
+    ) -> Finding {
         let (encoding, studied) = (self.encoding, self.bytes.len() + usize::from(self.is_whole));
         let mut records = Records { layout, schema: Schema::default(), encoding, studied };
         let bytes = &self.bytes[start..];

@@ -3,7 +3,8 @@
 
 use super::columns::Column;
 use super::roles::{self, Fit, Role};
-use crate::ingest::{DateOrder, Options, date};
+use crate::ingest::text::date;
+use crate::ingest::{DateOrder, Options};
 
 /// The roles of which a document has one each, with what the user calls them.
 const SINGLE: [(Role, &str); 6] = [

@@ -5,9 +5,9 @@ use std::convert::Infallible;
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{Span, Tokenizer};
 
-use super::markup::{self, Token};
-use super::{charset, date};
 use crate::document::{Document, Kind};
+use crate::ingest::text::markup::{self, Token};
+use crate::ingest::text::{charset, date};
 
 /// What a page holds.
 #[derive(Default)]

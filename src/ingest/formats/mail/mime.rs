@@ -11,9 +11,10 @@ use mail_parser::{ContentType, HeaderValue};
 
 use super::headers::Headers;
 use super::{encodings, inline};
-use crate::ingest::charset::{self, split_line, without_line_end};
 use crate::ingest::format::{self, Single};
-use crate::ingest::{Options, Parsed, html, limits, names, unreadable};
+use crate::ingest::formats::{html, unreadable};
+use crate::ingest::text::charset::{self, split_line, without_line_end};
+use crate::ingest::{Options, Parsed, limits, names};
 
 /// The subtypes and extensions of attachments that are worth decoding for their text.
 const READABLE: [&str; 13] = [

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 
-use super::json::{self, Json, first_key, tokens};
-use super::roles::{self, Role, is_sure};
-use super::{Finding, Head, lines};
 use crate::ingest::format::Source;
+use crate::ingest::formats::json::{self, Json, first_key, tokens};
+use crate::ingest::formats::lines;
+use crate::ingest::formats::records::roles::{self, Role, is_sure};
+use crate::ingest::formats::records::{Finding, Head};
 
 /// A key, and where its value lies. The value may be cut off by the end of the head.
 struct Member<'a> {

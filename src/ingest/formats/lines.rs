@@ -4,8 +4,9 @@ use anyhow::Result;
 use encoding_rs::Encoding;
 
 use crate::document::Document;
+use crate::ingest::Parsed;
 use crate::ingest::batches::{Cut, Splitter};
-use crate::ingest::{Parsed, charset};
+use crate::ingest::text::charset;
 
 pub struct Lines(pub &'static Encoding);
 

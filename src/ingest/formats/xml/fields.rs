@@ -3,9 +3,9 @@
 use anyhow::{Result, bail};
 use foldhash::HashSet;
 
-use super::roles::{self, Role, is_sure};
-use super::{Fields, clipped};
-use crate::ingest::markup::Element;
+use crate::ingest::formats::records::roles::{self, Role, is_sure};
+use crate::ingest::formats::records::{Fields, clipped};
+use crate::ingest::text::markup::Element;
 
 /// Whether an element is a run of text within a longer one.
 pub fn is_paragraph(name: &str) -> bool {

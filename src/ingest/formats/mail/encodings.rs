@@ -7,7 +7,7 @@ use encoding_rs::Encoding;
 use mail_parser::decoders::base64::base64_decode;
 use mail_parser::decoders::charsets::map::charset_decoder;
 
-use crate::ingest::charset;
+use crate::ingest::text::charset;
 
 /// Text in the charset that its message names, if it names one.
 pub fn text<'a>(bytes: &'a [u8], label: Option<&str>) -> Cow<'a, str> {

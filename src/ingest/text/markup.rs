@@ -9,7 +9,8 @@ use anyhow::{Result, ensure};
 use memchr::memmem;
 use quick_xml::events::attributes::Attributes;
 
-use super::{html, limits};
+use crate::ingest::formats::html;
+use crate::ingest::limits;
 
 /// How many unclosed elements one end tag may close.
 const UNCLOSED: usize = 32;

@@ -10,9 +10,10 @@ use anyhow::Result;
 use memchr::memmem::Finder;
 
 use super::headers::{self, Headers};
+use crate::ingest::Parsed;
 use crate::ingest::batches::{Cut, Splitter};
-use crate::ingest::charset::{split_line, without_line_end};
-use crate::ingest::{Parsed, date};
+use crate::ingest::text::charset::{split_line, without_line_end};
+use crate::ingest::text::date;
 
 static FROM_LINE: LazyLock<Finder> = LazyLock::new(|| Finder::new("\nFrom "));
 static ESCAPED: LazyLock<Finder> = LazyLock::new(|| Finder::new(">From "));

@@ -3,7 +3,9 @@
 use foldhash::{HashMap, HashSet};
 
 use super::Fields;
-use crate::ingest::{DateOrder, date, html};
+use crate::ingest::DateOrder;
+use crate::ingest::formats::html;
+use crate::ingest::text::date;
 
 /// A field, with its values in a sample of the records.
 pub struct Column<'a> {

@@ -5,10 +5,12 @@ use std::io::Cursor;
 use anyhow::{Result, bail};
 use zip::ZipArchive;
 
-use super::markup::{self, Element, Token};
-use super::stream::Stream;
-use super::{charset, date, html, limits, plain};
 use crate::document::Document;
+use crate::ingest::formats::{html, plain};
+use crate::ingest::limits;
+use crate::ingest::stream::Stream;
+use crate::ingest::text::markup::{self, Element, Token};
+use crate::ingest::text::{charset, date};
 
 /// Whether a zip file is a document rather than an archive, going by its first member.
 pub fn recognise(head: &[u8], extension: &str) -> bool {

@@ -4,12 +4,15 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, ensure};
 
-use super::xml_fields::{self, is_division, is_paragraph};
-use super::{Cut, Fields, Finding, Head, Layout, Schema};
+mod fields;
+
+use self::fields::{self as xml_fields, is_division, is_paragraph};
+use super::records::{Cut, Fields, Finding, Head, Layout, Schema};
 use crate::document::Kind;
 use crate::ingest::format::Source;
-use crate::ingest::markup::{self, Element, Token};
-use crate::ingest::{Options, Parsed, charset};
+use crate::ingest::text::charset;
+use crate::ingest::text::markup::{self, Element, Token};
+use crate::ingest::{Options, Parsed};
 
 /// Root elements, and the records that they are known to hold.
 const CONTAINERS: [(&str, &str); 5] = [

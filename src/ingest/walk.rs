@@ -7,7 +7,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 
-use super::mail::public_inbox;
+use super::formats::mail::public_inbox;
 use super::names::{self, Globs};
 use super::{Input, Listing, Options, is_stream};
 use crate::document::Skipped;

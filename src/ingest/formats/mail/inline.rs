@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 
 use super::Attachment;
-use crate::ingest::charset::{self, split_line};
+use crate::ingest::text::charset::{self, split_line};
 
 static BEGIN: LazyLock<Finder> = LazyLock::new(|| Finder::new("begin "));
 

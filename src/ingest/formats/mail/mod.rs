@@ -14,10 +14,11 @@ use std::borrow::Cow;
 
 use anyhow::Result;
 
-use super::batches::Splitter;
-use super::format::{Format, Many, Single, Source};
-use super::stream::{GLANCE, Stream};
-use super::{Parsed, charset, names};
+use crate::ingest::batches::Splitter;
+use crate::ingest::format::{Format, Many, Single, Source};
+use crate::ingest::stream::{GLANCE, Stream};
+use crate::ingest::text::charset;
+use crate::ingest::{Parsed, names};
 
 pub use mime::{Attachment, attachments};
 

@@ -7,7 +7,9 @@ use super::choice::Choice;
 use super::columns::{self, Column};
 use super::roles::{self, Fit, Role};
 use crate::document::Document;
-use crate::ingest::{DateOrder, Options, Parsed, charset, date, html};
+use crate::ingest::formats::html;
+use crate::ingest::text::{charset, date};
+use crate::ingest::{DateOrder, Options, Parsed};
 
 /// How many fields are weighed against each other for the roles.
 const CANDIDATES: usize = 500;

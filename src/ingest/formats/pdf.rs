@@ -6,9 +6,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::stream::Stream;
-use super::{charset, html, limits, plain};
 use crate::document::Document;
+use crate::ingest::formats::{html, plain};
+use crate::ingest::limits;
+use crate::ingest::stream::Stream;
+use crate::ingest::text::charset;
 
 pub fn document(bytes: &[u8]) -> Result<Document> {
     let output = convert(bytes)?;

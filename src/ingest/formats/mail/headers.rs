@@ -1,6 +1,6 @@
 //! Splitting a message or a MIME part into its headers and its body.
 
-use crate::ingest::charset::split_line;
+use crate::ingest::text::charset::split_line;
 
 /// A header's name and its value, still folded and encoded.
 pub type Header<'a> = (&'a str, &'a [u8]);

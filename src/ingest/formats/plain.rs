@@ -1,7 +1,8 @@
 //! Plain text and Markdown files.
 
-use super::{Parsed, charset, date};
 use crate::document::{Document, Kind};
+use crate::ingest::Parsed;
+use crate::ingest::text::{charset, date};
 
 /// A text file as a document.
 pub fn parse(content: &str) -> Parsed {

@@ -5,7 +5,8 @@ use anyhow::{Result, ensure};
 use super::headers::Headers;
 use super::{address, encodings, mime};
 use crate::document::{Document, Kind};
-use crate::ingest::{Parsed, date};
+use crate::ingest::Parsed;
+use crate::ingest::text::date;
 
 /// How the names of headers start that only carry a message, or only matter to programs.
 const TRANSPORT: &[&str] = &[

@@ -5,12 +5,14 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 
-use super::columns::count_words;
-use super::dialect::{Cell, Dialect, Trial};
-use super::roles;
-use super::{Cut, Fields, Finding, Head, Layout, clipped};
-use crate::ingest::charset::{self, split_line};
-use crate::ingest::date;
+mod dialect;
+
+use self::dialect::{Cell, Dialect, Trial};
+use super::records::columns::count_words;
+use super::records::roles;
+use super::records::{Cut, Fields, Finding, Head, Layout, clipped};
+use crate::ingest::text::charset::{self, split_line};
+use crate::ingest::text::date;
 
 /// How many rows may stand above the header.
 const PREAMBLE: usize = 20;

@@ -34,6 +34,9 @@ use crate::index::{self, About, Claim, Holder, Index, NO_DATE, OpenError, Store,
 use crate::ingest::{Found, Input, Listing};
 use crate::progress::Progress;
 
+#[allow(dead_code)] // SHIM
+pub type Observer<'a> = Onlooker<'a>;
+
 /// The model is learned again once one document in this many has come or gone.
 const RELEARN_AFTER_ONE_IN: usize = 10;
 /// Every update adds a segment that searches must visit, so this many call for a fresh start too.
@@ -55,6 +58,11 @@ pub struct Job<'a> {
 pub type Onlooker<'a> = Option<&'a (dyn Fn(usize, &Found) + Sync)>;
 
 impl<'a> Job<'a> {
+    #[allow(dead_code)] // SHIM
+    pub fn observed_by(self, observer: Observer<'a>) -> Self {
+        Self { onlooker: observer, ..self }
+    }
+
     pub fn new(folder: &Path, origin: &'a Origin, amount: Amount) -> Self {
         Self {
             folder: folder.to_owned(),

@@ -117,3 +117,16 @@ pub fn is_source(index: &Index, path: &Path) -> bool {
         (0..index.columns.files.count()).filter_map(|file| FileRecord::read(index, file).ok());
     files.any(|file| Path::new(&file.path).starts_with(&path))
 }
+
+#[allow(dead_code)] // SHIM
+impl crate::index::Locations<'_> {
+    pub fn places(self, row: Row) -> Result<Vec<Place>, crate::index::Damaged> {
+        Ok(places(self.0, row))
+    }
+    pub fn holds_source(self, path: &Path) -> Result<bool, crate::index::Damaged> {
+        Ok(is_source(self.0, path))
+    }
+    pub fn remarks(self) -> Result<Remarks, crate::index::Damaged> {
+        Ok(Remarks::of(self.0))
+    }
+}

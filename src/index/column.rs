@@ -15,6 +15,10 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::manifest::{Extents, FileExtent};
 
 /// Maps the first `bytes` of a file.
+#[allow(
+    unsafe_code,
+    reason = "no safe call maps a file, and reading it instead would make opening slow"
+)]
 fn map(file: &File, bytes: u64) -> io::Result<Mmap> {
     let length = usize::try_from(bytes).map_err(io::Error::other)?;
     // SAFETY: committed bytes are never rewritten or cut off; files are appended to or replaced.

@@ -8,6 +8,7 @@ mod folder;
 pub mod foreign;
 mod manifest;
 mod postings;
+mod readers;
 mod store;
 mod writer;
 
@@ -21,11 +22,15 @@ pub use columns::{
     CentroidCell, ColumnWriters, Columns, Holder, NO_AUTHOR, NO_DATE, NO_MEMBER, Sighting,
     TermWeight, nearest_clusters, unit_weights,
 };
+#[allow(unused_imports)] // SHIM
+pub use folder::{Claim as WriteLock, create_private as create_private_folder};
 pub use folder::{Claim, create_private, is_index};
 use folder::{META, Snapshot};
 pub use manifest::About;
 use manifest::{FORMAT, Manifest};
 pub use postings::{Zone, write_segment};
+#[allow(unused_imports)] // SHIM
+pub use readers::{AuthorId, Damaged, DocumentReader, Locations, SourceSetId};
 use serde::Deserialize;
 pub use store::{Block, Facts, Head, Reader, Store, link_hash};
 use tantivy::{ReloadPolicy, Searcher};

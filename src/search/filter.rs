@@ -54,7 +54,9 @@ pub fn filter(index: &Index, query: &Query, rows: &[Row]) -> Result<Vec<Row>, Qu
     let facts = |row: Row| index.store().facts(index.copy(row));
     let columns = &index.columns;
     Ok(match query {
-        Query::Date(period) => keep(&|row| period.contains(&columns.dates[row.index()])),
+        Query::Date(period) => {
+            keep(&|row| index.date(row).is_some_and(|date| period.contains(&date)))
+        }
         Query::HasAttachment => by_head(&|head| !head.attachments.is_empty()),
         Query::Id(id) => {
             with_id(index, id).into_iter().filter(|row| rows.binary_search(row).is_ok()).collect()

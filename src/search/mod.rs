@@ -2,6 +2,8 @@
 
 mod clusters;
 mod dates;
+#[allow(dead_code)] // SHIM
+mod exact;
 mod filter;
 mod forms;
 mod probe;
@@ -14,6 +16,11 @@ pub use forms::highlights;
 pub use probe::Probe;
 pub use query::{Matching, Query, QueryError, field_key, quote};
 pub use similar::{Via, cosines, similar};
+#[allow(unused_imports)] // SHIM
+pub use {
+    dates::{Period, PeriodError},
+    exact::Filter,
+};
 
 use crate::document::Row;
 use crate::index::Index;
@@ -54,6 +61,25 @@ pub fn search(
     let allowed = rows_of(&matches(index, &query.filters(), rows, progress)?);
     let members = clusters::members_near(index, &probe, &allowed);
     Ok(Found { hits: similar::cosines(index, &probe, &members), scored: members.len() })
+}
+
+/// The documents among `rows` that pass a filter. Both lists are in rising order.
+#[allow(dead_code)] // SHIM
+pub fn filter(index: &Index, filter: &Filter, rows: &[Row]) -> anyhow::Result<Vec<Row>> {
+    Ok(filter::filter(index, &filter.to_query(), rows)?)
+}
+
+/// The documents among `rows` that pass any of the filters. Both lists are in rising order.
+#[allow(dead_code)] // SHIM
+pub fn filter_any(index: &Index, filters: &[Filter], rows: &[Row]) -> anyhow::Result<Vec<Row>> {
+    let query = Query::Or(filters.iter().map(Filter::to_query).collect());
+    Ok(rows_of(&matches(index, &query, rows, &Progress::default())?))
+}
+
+/// The documents with this id, or else with it as their Message-ID or own id.
+#[allow(dead_code)] // SHIM
+pub fn find_id(index: &Index, id: &str) -> Result<Vec<Row>, crate::index::Damaged> {
+    Ok(with_id(index, id))
 }
 
 /// The best `count` hits in order. Of equals the newer comes first, and then the hash of the id decides.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::dates;
+use super::dates::Period;
 use crate::analysis::folded_words;
 
 const DEEPEST: usize = 64;
@@ -348,7 +348,10 @@ fn leaf(
         "id" | "mid" => Query::Id(value),
         "has" if value.eq_ignore_ascii_case("attachment") => Query::HasAttachment,
         "has" => return Err(error("the only `has:` is `has:attachment`", at)),
-        "date" => Query::Date(dates::period(&value).map_err(|message| error(message, at))?),
+        "date" => match value.parse::<Period>() {
+            Ok(period) => Query::Date(period.seconds()),
+            Err(fault) => return Err(error(fault.to_string(), at)),
+        },
         // `field.` reaches a field whose name is one of those above, or starts with a digit.
         lower => field(lower.strip_prefix("field.").unwrap_or(lower)),
     })

@@ -52,25 +52,86 @@ impl Document {
     }
 }
 
-/// Where in a file one copy of a document lies.
+/// Where one copy of a document lies within its input, and how to tell that it has changed.
+///
+/// An index stores it as a member, a start, an end and a hash. No range of bytes is empty, so a
+/// start that equals the end stands for a `Position::Number`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Extent {
-    /// The path inside the archive or repository, if the file is one.
+pub struct Locator {
+    /// The path inside the archive or repository, if the input is one.
     pub member: Option<String>,
-    /// The bytes of the file or member, after decompression. Within one member, starts are
-    /// distinct and rise in reading order.
-    pub bytes: Range<u64>,
-    /// A hash of those bytes, by which a changed source is noticed.
+    #[doc(hidden)]
+    pub bytes: Range<u64>, // SHIM: becomes private.
+    /// A hash of the document as its source held it.
     pub hash: u64,
+}
+
+#[doc(hidden)]
+pub type Extent = Locator; // SHIM
+
+/// Where a document lies within a file or member.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Position {
+    /// These bytes, counted after decompression. The range is never empty.
+    Bytes(Range<u64>),
+    /// The document that the format's reader knows by this number, such as a row of a spreadsheet.
+    Number(u64),
+}
+
+impl Locator {
+    /// The locator of a document that has just been read.
+    pub fn new(member: Option<String>, position: Position, hash: u64) -> Self {
+        match position {
+            Position::Bytes(range) => Self::from_stored(member, range.start, range.end, hash),
+            Position::Number(number) => Self::from_stored(member, number, number, hash),
+        }
+    }
+
+    /// The locator that had this member, `start()`, `end()` and hash.
+    pub fn from_stored(member: Option<String>, start: u64, end: u64, hash: u64) -> Self {
+        Self { member, bytes: start..end, hash }
+    }
+
+    /// Where the document lies within its file or member.
+    pub fn position(&self) -> Position {
+        if self.bytes.is_empty() {
+            Position::Number(self.bytes.start)
+        } else {
+            Position::Bytes(self.bytes.clone())
+        }
+    }
+
+    /// The first byte, or the number. Within one file or member, starts are distinct and rise in
+    /// reading order.
+    pub fn start(&self) -> u64 {
+        self.bytes.start
+    }
+
+    /// The byte after the last, or the number again.
+    pub fn end(&self) -> u64 {
+        self.bytes.end
+    }
 }
 
 /// One place where a document was found.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Place {
-    /// The file.
+    /// The file, or the folder that was read as one input.
     pub path: PathBuf,
-    /// Where in the file.
-    pub extent: Extent,
+    #[doc(hidden)]
+    pub extent: Locator, // SHIM: becomes private.
+}
+
+impl Place {
+    /// The place that a locator gives within the input at `path`.
+    pub fn new(path: PathBuf, locator: Locator) -> Self {
+        Self { path, extent: locator }
+    }
+
+    /// Where in the input the document lies.
+    pub fn locator(&self) -> &Locator {
+        &self.extent
+    }
 }
 
 /// A file or record that could not be read, and why.

@@ -2,19 +2,67 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+const COMPRESSION_EXTENSIONS: [&str; 6] = ["gz", "bz2", "xz", "zst", "zstd", "gzip"];
 
-const COMPRESSED: [&str; 6] = ["gz", "bz2", "xz", "zst", "zstd", "gzip"];
+/// The extensions that only name a format. Any other is part of the name, as in `rec.gardens`.
+const FORMAT_EXTENSIONS: [&str; 14] = [
+    "mbox", "mbx", "txt", "csv", "tsv", "tab", "json", "jsonl", "ndjson", "xml", "sgm", "sgml",
+    "rss", "atom",
+];
+
+/// A longer ending than `markdown` is taken for a word of the name.
+const MAX_EXTENSION_BYTES: usize = 8;
+
+/// The words that number a file within a series, as in `2019-March` or `Week-of-Mon-20040105`.
+const SERIAL_WORDS: &str = "january february march april may june july august september october \
+    november december jan feb mar apr jun jul aug sep oct nov dec q week of mon part";
+
+/// The files in which mail programs keep their own records: whole names, and starts of names.
+const BOOKKEEPING_NAMES: [&str; 8] = [
+    "maildirfolder",
+    "maildirsize",
+    "subscriptions",
+    "courierimapuiddb",
+    "courierimapsubscribed",
+    "msgFilterRules.dat",
+    "popstate.dat",
+    "table_of_contents",
+];
+const BOOKKEEPING_PREFIXES: [&str; 5] =
+    ["dovecot.index", "dovecot.list", "dovecot.mailbox", "dovecot-uid", "dovecot-keywords"];
+
+/// The reason given for those files.
+pub const BOOKKEEPING: &str = "a mail program's own bookkeeping";
+
+/// The reason given for a file in a Maildir's `tmp`.
+pub const UNDELIVERED: &str = "in a Maildir's tmp folder, so not yet delivered";
+
+/// The last name in a path, or nothing.
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The path of a member of an archive that may itself be a member.
+pub fn member_path(outer: Option<&str>, inner: &str) -> String {
+    match outer {
+        Some(outer) => format!("{outer}/{inner}"),
+        None => inner.to_owned(),
+    }
+}
+
+fn without_folders(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
 
 /// A file name's stem and its lower-case extension, looking through `.gz` and the like.
-pub fn split(name: &str) -> (&str, String) {
-    let mut name = name.rsplit('/').next().unwrap_or(name);
+fn split(name: &str) -> (&str, String) {
+    let mut name = without_folders(name);
     while let Some((stem, extension)) = name.rsplit_once('.') {
-        let extension = extension.to_ascii_lowercase();
-        if stem.is_empty() || extension.len() > 8 {
+        if stem.is_empty() || extension.len() > MAX_EXTENSION_BYTES {
             break;
-        } else if !COMPRESSED.contains(&extension.as_str()) {
+        }
+        let extension = extension.to_ascii_lowercase();
+        if !COMPRESSION_EXTENSIONS.contains(&extension.as_str()) {
             return (stem, extension);
         }
         name = stem;
@@ -22,83 +70,87 @@ pub fn split(name: &str) -> (&str, String) {
     (name, String::new())
 }
 
-/// The title of a file that has none of its own. Standard input has no name to give.
-pub fn title(name: &str) -> &str {
-    if name == "-" { "" } else { split(name).0 }
+/// A file name's extension in lower case, looking through `.gz` and the like.
+pub fn extension(name: &str) -> String {
+    split(name).1
 }
 
-/// The source of the files in a folder. `folders` leads down to it from the folder or archive that
+/// The title of a file that has none of its own. Standard input has no name to give.
+pub fn title(name: &str) -> Option<&str> {
+    let stem = split(name).0;
+    if name == "-" || stem.is_empty() { None } else { Some(stem) }
+}
+
+/// Whether a folder is one of the two in which a Maildir keeps its delivered messages.
+pub fn is_maildir_part(name: &str) -> bool {
+    name == "cur" || name == "new"
+}
+
+/// The source of a file in a folder. `folders` leads down to it from the folder or archive that
 /// the user named, which comes first.
 pub fn folder_source(folders: &[&str], file: &str) -> String {
-    let mut folders = folders;
-    if let [above @ .., "cur" | "new"] = folders
+    if let [above @ .., last] = folders
         && !above.is_empty()
+        && is_maildir_part(last)
     {
-        folders = above;
-    } else if file.ends_with(".emlx")
+        return source_from(above);
+    }
+    // Apple Mail keeps its messages several folders below the mailbox.
+    if file.ends_with(".emlx")
         && let Some(mailbox) = folders.iter().rposition(|folder| folder.ends_with(".mbox"))
     {
-        folders = &folders[..=mailbox];
-    } else if let [_, below @ .., last] = folders
-        && !below.is_empty()
+        return source_from(&folders[..=mailbox]);
+    }
+    // A news spool keeps the numbered articles of rec.gardens in rec/gardens.
+    if let [_, _, .., last] = folders
         && !last.contains('.')
         && file.bytes().all(|byte| byte.is_ascii_digit())
     {
-        // A news spool keeps rec.gardens in rec/gardens.
         return folders[1..].join(".");
     }
-    let name = folders.iter().rev().find(|folder| !is_serial(folder)).or(folders.last());
-    let name = name.map_or("", |name| name.trim_start_matches('.'));
+    source_from(folders)
+}
+
+/// The last of the folders that has a real name, without what mail programs add to it.
+fn source_from(folders: &[&str]) -> String {
+    let named = folders.iter().rev().find(|folder| !is_serial(folder));
+    let name = named.or(folders.last()).copied().unwrap_or_default().trim_start_matches('.');
     let name = name.strip_suffix(".mbox").or(name.strip_suffix(".sbd")).unwrap_or(name);
-    if name.is_empty() { "files" } else { name }.to_owned()
+    if name.is_empty() { "files".to_owned() } else { name.to_owned() }
 }
 
 /// The source of the documents in a file that holds many: its own name, unless that only gives its
 /// place in a series, as `2019-March.txt` and `part-003.jsonl` do.
-pub fn file_source<'a>(file: &'a str, folder: &'a str) -> &'a str {
-    const FORMATS: [&str; 14] = [
-        "mbox", "mbx", "txt", "csv", "tsv", "tab", "json", "jsonl", "ndjson", "xml", "sgm", "sgml",
-        "rss", "atom",
-    ];
+pub fn file_source<'a>(file: &'a str, folder_source: &'a str) -> &'a str {
     let (stem, extension) = split(file);
-    // Mailboxes are often named for a list or newsgroup, dots and all.
-    let whole = file.rsplit('/').next().unwrap_or(file);
-    let keeps = !extension.is_empty() && !FORMATS.contains(&extension.as_str());
-    let name = if keeps { &whole[..stem.len() + 1 + extension.len()] } else { stem };
+    let name = if extension.is_empty() || FORMAT_EXTENSIONS.contains(&extension.as_str()) {
+        stem
+    } else {
+        &without_folders(file)[..stem.len() + ".".len() + extension.len()]
+    };
     let is_numbered = stem.bytes().rev().take_while(u8::is_ascii_digit).count() >= 2;
-    if is_serial(name) || is_numbered || ["mbox", "-", ""].contains(&name) { folder } else { name }
+    let says_nothing = ["mbox", "-", ""].contains(&name);
+    if is_serial(name) || is_numbered || says_nothing { folder_source } else { name }
 }
 
 /// Whether a name is only a number, a date or a period.
 fn is_serial(name: &str) -> bool {
-    const WORDS: &str = "january february march april may june july august september october \
-        november december jan feb mar apr jun jul aug sep oct nov dec q week of mon part";
+    let is_serial_word =
+        |word: &str| SERIAL_WORDS.split(' ').any(|known| known.eq_ignore_ascii_case(word));
     let mut words = name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-    name.contains(|c: char| c.is_ascii_digit())
-        && words.all(|word| WORDS.split(' ').any(|known| known.eq_ignore_ascii_case(word)))
+    name.contains(|c: char| c.is_ascii_digit()) && words.all(is_serial_word)
 }
 
 /// Why a file is not worth opening, if its name shows that.
-pub fn housekeeping(name: &str) -> Option<&'static str> {
-    const MAIL_FILES: [&str; 8] = [
-        "maildirfolder",
-        "maildirsize",
-        "subscriptions",
-        "courierimapuiddb",
-        "courierimapsubscribed",
-        "msgFilterRules.dat",
-        "popstate.dat",
-        "table_of_contents",
-    ];
+pub fn reason_to_skip(name: &str) -> Option<&'static str> {
+    let is_bookkeeping = name.ends_with(".msf")
+        || BOOKKEEPING_NAMES.contains(&name)
+        || BOOKKEEPING_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
+    // Office programs mark an open document with a file whose name starts with `~$`.
     if name.starts_with('.') || name.starts_with("~$") {
         Some("a hidden file; name it to read it")
-    } else if name.ends_with(".msf")
-        || ["dovecot.index", "dovecot.list", "dovecot.mailbox", "dovecot-uid", "dovecot-keywords"]
-            .iter()
-            .any(|start| name.starts_with(start))
-        || MAIL_FILES.contains(&name)
-    {
-        Some("a mail program's own bookkeeping")
+    } else if is_bookkeeping {
+        Some(BOOKKEEPING)
     } else if name.ends_with(".dtd") {
         Some("a DTD, which describes documents but is not one")
     } else {
@@ -106,43 +158,12 @@ pub fn housekeeping(name: &str) -> Option<&'static str> {
     }
 }
 
-/// Folders that hold a program's data and never documents.
+/// Whether a folder holds a program's data and never documents.
 pub fn is_tool_folder(name: &str) -> bool {
     [".git", ".hg", ".svn", ".bzr", ".jj", "_darcs", "CVS", ".notmuch", "__MACOSX"].contains(&name)
 }
 
-/// The reason given for a file in a Maildir's `tmp`.
-pub const UNDELIVERED: &str = "in a Maildir's tmp folder, so not yet delivered";
-
-/// The `--glob` patterns. They match the end of a path, in whole names and in any letter case.
-pub struct Globs {
-    include: GlobSet,
-    exclude: GlobSet,
-}
-
-impl Globs {
-    pub fn new(patterns: &[String]) -> Result<Self> {
-        let (mut include, mut exclude) = (GlobSetBuilder::new(), GlobSetBuilder::new());
-        for pattern in patterns {
-            let (set, glob) = match pattern.strip_prefix('!') {
-                Some(glob) => (&mut exclude, glob),
-                None => (&mut include, pattern.as_str()),
-            };
-            let glob = glob.trim_start_matches("./").trim_matches('/');
-            for glob in [format!("**/{glob}"), format!("**/{glob}/**")] {
-                let glob =
-                    GlobBuilder::new(&glob).literal_separator(true).case_insensitive(true).build();
-                set.add(glob.with_context(|| format!("--glob {pattern}"))?);
-            }
-        }
-        Ok(Self { include: include.build()?, exclude: exclude.build()? })
-    }
-
-    pub fn excludes(&self, path: &Path) -> bool {
-        !self.exclude.is_empty() && self.exclude.is_match(path)
-    }
-
-    pub fn includes(&self, path: &Path) -> bool {
-        self.include.is_empty() || self.include.is_match(path)
-    }
+/// Whether a folder is one of our own indexes, which are never read as sources.
+pub fn is_own_index(folder: &Path) -> bool {
+    folder.join("buckshot-index").is_file()
 }

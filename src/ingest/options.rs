@@ -41,7 +41,7 @@ pub struct Options {
     pub lines: bool,
 
     /// Read text files as tables with this separator: a character, or `tab`
-    #[arg(long, value_name = "CHAR", value_parser = delimiter, conflicts_with = "lines")]
+    #[arg(long, value_name = "CHAR", value_parser = parse_delimiter, conflicts_with = "lines")]
     pub delimiter: Option<u8>,
 
     /// The first row of a table names its columns
@@ -69,7 +69,8 @@ pub enum DateOrder {
     Ymd,
 }
 
-fn delimiter(text: &str) -> Result<u8, &'static str> {
+/// The separator that the value of `--delimiter` stands for.
+pub fn parse_delimiter(text: &str) -> Result<u8, &'static str> {
     match text.as_bytes() {
         b"tab" | b"\\t" => Ok(b'\t'),
         [byte] if !b"\r\n\"".contains(byte) => Ok(*byte),

@@ -2,36 +2,38 @@
 
 use std::collections::HashSet;
 use std::fs::{self, DirEntry, Metadata};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
-use super::formats::mail::public_inbox;
-use super::names::{self, Globs};
-use super::{Input, Listing, Options, is_stream};
+use super::globs::Globs;
+use super::input::{Input, Listing, is_stream, nanoseconds};
+use super::names::{self, file_name};
+use super::options::Options;
+use super::reader::{Folder, FolderInput};
 use crate::document::Skipped;
+use crate::ingest::formats;
 use crate::progress::Progress;
 
-/// Lists the files that the sources name or hold. A missing source is an error.
+/// Lists the inputs that the sources name or hold. A missing source is an error.
 pub fn list(sources: &[PathBuf], options: &Options, progress: &Progress) -> Result<Listing> {
-    let globs = Globs::new(&options.glob)?;
-    let mut walk = Walk { globs, progress, seen: HashSet::new(), listing: Listing::default() };
+    let mut walk = Walk {
+        globs: Globs::new(&options.glob)?,
+        progress,
+        seen: HashSet::new(),
+        inputs: Vec::new(),
+        last_inputs: Vec::new(),
+        skipped: Vec::new(),
+    };
     // Sorted, so that where sources overlap, their order does not decide a file's source name.
     let mut roots = sources.iter().map(|source| resolve(source)).collect::<Result<Vec<_>>>()?;
     roots.sort();
     for root in &roots {
-        walk.source(root)?;
+        walk.add_source(root)?;
     }
-    let mut listing = walk.listing;
-    listing.inputs.sort_by(|a, b| a.path.cmp(&b.path));
-    listing.inputs.dedup_by(|a, b| a.path == b.path);
-    let is_input = |path: &str| {
-        listing.inputs.binary_search_by(|input| input.path.as_path().cmp(Path::new(path))).is_ok()
-    };
-    listing.skipped.retain(|skipped| !is_input(&skipped.path));
-    listing.skipped.sort();
-    Ok(listing)
+    Ok(walk.finish())
 }
 
 /// The absolute path. A link to a file keeps its own name, which says more than its target's.
@@ -41,36 +43,15 @@ fn resolve(source: &Path) -> Result<PathBuf> {
     }
     let resolved = || {
         let path = std::path::absolute(source)?;
-        match (path.metadata()?.is_file(), path.parent(), path.file_name()) {
-            (true, Some(folder), Some(name)) => Ok(folder.canonicalize()?.join(name)),
-            _ => path.canonicalize(),
+        if path.metadata()?.is_file()
+            && let Some(folder) = path.parent()
+            && let Some(name) = path.file_name()
+        {
+            return Ok(folder.canonicalize()?.join(name));
         }
+        path.canonicalize()
     };
     resolved().with_context(|| format!("cannot open {}", source.display()))
-}
-
-fn nanoseconds(time: SystemTime) -> i64 {
-    match time.duration_since(UNIX_EPOCH) {
-        Ok(after) => after.as_nanos() as i64,
-        Err(before) => (before.duration().as_nanos() as i64).wrapping_neg(),
-    }
-}
-
-fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// The names that lead to a folder that the user named: its own, after its Maildir's if it is part
-/// of one.
-fn top_folders(folder: &Path) -> Vec<String> {
-    match (name_of(folder), folder.parent()) {
-        (name, Some(maildir)) if name == "cur" || name == "new" => vec![name_of(maildir), name],
-        (name, _) => vec![name],
-    }
-}
-
-fn is_maildir(folder: &Path) -> bool {
-    folder.join("cur").is_dir() || folder.join("new").is_dir()
 }
 
 struct Walk<'a> {
@@ -78,101 +59,168 @@ struct Walk<'a> {
     progress: &'a Progress,
     /// The folders walked so far, by their real paths, so that links cannot lead in a circle.
     seen: HashSet<PathBuf>,
-    listing: Listing,
+    inputs: Vec<Input>,
+    /// See `FolderInput::comes_last`.
+    last_inputs: Vec<Input>,
+    skipped: Vec<Skipped>,
+}
+
+/// A folder that is being walked.
+struct Visit<'a> {
+    /// The source that it lies in.
+    root: &'a Path,
+    path: &'a Path,
+    /// The names that lead down to it from the source, from which its files' source is named.
+    names: &'a [String],
 }
 
 impl Walk<'_> {
-    fn source(&mut self, path: &Path) -> Result<()> {
+    fn add_source(&mut self, path: &Path) -> Result<()> {
         if is_stream(path) {
-            let (source, modified) = ("input".to_owned(), nanoseconds(SystemTime::now()));
-            self.listing.inputs.push(Input { path: path.to_owned(), source, size: 0, modified });
+            self.inputs.push(Input {
+                path: path.to_owned(),
+                source: "input".to_owned(),
+                size: 0,
+                modified: nanoseconds(SystemTime::now()),
+            });
             return Ok(());
         }
         let meta = path.metadata().with_context(|| format!("cannot open {}", path.display()))?;
-        if meta.is_dir() {
-            return self.folder(path, path, &top_folders(path));
+        if !meta.is_dir() {
+            self.add_file(path.to_owned(), &top_names(path.parent().unwrap_or(path)), &meta);
+        } else if let Some(Folder::Input(input)) = formats::recognise_folder(path, true) {
+            self.seen.insert(path.to_owned());
+            self.add_folder_input(path, input);
+        } else {
+            self.add_folder(&Visit { root: path, path, names: &top_names(path) })?;
         }
-        self.add(path.to_owned(), &top_folders(path.parent().unwrap_or(path)), &meta);
         Ok(())
     }
 
-    fn add(&mut self, path: PathBuf, folders: &[String], meta: &Metadata) {
-        let folders: Vec<&str> = folders.iter().map(String::as_str).collect();
-        let source = names::folder_source(&folders, &name_of(&path));
-        let modified = meta.modified().map_or(0, nanoseconds);
-        self.listing.inputs.push(Input { path, source, size: meta.len(), modified });
-    }
-
-    fn add_repository(&mut self, path: &Path) {
-        let files = public_inbox::changing_files(path);
-        let is_inbox = |name: &String| name != "git" && !public_inbox::is_epoch(name);
-        let inbox = path.ancestors().map(name_of).find(is_inbox).unwrap_or_default();
-        self.listing.inputs.push(Input {
-            path: path.to_owned(),
-            source: names::folder_source(&[inbox.trim_end_matches(".git")], ""),
-            size: files.iter().map(Metadata::len).sum(),
-            modified: files.iter().flat_map(Metadata::modified).map(nanoseconds).max().unwrap_or(0),
-        });
-    }
-
-    fn skip(&mut self, path: &Path, reason: impl ToString) {
-        let (path, reason) = (path.display().to_string(), reason.to_string());
-        self.listing.skipped.push(Skipped { path, reason });
-    }
-
-    fn folder(&mut self, root: &Path, folder: &Path, folders: &[String]) -> Result<()> {
-        if !self.seen.insert(folder.canonicalize().unwrap_or_else(|_| folder.to_owned())) {
+    fn add_folder(&mut self, folder: &Visit) -> Result<()> {
+        let real_path = folder.path.canonicalize().unwrap_or_else(|_| folder.path.to_owned());
+        if !self.seen.insert(real_path) {
             return Ok(());
         }
-        if public_inbox::is_repository(folder) {
-            if folder == root || public_inbox::is_epoch(&name_of(folder)) {
-                self.add_repository(folder);
-            }
-            return Ok(());
-        } else if public_inbox::is_inbox(folder) {
-            return self.folder(root, &folder.join("git"), folders);
+        match formats::recognise_folder(folder.path, false) {
+            Some(Folder::Input(input)) => self.add_folder_input(folder.path, input),
+            Some(Folder::Within(path)) => self.add_folder(&Visit { path: &path, ..*folder })?,
+            Some(Folder::Ignored) => {}
+            None => self.add_entries(folder)?,
         }
-        let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<DirEntry>, _>>);
-        let mut entries = match entries {
+        Ok(())
+    }
+
+    fn add_entries(&mut self, folder: &Visit) -> Result<()> {
+        let entries = match sorted_entries(folder.path) {
             Ok(entries) => entries,
             Err(error) => {
-                self.skip(folder, error);
+                self.skip(folder.path, error);
                 return Ok(());
             }
         };
-        // Links come last, so that a folder is found under its own name where it can be.
-        let is_link = |entry: &DirEntry| entry.file_type().is_ok_and(|kind| kind.is_symlink());
-        entries.sort_by_cached_key(|entry| (is_link(entry), entry.file_name()));
-        let undelivered =
-            folder != root && folder.ends_with("tmp") && folder.parent().is_some_and(is_maildir);
+        let is_undelivered = folder.path != folder.root
+            && folder.path.ends_with("tmp")
+            && folder.path.parent().is_some_and(is_maildir);
         for entry in entries {
             self.progress.check()?;
             let path = entry.path();
-            let name = name_of(&path);
-            let relative = || path.strip_prefix(root).unwrap_or(&path);
-            match if is_link(&entry) { path.metadata() } else { entry.metadata() } {
-                Ok(meta) if meta.is_dir() => {
-                    if names::is_tool_folder(&name)
-                        || self.globs.excludes(relative())
-                        || path.join("buckshot-index").is_file()
-                    {
-                        continue;
-                    } else if name.starts_with('.') && !is_maildir(&path) {
-                        self.skip(&path, "a hidden folder; name it to read it");
-                    } else {
-                        self.folder(root, &path, &[folders, &[name]].concat())?;
-                    }
-                }
-                _ if self.globs.excludes(relative()) || !self.globs.includes(relative()) => {}
-                Ok(meta) if !meta.is_file() => self.skip(&path, "a pipe, socket or device"),
-                Ok(_) if undelivered => self.skip(&path, names::UNDELIVERED),
-                Ok(meta) => match names::housekeeping(&name) {
-                    Some(reason) => self.skip(&path, reason),
-                    None => self.add(path, folders, &meta),
-                },
+            let meta = if is_link(&entry) { path.metadata() } else { entry.metadata() };
+            if meta.as_ref().is_ok_and(Metadata::is_dir) {
+                self.add_subfolder(folder, &path)?;
+                continue;
+            }
+            let relative = path.strip_prefix(folder.root).unwrap_or(&path);
+            if self.globs.excludes(relative) || !self.globs.includes(relative) {
+                continue;
+            }
+            match meta {
                 Err(error) => self.skip(&path, error),
+                Ok(meta) if !meta.is_file() => self.skip(&path, "a pipe, socket or device"),
+                Ok(_) if is_undelivered => self.skip(&path, names::UNDELIVERED),
+                Ok(meta) => match names::reason_to_skip(&file_name(&path)) {
+                    Some(reason) => self.skip(&path, reason),
+                    None => self.add_file(path, folder.names, &meta),
+                },
             }
         }
         Ok(())
+    }
+
+    fn add_subfolder(&mut self, parent: &Visit, path: &Path) -> Result<()> {
+        let name = file_name(path);
+        let relative = path.strip_prefix(parent.root).unwrap_or(path);
+        if names::is_tool_folder(&name)
+            || self.globs.excludes(relative)
+            || names::is_own_index(path)
+        {
+            return Ok(());
+        }
+        // The subfolders of a Maildir have names that start with a dot.
+        if name.starts_with('.') && !is_maildir(path) {
+            self.skip(path, "a hidden folder; name it to read it");
+            return Ok(());
+        }
+        let mut names = parent.names.to_vec();
+        names.push(name);
+        self.add_folder(&Visit { root: parent.root, path, names: &names })
+    }
+
+    fn add_file(&mut self, path: PathBuf, folders: &[String], meta: &Metadata) {
+        let folders: Vec<&str> = folders.iter().map(String::as_str).collect();
+        let source = names::folder_source(&folders, &file_name(&path));
+        let modified = meta.modified().map_or(0, nanoseconds);
+        self.inputs.push(Input { path, source, size: meta.len(), modified });
+    }
+
+    fn add_folder_input(&mut self, path: &Path, folder: FolderInput) {
+        let FolderInput { source, size, modified, comes_last } = folder;
+        let list = if comes_last { &mut self.last_inputs } else { &mut self.inputs };
+        list.push(Input { path: path.to_owned(), source, size, modified });
+    }
+
+    fn skip(&mut self, path: &Path, reason: impl ToString) {
+        self.skipped.push(Skipped { path: path.display().to_string(), reason: reason.to_string() });
+    }
+
+    fn finish(self) -> Listing {
+        let Self { mut inputs, mut last_inputs, mut skipped, .. } = self;
+        for list in [&mut inputs, &mut last_inputs] {
+            list.sort_by(|a, b| a.path.cmp(&b.path));
+            list.dedup_by(|a, b| a.path == b.path);
+        }
+        // A hidden file that was also named as a source is read after all.
+        skipped.retain(|skipped| {
+            let path = Path::new(&skipped.path);
+            inputs.binary_search_by(|input| input.path.as_path().cmp(path)).is_err()
+        });
+        skipped.sort();
+        inputs.append(&mut last_inputs);
+        Listing { inputs, skipped }
+    }
+}
+
+/// Links come last, so that a folder is found under its own name where it can be.
+fn sorted_entries(folder: &Path) -> io::Result<Vec<DirEntry>> {
+    let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
+    entries.sort_by_cached_key(|entry| (is_link(entry), entry.file_name()));
+    Ok(entries)
+}
+
+fn is_link(entry: &DirEntry) -> bool {
+    entry.file_type().is_ok_and(|kind| kind.is_symlink())
+}
+
+fn is_maildir(folder: &Path) -> bool {
+    folder.join("cur").is_dir() || folder.join("new").is_dir()
+}
+
+/// The names that lead to a folder that the user named: its own, after its Maildir's if it is part
+/// of one.
+fn top_names(folder: &Path) -> Vec<String> {
+    let name = file_name(folder);
+    match folder.parent() {
+        Some(maildir) if names::is_maildir_part(&name) => vec![file_name(maildir), name],
+        _ => vec![name],
     }
 }

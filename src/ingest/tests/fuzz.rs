@@ -2,7 +2,7 @@
 //! `FUZZ_ROUNDS=100000 cargo test --lib ingest::tests::fuzz`.
 
 use super::*;
-use crate::ingest::reading::PANICKED;
+use crate::ingest::fault::Fault;
 
 const MIME: &str = "From: =?iso-8859-1?q?Ren=E9?= (at home) <rene at wheelers.example>\nSubject: =?utf-8?b?Q2Fmw6k=?= =?utf-8?q?_stop?=\n\
     Date: Sat, 12 Jun 21 8:30:00 pm -0700 (PDT)\nReferences: <a@b> <c@d>\nX-Gmail-Labels: Inbox,\"a,b\"\nContent-Length: 20\n\
@@ -109,7 +109,10 @@ fn damaged_files_are_read_or_named_and_never_panic() {
             let (found, outcome) = file.read();
             let case = || format!("{name}: {}", bytes.escape_ascii());
             assert!(
-                outcome.skipped.iter().all(|skipped| !skipped.reason.contains(PANICKED)),
+                outcome
+                    .skipped
+                    .iter()
+                    .all(|skipped| !skipped.reason.contains(&Fault::Panicked.reason())),
                 "{}",
                 case()
             );

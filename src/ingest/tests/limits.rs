@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::*;
-use crate::ingest::stream::Meter;
+use crate::ingest::unpack::Meter;
 
 fn check(name: &str, bytes: impl AsRef<[u8]>, documents: usize, reason: &str) {
     let (found, outcome) = Scratch::new(name, bytes).read();
@@ -58,7 +58,7 @@ fn entities_are_never_expanded_or_fetched() {
 #[test]
 fn unpacking_stops_once_a_file_has_grown_past_all_reason() {
     let error = std::io::copy(
-        &mut Meter::default().unpacking(std::io::repeat(0).take(1 << 30)),
+        &mut Meter::default().limit(std::io::repeat(0).take(1 << 30)),
         &mut std::io::sink(),
     );
     assert!(error.unwrap_err().to_string().contains("times its size"));

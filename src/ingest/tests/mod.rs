@@ -10,6 +10,8 @@ use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use super::formats::records::document_from_fields;
+use super::input::Sink;
 use super::*;
 use crate::document::Place;
 use crate::progress::Progress;

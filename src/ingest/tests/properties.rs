@@ -5,10 +5,11 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::ingest::batches;
-use crate::ingest::format::{self, Format};
+use crate::ingest::fault::Fault;
+use crate::ingest::reader::{Item, OnDisk, Output, Parsed, SourceName, Splitter, VisitAll, pieces};
 use crate::ingest::stream::Stream;
 use crate::ingest::text::date;
+use crate::ingest::unpack::Meter;
 
 /// Text full of every format's punctuation, which starts and ends with a word.
 fn awkward() -> impl Strategy<Value = String> {
@@ -82,6 +83,47 @@ fn as_json(texts: &[String]) -> serde_json::Value {
     texts.iter().map(|text| serde_json::json!({"tags": [{"a": "]"}], "text": text})).collect()
 }
 
+/// Checks that a file has the same pieces when it comes in two parts as when it comes whole.
+struct CutInTwo(prop::sample::Index);
+
+impl Output for CutInTwo {
+    fn split(
+        &self,
+        mut item: Item,
+        splitter: &dyn Splitter,
+        start: usize,
+        _: &SourceName,
+    ) -> Result<(), Fault> {
+        let bytes = &item.stream.whole()?[start..];
+        let (mut in_parts, used) = pieces(splitter, &bytes[..self.0.index(bytes.len())], false);
+        for piece in pieces(splitter, &bytes[used..], true).0 {
+            in_parts.push(used + piece.start..used + piece.end);
+        }
+        assert_eq!(in_parts, pieces(splitter, bytes, true).0);
+        Ok(())
+    }
+
+    fn whole(&self, item: Item, _: &dyn Fn(&[u8]) -> Result<Parsed, Fault>) -> Result<(), Fault> {
+        panic!("read as one document: {}", item.glance().escape_ascii())
+    }
+
+    fn numbered(&self, _: u64, _: u64, _: Result<Parsed, Fault>) -> Result<(), Fault> {
+        panic!("read as numbered documents")
+    }
+
+    fn members(&self, _: Option<&str>, _: VisitAll) -> Result<(), Fault> {
+        panic!("read as an archive")
+    }
+
+    fn note(&self, _: String) {}
+
+    fn report_stems(&self) {}
+
+    fn is_sample(&self) -> bool {
+        false
+    }
+}
+
 proptest! {
     #![proptest_config(Config { cases: 100, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
 
@@ -129,13 +171,9 @@ proptest! {
     fn where_a_batch_ends_does_not_change_the_pieces(written in vec(awkward(), 2..6), end: prop::sample::Index) {
         let mbox = as_mbox(&written).repeat(30);
         for (name, content) in [("a", mbox), ("a.csv", as_table(&written, ';')), ("a", as_xml(&written, true)), ("a", as_json(&written).to_string())] {
-            let format = format::recognise(&mut Stream::new(content.as_bytes(), 0), name, &Options::default());
-            let Ok(Format::Many(many)) = format else { panic!("not records: {content}") };
-            let bytes = &content.as_bytes()[many.start..];
-            let (mut pieces, used) = batches::pieces(&*many.splitter, &bytes[..end.index(bytes.len())], false);
-            let rest = batches::pieces(&*many.splitter, &bytes[used..], true).0;
-            pieces.extend(rest.into_iter().map(|piece| used + piece.start..used + piece.end));
-            prop_assert_eq!(pieces, batches::pieces(&*many.splitter, bytes, true).0);
+            let (options, meter) = (Options::default(), Meter::default());
+            let mut item = Item::new(name, Stream::new(content.as_bytes(), 0), OnDisk::No, &options, &meter);
+            formats::recognise(&mut item).unwrap().read(item, &CutInTwo(end)).unwrap();
         }
     }
 

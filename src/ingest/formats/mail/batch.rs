@@ -1,11 +1,12 @@
 //! The mailboxes that mark their messages unmistakably: MMDF and rnews batches.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use memchr::memmem;
 
 use super::headers;
 use crate::ingest::Parsed;
-use crate::ingest::batches::{Cut, Splitter};
+use crate::ingest::fault::Fault;
+use crate::ingest::reader::{Cut, Splitter};
 use crate::ingest::text::charset::split_line;
 
 /// Messages with a marker line before each.
@@ -49,12 +50,11 @@ impl Splitter for Marked {
         })
     }
 
-    fn parse(&self, piece: &[u8]) -> Result<Option<Parsed>> {
-        ensure!(
-            piece.starts_with(b"From ") || headers::evidence(piece.trim_ascii_start()) > 0,
-            "not a message: it has no headers"
-        );
-        super::parse(piece).map(Some)
+    fn parse(&self, piece: &[u8]) -> Result<Option<Parsed>, Fault> {
+        if !piece.starts_with(b"From ") && headers::evidence(piece.trim_ascii_start()) == 0 {
+            return Err(Fault::damaged("not a message: it has no headers"));
+        }
+        Ok(Some(super::parse(piece)?))
     }
 
     fn find_start(&self, bytes: &[u8]) -> Option<usize> {

@@ -11,7 +11,8 @@ use memchr::memmem::Finder;
 
 use super::headers::{self, Headers};
 use crate::ingest::Parsed;
-use crate::ingest::batches::{Cut, Splitter};
+use crate::ingest::fault::Fault;
+use crate::ingest::reader::{Cut, Splitter};
 use crate::ingest::text::charset::{split_line, without_line_end};
 use crate::ingest::text::date;
 
@@ -95,8 +96,8 @@ impl Splitter for Mbox {
         is_known(next).then_some(Cut { piece: 0..end, next })
     }
 
-    fn parse(&self, piece: &[u8]) -> Result<Option<Parsed>> {
-        super::parse(piece).map(Some)
+    fn parse(&self, piece: &[u8]) -> Result<Option<Parsed>, Fault> {
+        Ok(Some(super::parse(piece)?))
     }
 
     fn find_start(&self, bytes: &[u8]) -> Option<usize> {

@@ -11,10 +11,10 @@ use mail_parser::{ContentType, HeaderValue};
 
 use super::headers::Headers;
 use super::{encodings, inline};
-use crate::ingest::format::{self, Single};
-use crate::ingest::formats::{html, unreadable};
+use crate::ingest::format;
+use crate::ingest::formats::{html, office, pdf, unreadable};
 use crate::ingest::text::charset::{self, split_line, without_line_end};
-use crate::ingest::{Options, Parsed, limits, names};
+use crate::ingest::{limits, names};
 
 /// The subtypes and extensions of attachments that are worth decoding for their text.
 const READABLE: [&str; 13] = [
@@ -187,7 +187,7 @@ impl Content {
             }
             _ => {
                 let name = name.unwrap_or_else(|| unnamed(subtype));
-                let extension = names::split(&name).1;
+                let extension = names::extension(&name);
                 if self.files.is_none()
                     && [subtype, &extension].iter().any(|kind| READABLE.contains(kind))
                 {
@@ -201,14 +201,20 @@ impl Content {
 
     /// Adds the text of an attachment that was not declared as text.
     fn read_attached(&mut self, bytes: &[u8], extension: &str) {
-        let format = match format::packaged(bytes, extension) {
-            Some(format) => format,
-            None if unreadable::is_binary(bytes) => return,
-            None if html::is_page(bytes, extension) => Single::Html,
-            None => return charset::append(&mut self.attached_text, &charset::decode(bytes, None)),
+        let content = charset::without_bom(bytes);
+        let document = if format::is_pdf(bytes, extension) {
+            pdf::document(content)
+        } else if office::recognise(bytes, extension) {
+            office::document(content)
+        } else if unreadable::is_binary(bytes) {
+            return;
+        } else if html::is_page(bytes, extension) {
+            Ok(html::document(&charset::decode(content, charset::declared(content))))
+        } else {
+            return charset::append(&mut self.attached_text, &charset::decode(bytes, None));
         };
-        match format.parse(bytes, "", &Options::default()) {
-            Ok(Parsed { document, .. }) => {
+        match document {
+            Ok(document) => {
                 charset::append(&mut self.attached_text, &document.title.unwrap_or_default());
                 charset::append(&mut self.attached_text, &document.text);
             }

@@ -8,39 +8,66 @@ mod inline;
 mod mbox;
 mod message;
 mod mime;
-pub mod public_inbox;
 
 use std::borrow::Cow;
 
 use anyhow::Result;
 
-use crate::ingest::batches::Splitter;
-use crate::ingest::format::{Format, Many, Single, Source};
-use crate::ingest::stream::{GLANCE, Stream};
+use crate::ingest::fault::Fault;
+use crate::ingest::reader::{Item, Output, Parsed, Reader, Recognition, SourceName, Splitter};
+use crate::ingest::stream::GLANCE;
 use crate::ingest::text::charset;
-use crate::ingest::{Parsed, names};
 
 pub use mime::{Attachment, attachments};
 
-/// Recognises mail and news in a file whose content begins at `start`.
-pub fn recognise(stream: &mut Stream, start: usize, name: &str) -> Option<Format> {
-    let (head, extension) = (&stream.peek(GLANCE)[start..], names::split(name).1);
-    if let Some(marked) = batch::Marked::recognise(head) {
-        return Some(Format::Many(Many::new(marked, start)));
-    } else if let Some(mbox) = mbox::Mbox::recognise(head) {
+pub struct MarkedMailbox(batch::Marked);
+
+impl Reader for MarkedMailbox {
+    fn recognise(item: &mut Item) -> Result<Recognition<Self>, Fault> {
+        Ok(batch::Marked::recognise(item.content()).map(Self).into())
+    }
+
+    fn read(&self, item: Item, output: &dyn Output) -> Result<(), Fault> {
+        let start = item.content_start();
+        output.split(item, &self.0, start, &SourceName::File)
+    }
+}
+
+pub struct Mbox(mbox::Mbox, SourceName);
+
+impl Reader for Mbox {
+    fn recognise(item: &mut Item) -> Result<Recognition<Self>, Fault> {
+        let Some(mbox) = mbox::Mbox::recognise(item.content()) else { return Ok(Recognition::No) };
+        let start = item.content_start();
         // Programs that keep a message a file, under a number, often leave the envelope line on it.
-        let is_numbered = name.contains(|c: char| c.is_ascii_digit())
-            && !matches!(extension.as_str(), "mbox" | "mbx");
-        let is_alone = (is_numbered || extension == "eml")
+        let is_numbered = item.name.contains(|c: char| c.is_ascii_digit())
+            && !matches!(item.extension.as_str(), "mbox" | "mbx");
+        let is_alone = (is_numbered || item.extension == "eml")
             && [GLANCE, 32 * GLANCE]
                 .iter()
-                .all(|&size| mbox.find_start(&stream.peek(size)[start..]).is_none());
-        let source = if is_alone { Source::Folder } else { Source::File };
-        return Some(Format::Many(Many { source, ..Many::new(mbox, start) }));
+                .all(|&size| mbox.find_start(&item.stream.peek(size)[start..]).is_none());
+        let source = if is_alone { SourceName::Folder } else { SourceName::File };
+        Ok(Recognition::Yes(Self(mbox, source)))
     }
-    let needed = if matches!(extension.as_str(), "eml" | "emlx") { 1 } else { 3 };
-    (headers::evidence(emlx_message(head).unwrap_or(head)) >= needed)
-        .then_some(Format::One(Single::Message))
+
+    fn read(&self, item: Item, output: &dyn Output) -> Result<(), Fault> {
+        let start = item.content_start();
+        output.split(item, &self.0, start, &self.1)
+    }
+}
+
+pub struct MessageFile;
+
+impl Reader for MessageFile {
+    fn recognise(item: &mut Item) -> Result<Recognition<Self>, Fault> {
+        let needed = if matches!(item.extension.as_str(), "eml" | "emlx") { 1 } else { 3 };
+        let head = item.content();
+        Ok(Recognition::when(headers::evidence(emlx_message(head).unwrap_or(head)) >= needed, Self))
+    }
+
+    fn read(&self, item: Item, output: &dyn Output) -> Result<(), Fault> {
+        output.whole(item, &|bytes| Ok(parse(bytes)?))
+    }
 }
 
 /// Reads one message, with or without its mbox or emlx wrapping.

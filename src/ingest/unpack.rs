@@ -1,0 +1,145 @@
+//! Taking the compression and the other outer encodings off a file, within the limit on its growth.
+
+use std::io::{self, BufReader, Read};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+
+use super::fault::Fault;
+use super::limits::{EXPANSION_ALLOWANCE, EXPANSION_RATIO, WRAPPING_DEPTH};
+use super::stream::{CountingReader, GLANCE, Stream};
+
+/// The memory that an xz file may ask for, in kilobytes. `xz -9` needs 65 MB.
+const XZ_MEMORY_KB: u32 = 1 << 20;
+
+/// The window of `zstd --long=31`, with which large dumps are often packed.
+const ZSTD_WINDOW_LOG: u32 = 31;
+
+/// Counts the bytes of one file as they come off the disk and out of the decompressors.
+#[derive(Default)]
+pub struct Meter {
+    packed: AtomicU64,
+    unpacked: AtomicU64,
+}
+
+impl Meter {
+    /// Records that the file has been read up to `offset`. Returns how much of that is new.
+    pub fn reach(&self, offset: u64) -> u64 {
+        offset.saturating_sub(self.packed.fetch_max(offset, Relaxed))
+    }
+
+    /// Wraps a decompressor, which then fails once the file has grown past the limit.
+    pub fn limit<'a>(&'a self, reader: impl Read + 'a) -> impl Read + 'a {
+        let on_read = |count| {
+            let allowed = EXPANSION_ALLOWANCE + EXPANSION_RATIO * self.packed.load(Relaxed);
+            if self.unpacked.fetch_add(count, Relaxed) <= allowed {
+                return Ok(());
+            }
+            Err(io::Error::other(Fault::OverLimit(format!(
+                "unpacks to more than the limit of {EXPANSION_RATIO} times its size"
+            ))))
+        };
+        CountingReader { reader, on_read }
+    }
+}
+
+/// The content of a file or member.
+pub struct Unpacked<'a> {
+    pub stream: Stream<'a>,
+    /// Whether anything was taken off, so that offsets in the stream are not those of the file.
+    pub was_wrapped: bool,
+}
+
+/// Takes off each layer of compression, and turns UTF-16 into UTF-8.
+pub fn unpack<'a>(mut stream: Stream<'a>, meter: &'a Meter) -> Result<Unpacked<'a>, Fault> {
+    for depth in 0..=WRAPPING_DEPTH {
+        let Some(wrapping) = Wrapping::recognise(stream.peek(GLANCE)) else {
+            return Ok(Unpacked { stream, was_wrapped: depth > 0 });
+        };
+        stream = Stream::new(meter.limit(wrapping.decoder(stream)?), u64::MAX);
+    }
+    Err(Fault::OverLimit(format!("compressed more than the limit of {WRAPPING_DEPTH} times over")))
+}
+
+/// One layer around the content.
+enum Wrapping {
+    Gzip,
+    Bzip2,
+    Xz,
+    Zstd,
+    /// A mailbox from the classic Mac OS, whose lines end with a carriage return alone.
+    MacLines,
+    Utf16(&'static Encoding),
+}
+
+impl Wrapping {
+    fn recognise(head: &[u8]) -> Option<Self> {
+        match head {
+            [0x1F, 0x8B, 8, ..] => Some(Self::Gzip),
+            [b'B', b'Z', b'h', b'1'..=b'9', 0x31, 0x41, 0x59, ..] => Some(Self::Bzip2),
+            [0xFD, b'7', b'z', b'X', b'Z', 0, ..] => Some(Self::Xz),
+            // The second form is a skippable frame, with which `pzstd` starts its files.
+            [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Some(Self::Zstd),
+            _ if is_mac_mailbox(head) => Some(Self::MacLines),
+            _ => utf16(head).map(Self::Utf16),
+        }
+    }
+
+    fn decoder<'a>(self, stream: Stream<'a>) -> io::Result<Box<dyn Read + 'a>> {
+        Ok(match self {
+            Self::Gzip => Box::new(flate2::read::MultiGzDecoder::new(stream)),
+            Self::Bzip2 => Box::new(bzip2::read::MultiBzDecoder::new(stream)),
+            Self::Xz => {
+                let reader = BufReader::new(stream);
+                Box::new(lzma_rust2::XzReader::new_mem_limit(reader, true, XZ_MEMORY_KB))
+            }
+            Self::Zstd => {
+                let mut decoder = zstd::Decoder::new(stream)?;
+                decoder.window_log_max(ZSTD_WINDOW_LOG)?;
+                Box::new(decoder)
+            }
+            Self::MacLines => Box::new(MacLineReader(stream)),
+            Self::Utf16(encoding) => {
+                let mut builder = encoding_rs_io::DecodeReaderBytesBuilder::new();
+                Box::new(builder.encoding(Some(encoding)).strip_bom(true).build(stream))
+            }
+        })
+    }
+}
+
+fn is_mac_mailbox(head: &[u8]) -> bool {
+    head.starts_with(b"From ") && head.contains(&b'\r') && !head.contains(&b'\n')
+}
+
+/// Turns carriage returns into line feeds.
+struct MacLineReader<R>(R);
+
+impl<R: Read> Read for MacLineReader<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.read(buffer)?;
+        for byte in &mut buffer[..count] {
+            if *byte == b'\r' {
+                *byte = b'\n';
+            }
+        }
+        Ok(count)
+    }
+}
+
+/// UTF-16 shows itself by a byte order mark, or by opening with eight ASCII characters.
+fn utf16(head: &[u8]) -> Option<&'static Encoding> {
+    let opens_with_ascii = |unit: fn([u8; 2]) -> u16| {
+        let Some(start) = head.get(..16) else { return false };
+        start.chunks(2).all(|pair| matches!(unit([pair[0], pair[1]]), 0x09..=0x7E))
+    };
+    let is_utf32 = head.starts_with(b"\xFF\xFE\0\0");
+    if is_utf32 {
+        None
+    } else if head.starts_with(b"\xFF\xFE") || opens_with_ascii(u16::from_le_bytes) {
+        Some(UTF_16LE)
+    } else if head.starts_with(b"\xFE\xFF") || opens_with_ascii(u16::from_be_bytes) {
+        Some(UTF_16BE)
+    } else {
+        None
+    }
+}

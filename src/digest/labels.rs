@@ -3,10 +3,10 @@
 
 use rayon::prelude::*;
 
-use super::weights::{Weighted, Weighting, weigh};
+use super::weights::{WeightedTerm, Weighting, weigh};
 use crate::analysis::{folded_words, is_unspaced};
 use crate::document::Row;
-use crate::index::Index;
+use crate::index::{Damaged, Index};
 
 const MOST_TERMS: usize = 21;
 /// The label is one of this many heaviest terms.
@@ -33,17 +33,17 @@ pub struct Wording<'a> {
 
 /// What a cluster is called, and its other terms.
 #[derive(Clone, Debug, Default)]
-pub struct Name {
+pub struct ClusterName {
     pub label: String,
     pub terms: Vec<Term>,
 }
 
 #[derive(Clone)]
-struct Choice {
+struct Candidate {
     text: String,
     /// What its words are compared by.
     roots: Vec<String>,
-    weighted: Weighted,
+    weighted: WeightedTerm,
 }
 
 /// The stems of a text's words. In a script without spaces, pairs of characters serve as words.
@@ -61,13 +61,13 @@ fn alike(a: &str, b: &str) -> bool {
     short == long || short.len() >= 5 && long.len() <= short.len() + 2 && long.starts_with(short)
 }
 
-impl Choice {
+impl Candidate {
     fn overlaps(&self, roots: &[String]) -> bool {
         self.roots.iter().any(|own| roots.iter().any(|root| alike(own, root)))
     }
 
     /// This with a pair of unspaced characters joined on, if they are parts of one longer word.
-    fn joined(&self, pair: &Choice) -> Option<String> {
+    fn joined(&self, pair: &Candidate) -> Option<String> {
         let (own, other) = (self.weighted.documents as f32, pair.weighted.documents as f32);
         let [first, second] = pair.text.chars().collect::<Vec<_>>()[..] else { return None };
         // Parts of one word are in much the same documents.
@@ -85,21 +85,27 @@ impl Choice {
 }
 
 /// A cluster's terms without those that repeat a heavier one or that nobody wants to see.
-fn readable(index: &Index, weighted: &[Weighted], unwanted: &[Vec<String>]) -> Vec<Choice> {
+fn readable(
+    index: &Index,
+    weighted: &[WeightedTerm],
+    unwanted: &[Vec<String>],
+) -> Result<Vec<Candidate>, Damaged> {
     let is_lone_character = |text: &str| text.chars().count() == 1;
-    let has_words =
-        weighted.iter().any(|weighted| !is_lone_character(index.spelling(weighted.term)));
-    let mut chosen: Vec<Choice> = Vec::new();
+    let mut has_words = false;
+    for weighted in weighted {
+        has_words |= !is_lone_character(index.vocabulary().spelling(weighted.term)?);
+    }
+    let mut chosen: Vec<Candidate> = Vec::new();
     for &weighted in weighted {
-        let text = index.spelling(weighted.term);
+        let text = index.vocabulary().spelling(weighted.term)?;
         let is_weak = weighted.weight <= 0.0 && chosen.len() >= 3;
         if is_weak
             || has_words && is_lone_character(text)
-            || index.columns.term_weights[weighted.term.index()].is_name()
+            || index.vocabulary().weight(weighted.term).is_name()
         {
             continue;
         }
-        let choice = Choice { text: text.to_owned(), roots: roots(index, text), weighted };
+        let choice = Candidate { text: text.to_owned(), roots: roots(index, text), weighted };
         if unwanted.iter().any(|phrase| phrase.iter().all(|root| choice.roots.contains(root))) {
             continue;
         }
@@ -129,32 +135,39 @@ fn readable(index: &Index, weighted: &[Weighted], unwanted: &[Vec<String>]) -> V
                     && weighted.documents > 1
                     && weighted.documents as f32 >= PHRASE_SHARE * documents(first)
                 {
-                    chosen[first] = Choice { weighted: chosen[first].weighted, ..choice };
+                    chosen[first] = Candidate { weighted: chosen[first].weighted, ..choice };
                     repeated[1..].iter().rev().for_each(|&at| drop(chosen.remove(at)));
                 }
             }
         }
     }
     chosen.truncate(MOST_TERMS);
-    chosen
+    Ok(chosen)
 }
 
 /// Names sibling clusters. None gets a label that is `taken`, or that another has.
-pub fn name(index: &Index, clusters: &[&[Row]], wording: Wording, taken: &[String]) -> Vec<Name> {
+pub fn name_clusters(
+    index: &Index,
+    clusters: &[&[Row]],
+    wording: Wording,
+    taken: &[String],
+) -> Result<Vec<ClusterName>, Damaged> {
     let unwanted: Vec<_> = wording
         .unwanted
         .iter()
         .map(|text| roots(index, text))
         .filter(|roots| !roots.is_empty())
         .collect();
-    let weighted = weigh(index, clusters, wording.weighting);
-    let mut choices: Vec<Vec<Choice>> =
-        weighted.par_iter().map(|terms| readable(index, terms, &unwanted)).collect();
+    let weighted = weigh(index, clusters, wording.weighting)?;
+    let mut choices: Vec<Vec<Candidate>> = weighted
+        .par_iter()
+        .map(|terms| readable(index, terms, &unwanted))
+        .collect::<Result<_, _>>()?;
 
     // The cluster of which a term is most telling gets the first claim to it.
     let mut claims = Vec::new();
     for (cluster, choices) in choices.iter().enumerate() {
-        for (at, Choice { weighted, roots, .. }) in choices.iter().enumerate() {
+        for (at, Candidate { weighted, roots, .. }) in choices.iter().enumerate() {
             // Words that a text is about come up again and again in it, or stand in its title.
             let merit = match wording.weighting {
                 Weighting::Information => {
@@ -180,7 +193,7 @@ pub fn name(index: &Index, clusters: &[&[Row]], wording: Wording, taken: &[Strin
         }
     }
 
-    let name = |(cluster, (choices, label)): (usize, (&mut Vec<Choice>, Option<usize>))| {
+    let name = |(cluster, (choices, label)): (usize, (&mut Vec<Candidate>, Option<usize>))| {
         let label = match label {
             Some(at) => choices.remove(at).text,
             None => format!(
@@ -192,7 +205,7 @@ pub fn name(index: &Index, clusters: &[&[Row]], wording: Wording, taken: &[Strin
         let terms = choices
             .drain(..)
             .map(|choice| Term { text: choice.text, weight: choice.weighted.weight });
-        Name { label, terms: terms.collect() }
+        ClusterName { label, terms: terms.collect() }
     };
-    choices.iter_mut().zip(labels).enumerate().map(name).collect()
+    Ok(choices.iter_mut().zip(labels).enumerate().map(name).collect())
 }

@@ -4,8 +4,9 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::choice::choice;
 use crate::document::Row;
-use crate::index::Index;
+use crate::index::{Damaged, Index};
 use crate::vector::{Entry, TermId};
 
 /// How many documents are read for all clusters together, and the fewest for one.
@@ -18,19 +19,21 @@ const MANY_THREADS: usize = 6;
 /// How many of a cluster's terms go on to be chosen from.
 const CANDIDATES: usize = 64;
 
-/// How the terms of a digest are weighted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Weighting {
-    /// By how much they set a cluster apart from its siblings
-    #[default]
-    Information,
-    /// By how often they occur in it
-    Frequency,
+choice! {
+    /// How the terms of a digest are weighted.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+    #[serde(rename_all = "lowercase")]
+    pub enum Weighting {
+        /// By how much they set a cluster apart from its siblings
+        #[default]
+        Information = "information",
+        /// By how often they occur in it
+        Frequency = "frequency",
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Weighted {
+pub struct WeightedTerm {
     pub term: TermId,
     pub weight: f32,
     /// How many of the sampled documents hold it.
@@ -42,7 +45,7 @@ pub struct Weighted {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct TermTally {
     documents: u32,
     quarters: u32,
     damped: f32,
@@ -50,17 +53,17 @@ struct Tally {
     last_unit: u32,
 }
 
-struct Sample {
-    terms: HashMap<TermId, Tally>,
+struct ClusterSample {
+    terms: HashMap<TermId, TermTally>,
     /// How many documents it stands for.
     size: f32,
     /// How many of them each sampled one stands for.
     scale: f32,
 }
 
-impl Sample {
+impl ClusterSample {
     /// With `by_thread`, the first messages of a thread count as one document.
-    fn new(index: &Index, rows: &[Row], most: usize, by_thread: bool) -> Self {
+    fn new(index: &Index, rows: &[Row], most: usize, by_thread: bool) -> Result<Self, Damaged> {
         let together = |a: &Row, b: &Row| index.thread(*a) == index.thread(*b);
         let size = if by_thread { rows.chunk_by(together).count() } else { rows.len() };
         let step = size.div_ceil(most).max(1);
@@ -69,28 +72,30 @@ impl Sample {
             true => rows.chunk_by(together).step_by(step).collect(),
             false => rows.chunks(step).map(|rows| &rows[..1]).collect(),
         };
-        let mut terms = HashMap::<TermId, Tally>::with_capacity_and_hasher(
+        let mut terms = HashMap::<TermId, TermTally>::with_capacity_and_hasher(
             sampled.len() * 12,
             Default::default(),
         );
         for (unit, number) in sampled.iter().zip(1..) {
             let unit = &unit[..unit.len().min(MOST_OF_A_THREAD)];
-            // Less than one occurrence is a word that was only quoted.
-            for count in unit
-                .iter()
-                .flat_map(|&row| index.counts(row))
-                .filter(|count| count.quarters >= Entry::ONCE)
-            {
+            for count in unit.iter().flat_map(|&row| index.similarity().term_counts(row)) {
+                let count = count?;
+                // Less than one occurrence is a word that was only quoted.
+                if count.quarters < Entry::ONCE {
+                    continue;
+                }
                 let tally = terms
                     .entry(TermId(count.term))
-                    .or_insert(Tally { first_unit: number, ..Tally::default() });
-                tally.documents +=
-                    u32::from(std::mem::replace(&mut tally.last_unit, number) != number);
+                    .or_insert(TermTally { first_unit: number, ..TermTally::default() });
+                if tally.last_unit != number {
+                    tally.last_unit = number;
+                    tally.documents += 1;
+                }
                 tally.quarters = tally.quarters.saturating_add(count.quarters);
                 tally.damped += Entry::new(TermId(0), count.quarters).damped() / unit.len() as f32;
             }
         }
-        Self { terms, size: size as f32, scale: size as f32 / sampled.len().max(1) as f32 }
+        Ok(Self { terms, size: size as f32, scale: size as f32 / sampled.len().max(1) as f32 })
     }
 }
 
@@ -101,15 +106,21 @@ fn information(inside: f32, size: f32, outside: f32, rest: f32, prior: f32) -> f
 }
 
 /// Each cluster's heaviest terms, heaviest first.
-pub fn weigh(index: &Index, clusters: &[&[Row]], weighting: Weighting) -> Vec<Vec<Weighted>> {
+pub fn weigh(
+    index: &Index,
+    clusters: &[&[Row]],
+    weighting: Weighting,
+) -> Result<Vec<Vec<WeightedTerm>>, Damaged> {
     let most = FEWEST.max(SAMPLE / clusters.len().max(2));
     let mut threads =
         clusters.iter().flat_map(|rows| rows.chunk_by(|&a, &b| index.thread(a) == index.thread(b)));
     let by_thread = weighting == Weighting::Information
         && index.about().has_threads
         && threads.nth(MANY_THREADS * clusters.len()).is_some();
-    let samples: Vec<Sample> =
-        clusters.par_iter().map(|rows| Sample::new(index, rows, most, by_thread)).collect();
+    let samples: Vec<ClusterSample> = clusters
+        .par_iter()
+        .map(|rows| ClusterSample::new(index, rows, most, by_thread))
+        .collect::<Result<_, _>>()?;
     let room = samples.iter().map(|sample| sample.terms.len()).sum::<usize>() / 2;
     let mut everywhere = HashMap::<TermId, f32>::with_capacity_and_hasher(room, Default::default());
     for sample in &samples {
@@ -123,12 +134,12 @@ pub fn weigh(index: &Index, clusters: &[&[Row]], weighting: Weighting) -> Vec<Ve
     let unseen = samples.iter().map(|sample| (sample.scale - 1.0) / 2.0).fold(0.0, f32::max);
     let prior = unseen.max(1.0 / clusters.len() as f32);
 
-    let heaviest = |(sample, rows): (&Sample, &&[Row])| {
+    let heaviest = |(sample, rows): (&ClusterSample, &&[Row])| {
         let fewest = if sample.size > 20.0 { 2 } else { 1 };
         let weighted = sample.terms.iter().filter(|(_, tally)| tally.documents >= fewest).map(
             |(&term, tally)| {
                 let inside = tally.documents as f32 * sample.scale;
-                let known = || index.columns.term_weights[term.index()];
+                let known = || index.vocabulary().weight(term);
                 let weight = match weighting {
                     Weighting::Frequency => {
                         tally.quarters as f32 / Entry::ONCE as f32 * sample.scale
@@ -151,7 +162,7 @@ pub fn weigh(index: &Index, clusters: &[&[Row]], weighting: Weighting) -> Vec<Ve
                         prior,
                     ),
                 };
-                Weighted {
+                WeightedTerm {
                     term,
                     weight,
                     documents: tally.documents,
@@ -160,8 +171,8 @@ pub fn weigh(index: &Index, clusters: &[&[Row]], weighting: Weighting) -> Vec<Ve
                 }
             },
         );
-        let mut weighted: Vec<Weighted> = weighted.collect();
-        let order = |a: &Weighted, b: &Weighted| {
+        let mut weighted: Vec<WeightedTerm> = weighted.collect();
+        let order = |a: &WeightedTerm, b: &WeightedTerm| {
             b.weight
                 .total_cmp(&a.weight)
                 .then(b.emphasis.total_cmp(&a.emphasis))
@@ -174,7 +185,7 @@ pub fn weigh(index: &Index, clusters: &[&[Row]], weighting: Weighting) -> Vec<Ve
         weighted.sort_unstable_by(order);
         weighted
     };
-    samples.par_iter().zip(clusters).map(heaviest).collect()
+    Ok(samples.par_iter().zip(clusters).map(heaviest).collect())
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::cluster::algorithms::buckshot::rough;
 use crate::cluster::shared::assignment::Assignment;
-use crate::cluster::{Input, Partition};
+use crate::cluster::{Input, Partition, UNCLUSTERED};
 use crate::progress::{Cancelled, Progress};
 
 /// Splits a collection into about 1.5 times the square root of its size in clusters, in two
@@ -14,22 +14,26 @@ pub fn fine(input: &Input, progress: &Progress) -> Result<Partition, Cancelled> 
     let mut assignment = rough(input, wanted.isqrt(), progress)?;
     let mut groups = vec![Vec::new(); wanted.isqrt()];
     for (position, &label) in assignment.labels.iter().enumerate() {
-        groups.get_mut(label as usize).into_iter().for_each(|group| group.push(position));
+        if label != UNCLUSTERED {
+            groups[label as usize].push(position);
+        }
     }
+
+    // Each group gets its share of the clusters.
+    let k_of = |group: &[usize]| (wanted * group.len()).div_ceil(input.rows.len().max(1)).max(1);
     let split = |group: &Vec<usize>| {
         let rows: Vec<_> = group.iter().map(|&position| input.rows[position]).collect();
-        let k = (wanted * group.len()).div_ceil(input.rows.len().max(1)).max(1);
-        Ok((k, rough(&Input { rows: &rows, ..*input }, k, progress)?))
+        rough(&Input { rows: &rows, ..*input }, k_of(group), progress)
     };
-    let splits: Vec<(usize, Assignment)> =
-        groups.par_iter().map(split).collect::<Result<_, _>>()?;
-    let mut first = 0;
-    for (group, (k, split)) in groups.iter().zip(splits) {
-        for (i, &position) in group.iter().enumerate() {
-            assignment.labels[position] = first + split.labels[i];
-            assignment.scores[position] = split.scores[i];
+    let splits: Vec<Assignment> = groups.par_iter().map(split).collect::<Result<_, _>>()?;
+
+    let mut first_label = 0;
+    for (group, split) in groups.iter().zip(splits) {
+        for (index, &position) in group.iter().enumerate() {
+            assignment.labels[position] = first_label + split.labels[index];
+            assignment.scores[position] = split.scores[index];
         }
-        first += k as u32;
+        first_label += k_of(group) as u32;
     }
     Ok(Partition::new(input, assignment))
 }

@@ -1,89 +1,154 @@
-//! Joins clusters bottom-up, each time the two whose union loses the least information.
+//! Merges clusters bottom-up, each time the two whose union loses the least information.
 
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 
-use super::mixture::{Block, Mixture, gain, inverse};
+use super::mixture::{Lanes, Mixture, gain, inverse};
+use super::tuning::{HEAVY_SHARE, TINY_SHARE, VARIED_TERMS};
 use crate::progress::{Cancelled, Progress};
-use crate::vector::{LANES, Table};
+use crate::vector::{DenseVectors, LANES};
 
-/// A cluster with less than this part of an even share of the rows is joined first. A clump of
-/// near-copies holds much information, but nobody wants a pane for it.
-const TINY: f32 = 0.12;
-/// Unless it has this part of an even share of the weight and is [`varied`], as a few books among
-/// many notes are.
-const WEIGHTY: f32 = 0.25;
-
-/// The mixture with its clusters joined until k are left.
+/// The mixture with its clusters merged until k are left.
 pub fn merge<'a>(
     mixture: &Mixture<'a>,
     k: usize,
     progress: &Progress,
 ) -> Result<Mixture<'a>, Cancelled> {
-    let (mut counts, mut masses) = (mixture.counts.clone(), mixture.masses.clone());
-    let surprises = &mixture.evidence.surprises;
-    let mut alive: Vec<_> = (0..mixture.k()).collect();
-    let mut targets = alive.clone();
-    let mut sizes = mixture.sizes();
-    let tiny = TINY * sizes.iter().sum::<f32>() / k as f32;
-    let weighty = WEIGHTY * masses.as_flattened().iter().sum::<f32>() / k as f32;
-    let is_substantial =
-        |a: usize| sizes[a] < tiny && masses.as_flattened()[a] >= weighty && varied(mixture, a);
-    let substantial: Vec<bool> = (0..mixture.k()).map(is_substantial).collect();
-    // The fit of each cluster's union with each one up to itself.
-    let mut fits = Vec::new();
-    for &cluster in &alive {
+    let mut merger = Merger::new(mixture, k, progress)?;
+    // By cluster: the one that it has become a part of.
+    let mut targets = merger.remaining.clone();
+    while merger.remaining.len() > k {
         progress.check()?;
-        fits.push(unions(&counts, &masses[..=cluster / LANES], surprises, cluster));
-    }
-    while alive.len() > k {
-        progress.check()?;
-        // A cluster's union with itself has its distribution, and twice its fit.
-        let loss = |a: usize, b: usize| (fits[a][a] + fits[b][b]) / 2.0 - fits[a][b];
-        let stands = |a: usize| sizes[a] >= tiny || substantial[a];
-        let cost = |a: usize, b: usize| (stands(a) && stands(b), loss(a, b), a, b);
-        let costs = alive
-            .iter()
-            .enumerate()
-            .flat_map(|(i, &a)| alive[..i].iter().map(move |&b| cost(a, b)));
-        let cheapest = costs.reduce(|x, y| if y < x { y } else { x });
-        let Some((_, _, gone, kept)) = cheapest else { break };
-        for column in 0..counts.columns() {
-            let line = counts.line_mut(column);
-            line[kept] += line[gone];
-        }
-        masses.as_flattened_mut()[kept] += masses.as_flattened()[gone];
-        sizes[kept] += sizes[gone];
-        alive.retain(|&cluster| cluster != gone);
-        targets.iter_mut().filter(|target| **target == gone).for_each(|target| *target = kept);
-        let joined = unions(&counts, &masses, surprises, kept);
-        for &other in &alive {
-            fits[other.max(kept)][other.min(kept)] = joined[other];
+        let Some(MergeCost { absorbed, kept, .. }) = merger.cheapest() else { break };
+        merger.merge(absorbed, kept);
+        for target in &mut targets {
+            if *target == absorbed {
+                *target = kept;
+            }
         }
     }
-    let targets: Vec<_> = targets.iter().map(|t| alive.partition_point(|a| a < t)).collect();
+    for target in &mut targets {
+        *target = merger.remaining.partition_point(|cluster| cluster < target);
+    }
     Ok(mixture.regrouped(&targets, k))
 }
 
-/// Whether a cluster's weight is spread over clearly more terms than any one row has.
-fn varied(mixture: &Mixture, cluster: usize) -> bool {
-    let longest = mixture.evidence.matrix.iter().map(<[_]>::len).max().unwrap_or(0);
-    let counts = (0..mixture.counts.columns()).map(|column| mixture.counts.line(column)[cluster]);
-    let squares: f32 = counts.map(|count| count * count).sum();
-    mixture.masses.as_flattened()[cluster].powi(2) >= 1.25 * longest as f32 * squares
+/// A merge that could be made. The lowest is the best.
+#[derive(PartialEq, PartialOrd)]
+struct MergeCost {
+    both_deserve_a_pane: bool,
+    loss: f64,
+    absorbed: usize,
+    kept: usize,
 }
 
-/// For each cluster in `masses`: how well its union with `cluster` predicts the union's counts.
-fn unions(counts: &Table, masses: &[Block], surprises: &[f32], cluster: usize) -> Vec<f64> {
-    let (mut fits, own_mass) = (Vec::new(), masses.as_flattened()[cluster]);
-    dispatch!(Level::new(), simd => for (block, masses) in masses.iter().enumerate() {
-        let scale = inverse(f32x8::from_slice(simd, masses) + own_mass);
-        let mut sums = f32x8::splat(simd, 0.0);
-        for (column, &surprise) in surprises.iter().enumerate() {
-            let own = counts.block(column, cluster / LANES)[cluster % LANES];
-            let union = f32x8::from_slice(simd, counts.block(column, block)) + own;
-            sums += gain(union * scale, surprise) * union;
+/// A mixture's clusters, part of the way through merging.
+struct Merger<'a> {
+    inverse_priors: &'a [f32],
+    counts: DenseVectors,
+    masses: Vec<Lanes>,
+    sizes: Vec<f32>,
+    /// The clusters that no other has absorbed, in rising order.
+    remaining: Vec<usize>,
+    /// By cluster, and by each cluster up to itself: how well their union predicts its own counts.
+    fits: Vec<Vec<f64>>,
+    /// A smaller cluster than this is merged first, unless it is spared.
+    min_size: f32,
+    is_spared: Vec<bool>,
+}
+
+impl<'a> Merger<'a> {
+    fn new(mixture: &Mixture<'a>, k: usize, progress: &Progress) -> Result<Self, Cancelled> {
+        let sizes = mixture.sizes();
+        let masses = mixture.masses.as_flattened();
+        let min_size = TINY_SHARE * sizes.iter().sum::<f32>() / k as f32;
+        let min_mass = HEAVY_SHARE * masses.iter().sum::<f32>() / k as f32;
+        let mut is_spared = Vec::new();
+        for (cluster, &size) in sizes.iter().enumerate() {
+            let is_tiny_but_heavy = size < min_size && masses[cluster] >= min_mass;
+            is_spared.push(is_tiny_but_heavy && has_varied_terms(mixture, cluster));
         }
-        fits.extend(sums.to_array().map(f64::from));
-    });
-    fits
+        let mut merger = Self {
+            inverse_priors: &mixture.sample.inverse_priors,
+            counts: mixture.counts.clone(),
+            masses: mixture.masses.clone(),
+            sizes,
+            remaining: (0..mixture.k()).collect(),
+            fits: Vec::new(),
+            min_size,
+            is_spared,
+        };
+        for cluster in 0..mixture.k() {
+            progress.check()?;
+            merger.fits.push(merger.fits_of_unions(cluster, cluster / LANES + 1));
+        }
+        Ok(merger)
+    }
+
+    fn deserves_a_pane(&self, cluster: usize) -> bool {
+        self.sizes[cluster] >= self.min_size || self.is_spared[cluster]
+    }
+
+    fn cheapest(&self) -> Option<MergeCost> {
+        let mut cheapest: Option<MergeCost> = None;
+        for (index, &a) in self.remaining.iter().enumerate() {
+            for &b in &self.remaining[..index] {
+                let cost = MergeCost {
+                    both_deserve_a_pane: self.deserves_a_pane(a) && self.deserves_a_pane(b),
+                    // A cluster's union with itself has its distribution, and twice its fit.
+                    loss: (self.fits[a][a] + self.fits[b][b]) / 2.0 - self.fits[a][b],
+                    absorbed: a,
+                    kept: b,
+                };
+                if cheapest.as_ref().is_none_or(|cheapest| cost < *cheapest) {
+                    cheapest = Some(cost);
+                }
+            }
+        }
+        cheapest
+    }
+
+    fn merge(&mut self, absorbed: usize, kept: usize) {
+        for column in 0..self.counts.columns() {
+            let line = self.counts.line_mut(column);
+            line[kept] += line[absorbed];
+        }
+        let masses = self.masses.as_flattened_mut();
+        masses[kept] += masses[absorbed];
+        self.sizes[kept] += self.sizes[absorbed];
+        self.remaining.retain(|&cluster| cluster != absorbed);
+
+        let fits = self.fits_of_unions(kept, self.masses.len());
+        for &other in &self.remaining {
+            self.fits[other.max(kept)][other.min(kept)] = fits[other];
+        }
+    }
+
+    /// For each cluster of the first `blocks` blocks: how well its union with `cluster` predicts
+    /// the union's counts.
+    fn fits_of_unions(&self, cluster: usize, blocks: usize) -> Vec<f64> {
+        let own_mass = self.masses.as_flattened()[cluster];
+        let mut fits = Vec::new();
+        dispatch!(Level::new(), simd => for block in 0..blocks {
+            let scale = inverse(f32x8::from_slice(simd, &self.masses[block]) + own_mass);
+            let mut sums = f32x8::splat(simd, 0.0);
+            for (column, &inverse_prior) in self.inverse_priors.iter().enumerate() {
+                let own = self.counts.block(column, cluster / LANES)[cluster % LANES];
+                let union = f32x8::from_slice(simd, self.counts.block(column, block)) + own;
+                sums += gain(union * scale, inverse_prior) * union;
+            }
+            fits.extend(sums.to_array().map(f64::from));
+        });
+        fits
+    }
+}
+
+/// Whether a cluster's weight is spread over clearly more terms than any one row has.
+fn has_varied_terms(mixture: &Mixture, cluster: usize) -> bool {
+    let longest_row = mixture.sample.matrix.iter().map(<[_]>::len).max().unwrap_or(0);
+    let mut squares = 0.0;
+    for column in 0..mixture.counts.columns() {
+        squares += mixture.counts.line(column)[cluster].powi(2);
+    }
+    let effective_terms = mixture.masses.as_flattened()[cluster].powi(2) / squares;
+    effective_terms >= VARIED_TERMS * longest_row as f32
 }

@@ -2,58 +2,33 @@
 //!
 //! `docs/method.md` gives the reasons for each stage.
 
-mod evidence;
+mod fill;
 mod merge;
 mod mixture;
 mod place;
 #[cfg(test)]
 mod tests;
+mod training;
+mod tuning;
 mod units;
 
 use rayon::prelude::*;
 
-use self::evidence::Evidence;
+use self::fill::fill_empty_clusters;
 use self::merge::merge;
 use self::mixture::Mixture;
-use self::place::{fill, place};
+use self::place::place;
+use self::training::TrainingSample;
+use self::tuning::{
+    CLOSING_SHARPNESS, Effort, MAX_CLUSTERS_TO_MERGE, MIN_OPENING_ROWS, OPENING_SHARE,
+    OPENING_SHARPNESS, ROUGH_BUDGET, ROUGH_PASSES, SHARPNESS, sample_budget,
+};
 use self::units::Units;
 use crate::cluster::shared::assignment::Assignment;
 use crate::cluster::shared::sample::{Random, rank};
 use crate::cluster::{Input, Partition};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::LANES;
-
-/// How much work goes into a fit.
-struct Effort {
-    /// The entries that the sample may cost, for each `LANES` clusters.
-    budget: usize,
-    /// The most fits to choose among.
-    attempts: usize,
-    /// Passes before the first merge, and after the last.
-    opening: usize,
-    closing: usize,
-    /// Each merge divides the number of surplus clusters by this.
-    taper: usize,
-}
-
-const THOROUGH: Effort =
-    Effort { budget: MOST_BUDGET, attempts: 8, opening: 8, closing: 5, taper: 2 };
-/// For `BRISK_ROWS` documents or `BRISK_K` clusters and more, where a thorough fit would drag.
-const BRISK: Effort = Effort { budget: 260_000, attempts: 2, opening: 4, closing: 2, taper: 4 };
-const BRISK_ROWS: usize = 100_000;
-const BRISK_K: usize = 33;
-const MOST_BUDGET: usize = 1_000_000;
-/// The budget of `rough`, for each cluster.
-const ROUGH_BUDGET: usize = 12_000;
-
-/// With more clusters than this, joining them costs more than it gains.
-const MOST_TO_MERGE: usize = 96;
-/// The share of the sample that the first pass covers.
-const OPENING_SHARE: f32 = 0.3;
-/// The sharpness of the first pass, of those between merges, and of the closing ones.
-const SOFT: f32 = 8.0;
-const FIRM: f32 = 16.0;
-const HARD: f32 = 24.0;
 
 /// Splits a set into k clusters, or into fewer if it has fewer distinct documents.
 pub fn buckshot(
@@ -64,22 +39,14 @@ pub fn buckshot(
 ) -> Result<Partition, Cancelled> {
     let k = k.min(input.rows.len()).max(1);
     let units = Units::new(input);
-    let effort = if input.rows.len() < BRISK_ROWS && k < BRISK_K { &THOROUGH } else { &BRISK };
-    let budget = MOST_BUDGET.min(effort.budget * k.div_ceil(LANES));
-    let evidence = Evidence::draw(&units, budget, seed, progress)?;
+    let sample = TrainingSample::draw(&units, sample_budget(k), seed, progress)?;
+    let mixture = best_fit(&sample, k, seed, progress)?;
 
-    // Attempts come in pairs, since most machines run two for the price of one. Small sets can
-    // afford more.
-    let pairs = (budget / 2 / (evidence.cost * k.div_ceil(LANES)).max(1)).max(1);
-    let attempts = (0..effort.attempts.min(2 * pairs)).into_par_iter();
-    let attempt = |number| fit(&evidence, k, effort, rank(number as u64, seed), progress);
-    let attempts: Vec<_> = attempts.map(attempt).collect::<Result<_, _>>()?;
-    let best = attempts.iter().fold(&attempts[0], |a, b| if b.0 > a.0 { b } else { a });
-
-    let mut assignment = place(&units, &best.1, progress)?;
-    fill(&units, &mut assignment, k, progress)?;
-    let partition = Partition::new(input, units.spread(assignment));
+    let mut assignment = place(&units, &mixture, progress)?;
+    fill_empty_clusters(&units, &mut assignment, k, progress)?;
+    let partition = Partition::new(input, units.by_position(assignment));
     if partition.clusters < k && input.threads.is_some() {
+        // There are too few threads to go round, so the set is split by document.
         return buckshot(&Input { threads: None, ..*input }, k, seed, progress);
     }
     Ok(partition)
@@ -88,46 +55,82 @@ pub fn buckshot(
 /// Up to k clusters at a fraction of the cost, where it matters only that members are alike.
 pub fn rough(input: &Input, k: usize, progress: &Progress) -> Result<Assignment, Cancelled> {
     let units = Units::new(input);
-    let evidence = Evidence::draw(&units, k * ROUGH_BUDGET, 0, progress)?;
-    let rows = evidence.matrix.rows();
-    let mut mixture = Mixture::dealt(&evidence, k.min(rows).max(1), rows, &mut Random::new(0));
-    for _ in 0..5 {
-        mixture.pass(rows, FIRM, progress)?;
+    let sample = TrainingSample::draw(&units, k * ROUGH_BUDGET, 0, progress)?;
+    let rows = sample.matrix.rows();
+    let mut mixture = Mixture::random(&sample, k.min(rows).max(1), rows, &mut Random::new(0));
+    for _ in 0..ROUGH_PASSES {
+        mixture.pass(rows, SHARPNESS, progress)?;
     }
-    Ok(units.spread(place(&units, &mixture, progress)?))
+    Ok(units.by_position(place(&units, &mixture, progress)?))
 }
 
-/// One attempt, with its score: finds about twice too many clusters, then joins them.
-fn fit<'a>(
-    evidence: &'a Evidence,
+/// The result of one attempt.
+struct Fit<'a> {
+    mixture: Mixture<'a>,
+    /// How well the mixture predicts the rows of the sample, each of them left out in turn.
+    score: f64,
+}
+
+/// Makes several attempts in parallel, and keeps the best; of equal ones, the first.
+fn best_fit<'a>(
+    sample: &'a TrainingSample,
     k: usize,
-    effort: &Effort,
     seed: u64,
     progress: &Progress,
-) -> Result<(f64, Mixture<'a>), Cancelled> {
-    let rows = evidence.matrix.rows();
+) -> Result<Mixture<'a>, Cancelled> {
+    let effort = Effort::new(sample.cost, k);
+    let attempt = |number: usize| fit(sample, k, effort, rank(number as u64, seed), progress);
+    let mut fits: Vec<Fit> =
+        (0..effort.attempts).into_par_iter().map(attempt).collect::<Result<_, _>>()?;
+    let mut best = fits.remove(0);
+    for other in fits {
+        if other.score > best.score {
+            best = other;
+        }
+    }
+    Ok(best.mixture)
+}
+
+/// One attempt: finds about twice too many clusters, and then merges them.
+fn fit<'a>(
+    sample: &'a TrainingSample,
+    k: usize,
+    effort: Effort,
+    seed: u64,
+    progress: &Progress,
+) -> Result<Fit<'a>, Cancelled> {
+    let rows = sample.matrix.rows();
     let k = k.min(rows).max(1);
-    let many = (2 * k.max(LANES)).next_multiple_of(LANES);
-    let many = many.min(rows / 3).min(MOST_TO_MERGE).max(k);
+    let too_many = (2 * k.max(LANES)).next_multiple_of(LANES);
+    let too_many = too_many.min(rows / 3).min(MAX_CLUSTERS_TO_MERGE).max(k);
 
     // The early passes only find the rough shape, for which a part of the sample is enough.
-    let first = (rows as f32 * OPENING_SHARE).max(rows.min(1000) as f32);
-    let mut mixture = Mixture::dealt(evidence, many, first as usize, &mut Random::new(seed));
-    for pass in 1..=effort.opening {
-        let between = |a: f32, b: f32| a * (b / a).powf(pass as f32 / effort.opening as f32);
-        let reached = rows.min(between(first, rows as f32).ceil() as usize);
-        mixture.pass(reached, between(SOFT, FIRM), progress)?;
+    let first_rows = (rows as f32 * OPENING_SHARE).max(rows.min(MIN_OPENING_ROWS) as f32);
+    let mut random = Random::new(seed);
+    let mut mixture = Mixture::random(sample, too_many, first_rows as usize, &mut random);
+    for pass in 1..=effort.opening_passes {
+        let done = pass as f32 / effort.opening_passes as f32;
+        let reached = interpolate(first_rows, rows as f32, done).ceil() as usize;
+        let sharpness = interpolate(OPENING_SHARPNESS, SHARPNESS, done);
+        mixture.pass(reached.min(rows), sharpness, progress)?;
     }
     while mixture.k() > k {
-        mixture = merge(&mixture, k + (mixture.k() - k) / effort.taper, progress)?;
+        let surplus = mixture.k() - k;
+        mixture = merge(&mixture, k + surplus / 2, progress)?;
         if mixture.k() > k {
-            mixture.pass(rows, FIRM, progress)?;
-            mixture.pass(rows, FIRM, progress)?;
+            for _ in 0..effort.merging_passes {
+                mixture.pass(rows, SHARPNESS, progress)?;
+            }
         }
     }
     let mut score = 0.0;
-    for _ in 0..effort.closing {
-        score = mixture.pass(rows, HARD, progress)?;
+    for _ in 0..effort.closing_passes {
+        score = mixture.pass(rows, CLOSING_SHARPNESS, progress)?;
     }
-    Ok((score, mixture))
+    Ok(Fit { mixture, score })
+}
+
+/// The value that lies a fraction of the way from `start` to `end`, on a logarithmic scale.
+fn interpolate(start: f32, end: f32, fraction: f32) -> f32 {
+    start * (end / start).powf(fraction)
 }

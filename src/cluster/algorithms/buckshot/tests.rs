@@ -36,9 +36,9 @@ fn places_the_documents_that_the_sample_left_out() {
     let (set, progress) = (Planted::new(4, 500), Progress::default());
     let input = set.input();
     let units = Units::new(&input);
-    let evidence = Evidence::draw(&units, 4000, 0, &progress).unwrap();
-    assert!(evidence.matrix.rows() < 200);
-    let (_, mixture) = fit(&evidence, 4, &BRISK, 0, &progress).unwrap();
+    let sample = TrainingSample::draw(&units, 4000, 0, &progress).unwrap();
+    assert!(sample.matrix.rows() < 200);
+    let mixture = best_fit(&sample, 4, 0, &progress).unwrap();
     let partition = Partition::new(&input, place(&units, &mixture, &progress).unwrap());
     assert_eq!(set.purity(&partition), 1.0);
 }
@@ -46,8 +46,8 @@ fn places_the_documents_that_the_sample_left_out() {
 #[test]
 fn the_sample_is_filled_even_if_few_documents_are_usable() {
     let set = Planted::of((0..5000).map(|i| if i % 100 == 0 { vec![0, i] } else { Vec::new() }));
-    let evidence = Evidence::draw(&Units::new(&set.input()), 2000, 0, &Progress::default());
-    assert_eq!(evidence.unwrap().matrix.rows(), 50);
+    let sample = TrainingSample::draw(&Units::new(&set.input()), 2000, 0, &Progress::default());
+    assert_eq!(sample.unwrap().matrix.rows(), 50);
 }
 
 #[test]
@@ -149,7 +149,7 @@ proptest! {
 }
 
 #[test]
-fn a_large_set_is_placed_as_well_by_its_common_terms() {
-    let set = Planted::new(4, super::BRISK_ROWS / 4);
+fn a_set_far_larger_than_its_sample_is_placed_well() {
+    let set = Planted::new(4, 25_000);
     assert!(set.purity(&scatter(&set.input(), 4)) > 0.999);
 }

@@ -1,4 +1,7 @@
 //! Footers, signatures and templates, learned as the lines that recur under many subjects.
+//!
+//! Subjects are counted, not messages, because a line that is quoted all through one long thread
+//! is that thread's topic.
 
 use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
@@ -7,79 +10,48 @@ use rayon::slice::ParallelSliceMut;
 use super::batch::{TokenisedLine, TokenisedText};
 use super::layout::LineRole;
 
-/// Under fewer subjects than this, a repeated line is just a repeated line.
-const FEWEST_SUBJECTS: usize = 3;
-const TEMPLATE_RUN: usize = 3;
+/// A line under only two subjects may just be from a thread whose subject changed.
+const MIN_SUBJECTS: usize = 3;
+/// A line needs this many subjects before its share of all subjects counts, since in a small
+/// collection any share is easily reached.
+const MIN_SUBJECTS_FOR_SHARE: usize = 5;
 
-/// How sure it is that a recurring line carries no topic.
+/// A footer has at least this many words; a single one is more likely a name.
+const MIN_FOOTER_WORDS: u8 = 2;
+/// A footer stands at the foot under at least this percentage of its subjects. Quoting moves it
+/// elsewhere now and then.
+const MIN_PERCENT_AT_FOOT: usize = 80;
+/// A footer is found under one subject in this many. The bar is low, since a collection can mix
+/// many lists.
+const FOOTER_ONE_IN: usize = 500;
+/// The same for a line that mostly one person sends, which is otherwise their signature and should
+/// stay searchable.
+const PERSONAL_FOOTER_ONE_IN: usize = 10;
+
+/// People seldom write the same line of this many words by chance...
+const MIN_SENTENCE_WORDS: u8 = 5;
+/// ...so such a line is a template if it is found under one subject in this many.
+const SENTENCE_TEMPLATE_ONE_IN: usize = 200;
+/// A shorter line must be much commoner.
+const TEMPLATE_ONE_IN: usize = 20;
+/// Titles of fewer words, such as "Question 2", are alike by chance.
+const MIN_TEMPLATE_TITLE_WORDS: u8 = 3;
+/// This many recurring lines in a row are a template, however rare each of them is.
+const MIN_TEMPLATE_RUN: usize = 3;
+
+/// The sender of a quoted line, or of a document that is not a message.
+const UNKNOWN_SENDER: u32 = 0;
+
+/// What a recurring line is, in rising order of certainty that it carries no topic. Indexes store
+/// the numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Recurrence {
     /// It may be a much-pasted error or line of code, so it is dropped only at the foot of a text.
-    Common,
+    Common = 0,
     /// One sender's signature, or a robot's template. Never clustered.
-    Template,
+    Template = 1,
     /// A list's or a company's footer. Never clustered, and searched only on request.
-    Footer,
-}
-
-/// One occurrence of a line in the sample that is learned from.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct LineOccurrence {
-    hash: u32,
-    subject: u32,
-    /// Who wrote it; 0 if that is unknown, as for a quoted line.
-    sender: u32,
-    words: u8,
-    at_foot_of_message: bool,
-    is_title: bool,
-}
-
-/// A title and a line of text with the same words are different lines.
-fn hash(line: TokenisedLine) -> u32 {
-    if line.role() == LineRole::Title { !line.hash } else { line.hash }
-}
-
-/// One hash for all of a text's own lines.
-fn whole_hash(lines: &[TokenisedLine]) -> u32 {
-    let own = lines.iter().filter(|line| line.role() == LineRole::Body);
-    own.fold(1, |hash: u32, line| (hash.rotate_left(7) ^ line.hash).wrapping_mul(0x9E37_79B1))
-}
-
-impl LineOccurrence {
-    /// A whole text, as if it were one line.
-    pub fn whole(lines: &[TokenisedLine], subject: u32) -> Self {
-        Self {
-            hash: whole_hash(lines),
-            subject,
-            sender: 0,
-            words: 0,
-            at_foot_of_message: false,
-            is_title: false,
-        }
-    }
-
-    pub fn new(
-        line: TokenisedLine,
-        text: TokenisedText,
-        subject: u32,
-        sender: u32,
-    ) -> Option<Self> {
-        let sender = match line.role() {
-            LineRole::Body | LineRole::Frame => sender,
-            LineRole::Quote | LineRole::QuotedFrame => 0,
-            LineRole::Title if text.is_message() => 0,
-            _ => return None,
-        };
-        let at_foot_of_message = line.at_foot() && text.is_message();
-        (line.words > 0).then_some(Self {
-            hash: hash(line),
-            is_title: line.role() == LineRole::Title,
-            subject,
-            sender,
-            words: line.words,
-            at_foot_of_message,
-        })
-    }
+    Footer = 2,
 }
 
 /// A learned line, as an index stores it.
@@ -90,59 +62,185 @@ pub struct BoilerplateLine {
     recurrence: u32,
 }
 
-pub fn learn(mut occurrences: Vec<LineOccurrence>, subjects: usize) -> Vec<BoilerplateLine> {
-    occurrences.par_sort_unstable();
-    let lines = occurrences.chunk_by(|a, b| a.hash == b.hash);
-    let learned = lines.filter_map(|line| {
-        Some(BoilerplateLine { hash: line[0].hash, recurrence: classify(line, subjects)? as u32 })
-    });
-    learned.collect()
+impl BoilerplateLine {
+    fn recurrence(self) -> Recurrence {
+        match self.recurrence {
+            0 => Recurrence::Common,
+            1 => Recurrence::Template,
+            _ => Recurrence::Footer,
+        }
+    }
 }
 
-fn classify(line: &[LineOccurrence], all_subjects: usize) -> Option<Recurrence> {
-    let by_subject = || line.chunk_by(|a, b| a.subject == b.subject);
-    let subjects = by_subject().count();
-    if subjects < FEWEST_SUBJECTS {
-        return None;
-    }
-    // Within a subject the known senders sort last.
-    let mut senders: Vec<u32> = by_subject().map(|same| same[same.len() - 1].sender).collect();
-    senders.retain(|&sender| sender != 0);
-    senders.sort_unstable();
-    let from_one = senders.chunk_by(|a, b| a == b).map(<[u32]>::len).max().unwrap_or(0);
-    let personal = from_one >= FEWEST_SUBJECTS && from_one * 2 > senders.len();
-    let at_foot = by_subject().filter(|same| same.iter().any(|o| o.at_foot_of_message)).count();
-    let one_in = |parts: usize| subjects >= 5 && subjects * parts >= all_subjects;
-    let words = line[0].words;
+/// The hash under which a line is learned. A title and a line of text with the same words differ.
+fn line_hash(line: TokenisedLine) -> u32 {
+    if line.role() == LineRole::Title { !line.hash } else { line.hash }
+}
 
-    if line[0].is_title {
-        // Subjects that differ only in their numbers, as those of digests do.
-        Some(if subjects >= 5 && words >= 3 { Recurrence::Template } else { Recurrence::Common })
-    } else if words >= 2 && at_foot * 5 >= subjects * 4 && one_in(if personal { 10 } else { 500 }) {
-        Some(Recurrence::Footer)
-    } else if personal || words >= 5 && one_in(200) || one_in(20) {
-        Some(Recurrence::Template)
-    } else {
-        Some(Recurrence::Common)
+/// One hash for all the body lines of a text. Indexes store it, so the mixing must never change.
+fn body_hash(lines: &[TokenisedLine]) -> u32 {
+    let mut hash = 1u32;
+    for line in lines.iter().filter(|line| line.role() == LineRole::Body) {
+        hash = (hash.rotate_left(7) ^ line.hash).wrapping_mul(0x9E37_79B1);
+    }
+    hash
+}
+
+/// One occurrence of a line in the sample. They sort by line, then subject, then sender.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LineOccurrence {
+    hash: u32,
+    subject: u32,
+    sender: u32,
+    words: u8,
+    at_foot_of_message: bool,
+    is_title: bool,
+}
+
+impl LineOccurrence {
+    /// `None` for a line that cannot be boilerplate.
+    pub fn new(
+        line: TokenisedLine,
+        text: TokenisedText,
+        subject: u32,
+        sender: u32,
+    ) -> Option<Self> {
+        if line.words == 0 {
+            return None;
+        }
+        let sender = match line.role() {
+            LineRole::Body | LineRole::Frame => sender,
+            LineRole::Quote | LineRole::QuotedFrame => UNKNOWN_SENDER,
+            LineRole::Title if text.is_message() => UNKNOWN_SENDER,
+            LineRole::Title | LineRole::Tag | LineRole::Blob | LineRole::Blank => return None,
+        };
+        Some(Self {
+            hash: line_hash(line),
+            subject,
+            sender,
+            words: line.words,
+            at_foot_of_message: line.at_foot() && text.is_message(),
+            is_title: line.role() == LineRole::Title,
+        })
+    }
+
+    /// The whole body of a text as if it were one line, which is how form letters are found.
+    pub fn of_whole_body(lines: &[TokenisedLine], subject: u32) -> Self {
+        Self {
+            hash: body_hash(lines),
+            subject,
+            sender: UNKNOWN_SENDER,
+            words: 0,
+            at_foot_of_message: false,
+            is_title: false,
+        }
+    }
+}
+
+/// Finds the recurring lines of a sample that has `all_subjects` different subjects.
+pub fn learn(mut occurrences: Vec<LineOccurrence>, all_subjects: usize) -> Vec<BoilerplateLine> {
+    occurrences.par_sort_unstable();
+    let mut learned = Vec::new();
+    for same_line in occurrences.chunk_by(|a, b| a.hash == b.hash) {
+        if let Some(stats) = LineStats::of(same_line) {
+            let recurrence = stats.classify(all_subjects) as u32;
+            learned.push(BoilerplateLine { hash: same_line[0].hash, recurrence });
+        }
+    }
+    learned
+}
+
+/// What the sample shows of one recurring line.
+struct LineStats {
+    words: u8,
+    is_title: bool,
+    /// How many subjects it is found under.
+    subjects: usize,
+    /// Under how many of those it stands at the foot of a message.
+    subjects_at_foot: usize,
+    /// Whether one person sends it under most of the subjects where the sender is known.
+    is_personal: bool,
+}
+
+impl LineStats {
+    /// Sums up the sorted occurrences of one line. `None` if it does not recur enough.
+    fn of(occurrences: &[LineOccurrence]) -> Option<Self> {
+        let by_subject = occurrences.chunk_by(|a, b| a.subject == b.subject);
+        let subjects = by_subject.clone().count();
+        if subjects < MIN_SUBJECTS {
+            return None;
+        }
+        let mut senders = Vec::new();
+        let mut subjects_at_foot = 0;
+        for same_subject in by_subject {
+            // Within a subject the known senders sort last.
+            let sender = same_subject[same_subject.len() - 1].sender;
+            if sender != UNKNOWN_SENDER {
+                senders.push(sender);
+            }
+            if same_subject.iter().any(|occurrence| occurrence.at_foot_of_message) {
+                subjects_at_foot += 1;
+            }
+        }
+        senders.sort_unstable();
+        let most_from_one = senders.chunk_by(|a, b| a == b).map(<[u32]>::len).max().unwrap_or(0);
+        Some(Self {
+            words: occurrences[0].words,
+            is_title: occurrences[0].is_title,
+            subjects,
+            subjects_at_foot,
+            is_personal: most_from_one >= MIN_SUBJECTS && most_from_one * 2 > senders.len(),
+        })
+    }
+
+    fn classify(&self, all_subjects: usize) -> Recurrence {
+        if self.is_footer(all_subjects) {
+            Recurrence::Footer
+        } else if self.is_template(all_subjects) {
+            Recurrence::Template
+        } else {
+            Recurrence::Common
+        }
+    }
+
+    fn is_footer(&self, all_subjects: usize) -> bool {
+        let one_in = if self.is_personal { PERSONAL_FOOTER_ONE_IN } else { FOOTER_ONE_IN };
+        !self.is_title
+            && self.words >= MIN_FOOTER_WORDS
+            && self.subjects_at_foot * 100 >= self.subjects * MIN_PERCENT_AT_FOOT
+            && self.has_share(one_in, all_subjects)
+    }
+
+    fn is_template(&self, all_subjects: usize) -> bool {
+        if self.is_title {
+            // These are subjects that differ only in their numbers, as those of digests do.
+            return self.subjects >= MIN_SUBJECTS_FOR_SHARE
+                && self.words >= MIN_TEMPLATE_TITLE_WORDS;
+        }
+        let is_sentence = self.words >= MIN_SENTENCE_WORDS;
+        let one_in = if is_sentence { SENTENCE_TEMPLATE_ONE_IN } else { TEMPLATE_ONE_IN };
+        self.is_personal || self.has_share(one_in, all_subjects)
+    }
+
+    /// Whether it is found under at least one subject in `one_in`.
+    fn has_share(&self, one_in: usize, all_subjects: usize) -> bool {
+        self.subjects >= MIN_SUBJECTS_FOR_SHARE && self.subjects * one_in >= all_subjects
     }
 }
 
 /// The learned lines, ready to be looked up.
 #[derive(Debug, Default)]
-pub struct Boilerplate(HashMap<u32, Recurrence>);
+pub struct Boilerplate {
+    by_hash: HashMap<u32, Recurrence>,
+}
 
 impl Boilerplate {
     pub fn new(learned: &[BoilerplateLine]) -> Self {
-        let kind = |line: &BoilerplateLine| match line.recurrence {
-            0 => Recurrence::Common,
-            1 => Recurrence::Template,
-            _ => Recurrence::Footer,
-        };
-        Self(learned.iter().map(|line| (line.hash, kind(line))).collect())
+        Self { by_hash: learned.iter().map(|line| (line.hash, line.recurrence())).collect() }
     }
 
     fn recurrence(&self, line: TokenisedLine) -> Option<Recurrence> {
-        self.0.get(&hash(line)).copied()
+        self.by_hash.get(&line_hash(line)).copied()
     }
 
     /// Replaces `out` with how each line of a text recurs. In a message, common lines that come in
@@ -155,26 +253,32 @@ impl Boilerplate {
     ) {
         out.clear();
         out.extend(lines.iter().map(|&line| self.recurrence(line)));
-        let title = lines
-            .iter()
-            .take_while(|line| matches!(line.role(), LineRole::Tag | LineRole::Title))
-            .count();
-        for run in out[title..]
-            .split_mut(Option::is_none)
-            .filter(|run| text.is_message() && run.len() >= TEMPLATE_RUN)
-        {
-            run.iter_mut().for_each(|line| *line = (*line).max(Some(Recurrence::Template)));
+        if !text.is_message() {
+            return;
+        }
+        let in_title =
+            |line: &&TokenisedLine| matches!(line.role(), LineRole::Tag | LineRole::Title);
+        let title_lines = lines.iter().take_while(in_title).count();
+        for run in out[title_lines..].split_mut(Option::is_none) {
+            if run.len() < MIN_TEMPLATE_RUN {
+                continue;
+            }
+            for recurrence in run {
+                if *recurrence == Some(Recurrence::Common) {
+                    *recurrence = Some(Recurrence::Template);
+                }
+            }
         }
     }
 
-    /// Whether the same text, numbers and addresses aside, stands under many subjects.
+    /// Whether the same body, numbers and addresses aside, is found under many subjects.
     pub fn is_form_letter(&self, lines: &[TokenisedLine]) -> bool {
-        self.0.contains_key(&whole_hash(lines))
+        self.by_hash.contains_key(&body_hash(lines))
     }
 
-    /// Whether a line is a footer in this text: the same words higher up are the author's own.
+    /// Whether a line is a footer in this text. The same words higher up are the author's own.
     pub fn is_footer(&self, line: TokenisedLine, text: TokenisedText) -> bool {
-        let placed = line.at_foot() || line.role() != LineRole::Body;
-        placed && text.is_message() && self.recurrence(line) == Some(Recurrence::Footer)
+        let is_own_text = line.role() == LineRole::Body && !line.at_foot();
+        !is_own_text && text.is_message() && self.recurrence(line) == Some(Recurrence::Footer)
     }
 }

@@ -1,26 +1,43 @@
 //! Text to counted terms: cleaning, language, stems and phrases. Knows nothing of formats or the
 //! index.
+//!
+//! 1. The `Tokeniser` gives each line of a document a role (`layout`), splits it into words and
+//!    adds those to a `TokenBatch`.
+//! 2. The `ModelLearner` finds the usual language, the boilerplate and the phrases in a sample of
+//!    the batches. The result is a `TextModel`.
+//! 3. The `TermCounter` uses that model to count the terms of each text.
 
+mod addresses;
 mod batch;
 mod boilerplate;
-mod count;
+mod counter;
+mod folding;
 mod language;
 mod layout;
+mod line_rules;
 mod model;
+mod names;
+mod phrases;
 mod subject;
+mod term;
 mod tokeniser;
-mod tokens;
+mod word_lists;
+mod words;
 
 pub use batch::{MAX_WORD_BYTES, TokenBatch, TokenisedText};
 pub use boilerplate::BoilerplateLine;
-pub use count::{TermCount, TermCounter, TermKey, TermStats, ThreadContext};
+pub use counter::{TermCounter, TermStats, ThreadContext};
+pub use folding::{fold, fold_into, folded_words};
 pub use language::Language;
 pub use layout::{LineRole, is_rule};
 #[allow(unused_imports)] // SHIM
 pub use model::{LearnedModel, ModelLearner, TextModel, TextOrigin};
+#[allow(unused_imports)] // SHIM
+pub use names::{display_name, name_hashes};
 pub use subject::Subject;
+pub use term::{TermCount, TermKey};
 pub use tokeniser::Tokeniser;
-pub use tokens::{fold, fold_into, folded_words, is_unspaced, words};
+pub use words::{is_unspaced, words};
 
 // SHIM
 #[allow(unused_imports)]
@@ -33,32 +50,15 @@ pub use self::{
 
 use crate::document::{Document, Kind};
 
-/// The terms of a typed text, with their counts in quarters. A few words don't give away their
-/// language, so `usual` is taken unless they do.
+/// The terms of a typed text, with their counts in quarters. A few words seldom give away their
+/// language, so `usual` is assumed unless they do.
 pub fn terms_of(text: &str, usual: Language) -> Vec<(TermKey, u32)> {
     let mut tokeniser = Tokeniser::default();
     tokeniser.add(&Document { kind: Kind::File, text: text.to_owned(), ..Document::default() });
     let model = TextModel::new(usual, &[], &[]);
     let mut counter = TermCounter::new(&tokeniser.batch, &model);
+    let no_thread = ThreadContext { has_thread: false, is_participant: &|_| false };
     let mut counts = Vec::new();
-    let alone = ThreadContext { has_thread: false, is_participant: &|_| false };
-    counter.count(tokeniser.batch.texts[0], &alone, &mut counts);
+    counter.count(tokeniser.batch.texts[0], &no_thread, &mut counts);
     counts.iter().map(|count| (counter.tallies[count.term as usize].key, count.quarters)).collect()
-}
-
-/// The hashes of the words of a person's name, as [`ThreadContext::is_participant`] is asked them.
-pub fn name_hashes(author: &str) -> Vec<u64> {
-    let name = display_name(author);
-    let hash = |(range, _): (std::ops::Range<usize>, _)| {
-        let mut lower = String::new();
-        tokens::lower_into(&name[range], &mut lower);
-        xxhash_rust::xxh3::xxh3_64(lower.as_bytes())
-    };
-    words(name).map(hash).collect()
-}
-
-/// The name in `Name <address>`; empty if there is only an address.
-pub fn display_name(author: &str) -> &str {
-    let name = author.split('<').next().unwrap_or_default().trim();
-    if name.contains('@') || name.contains(" at ") { "" } else { name }
 }

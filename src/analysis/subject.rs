@@ -6,11 +6,17 @@ const REPLY_MARKS: [&str; 10] =
     ["re", "aw", "antw", "sv", "vs", "odp", "res", "rif", "回复", "答复"];
 const FORWARD_MARKS: [&str; 6] = ["fw", "fwd", "wg", "tr", "rv", "转发"];
 
+/// The colon of a mark comes within this many characters, which leaves room for `Antw[12]:`.
+const MAX_MARK_CHARS: usize = 9;
+/// Longer text in brackets is part of the subject, not the tag of a list.
+const MAX_TAG_BYTES: usize = 40;
+
 /// A title, split where its own words begin.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Subject<'a> {
     /// The marks and tags in front.
     pub prefix: &'a str,
+    /// The rest.
     pub bare: &'a str,
     pub is_reply: bool,
 }
@@ -25,31 +31,44 @@ impl<'a> Subject<'a> {
         let mut rest = title.trim_start();
         let mut is_reply = false;
         loop {
-            if let Some((after, reply)) = after_mark(rest) {
-                is_reply |= reply;
+            if let Some(after) = strip_mark(rest, &REPLY_MARKS) {
+                is_reply = true;
                 rest = after;
-            } else if let Some(after) = after_tag(rest).filter(|_| kind == Kind::Message) {
+            } else if let Some(after) = strip_mark(rest, &FORWARD_MARKS) {
+                rest = after;
+            } else if kind == Kind::Message
+                && let Some(after) = strip_tag(rest)
+            {
                 rest = after;
             } else {
-                let prefix = &title[..title.len() - rest.len()];
-                return Self { prefix, bare: rest.trim_end(), is_reply };
+                break;
             }
         }
+        let prefix = &title[..title.len() - rest.len()];
+        Self { prefix, bare: rest.trim_end(), is_reply }
     }
 }
 
-fn after_mark(title: &str) -> Option<(&str, bool)> {
-    let (colon, found) = title.char_indices().take(9).find(|(_, c)| matches!(c, ':' | '：'))?;
-    let mark =
-        title[..colon].trim_end_matches(|c: char| c.is_ascii_digit() || "[]()^ ".contains(c));
-    let among = |marks: &[&str]| marks.iter().any(|known| known.eq_ignore_ascii_case(mark));
-    let after = title[colon + found.len_utf8()..].trim_start();
-    (among(&REPLY_MARKS) || among(&FORWARD_MARKS)).then(|| (after, among(&REPLY_MARKS)))
+/// What follows the mark, if the title starts with one of `marks`, as in `Re:` or `Re[2]:`.
+fn strip_mark<'a>(title: &'a str, marks: &[&str]) -> Option<&'a str> {
+    let mut opening = title.char_indices().take(MAX_MARK_CHARS);
+    let (colon_at, colon) = opening.find(|(_, c)| matches!(c, ':' | '：'))?;
+    let is_reply_count = |c: char| c.is_ascii_digit() || "[]()^ ".contains(c);
+    let mark = title[..colon_at].trim_end_matches(is_reply_count);
+    if !marks.iter().any(|known| known.eq_ignore_ascii_case(mark)) {
+        return None;
+    }
+    Some(title[colon_at + colon.len_utf8()..].trim_start())
 }
 
-fn after_tag(title: &str) -> Option<&str> {
+/// What follows the tag, if the title starts with one, as in `[club]`, and has more to it.
+fn strip_tag(title: &str) -> Option<&str> {
     let (tag, after) = title.strip_prefix('[')?.split_once(']')?;
-    (tag.len() <= 40 && !after.trim().is_empty()).then(|| after.trim_start())
+    let after = after.trim_start();
+    if tag.len() > MAX_TAG_BYTES || after.is_empty() {
+        return None;
+    }
+    Some(after)
 }
 
 #[cfg(test)]

@@ -5,29 +5,41 @@ use std::ops::Range;
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::addresses::find_addresses;
 use super::batch::{TokenBatch, TokenisedLine, TokenisedText, Word, WordToken};
-use super::language::{LanguageVotes, WordLists};
-use super::layout::{ClassifiedLine, LineRole, lay_out};
+use super::folding::lower_into;
+use super::layout::{ClassifiedLine, LineRole, classify_lines};
 use super::subject::Subject;
-use super::tokens::{Gap, lower_into, words};
+use super::word_lists::LanguageVotes;
+use super::words::{Gap, words};
 use crate::document::{Document, Kind};
 
-const LINES_AT_ONCE: usize = 32;
+/// Lines are handled in groups of this many: enough for long loops, and few enough that their
+/// words stay in the cache.
+const LINES_PER_GROUP: usize = 32;
+/// Room for the words of a group of ordinary lines, so that the buffer seldom grows.
+const WORDS_PER_GROUP: usize = 16 * LINES_PER_GROUP;
+/// The opening of a text is enough to tell its language by: this many lines...
 const VOTING_LINES: usize = 200;
+/// ...and this many words of each.
 const VOTING_WORDS: usize = 200;
+/// A line with at least this many numbers, and fewer words than numbers, is a row of figures. A
+/// date alone has three.
+const MIN_NUMBERS_IN_FIGURES: usize = 4;
 
 /// Fills a batch.
 #[derive(Default)]
 pub struct Tokeniser {
     pub batch: TokenBatch,
-    /// By the key of a spelling: its number.
-    numbers: HashMap<u64, u32>,
-    /// By word: the last text in which it voted for a language.
-    voted: Vec<u32>,
+    /// By `spelling_key`: the word's index in the batch.
+    word_numbers: HashMap<u64, u32>,
+    /// By word: the last text, counted from one, in which it voted for a language.
+    last_voted_in: Vec<u32>,
+    /// A buffer for a word in lower case.
     lower: String,
 }
 
-/// A word of the document in hand.
+/// A word that has been split off but not yet numbered.
 struct RawWord<'a> {
     key: u64,
     spelling: &'a str,
@@ -36,152 +48,171 @@ struct RawWord<'a> {
     gap: Gap,
 }
 
-/// A short spelling's own bytes, or else its hash with a byte that no text has.
-#[inline]
-fn key(line: &str, word: Range<usize>) -> u64 {
-    let (bytes, length) = (&line.as_bytes()[word.start..], word.len());
-    match bytes.first_chunk() {
-        _ if length > 8 => xxh3_64(&bytes[..length]) | 0xF8,
-        Some(&chunk) => u64::from_le_bytes(chunk) & (u64::MAX >> (64 - 8 * length)),
-        None => bytes[..length].iter().rev().fold(0, |key, &byte| key << 8 | u64::from(byte)),
-    }
-}
-
 impl Tokeniser {
-    /// Splitting, numbering and summing up are loops of their own, since the last two wait for
-    /// memory, and a processor overlaps such waits only where it can foresee the branches.
+    /// Appends a document to the batch, as one text.
     pub fn add(&mut self, document: &Document) {
-        let subject = Subject::of(document);
-        let is_reply = subject.is_reply || !document.references.is_empty();
-        let mut lines = lay_out(&document.text, document.kind, is_reply);
-        lines.retain(|line| !matches!(line.role, LineRole::Blank | LineRole::Blob));
-        let title = [(subject.prefix, LineRole::Tag), (subject.bare, LineRole::Title)];
-        lines.splice(..0, title.map(|(text, role)| ClassifiedLine { text, role, at_foot: false }));
-
-        let first_line = self.batch.lines.len() as u32;
+        let lines = lines_of(document);
+        let first_line = self.batch.lines.len();
         let mut votes = LanguageVotes::default();
-        let (mut found, mut ends) = (Vec::with_capacity(512), Vec::with_capacity(LINES_AT_ONCE));
-        for lines in lines.chunks(LINES_AT_ONCE) {
-            found.clear();
-            ends.clear();
-            for &ClassifiedLine { text, .. } in lines {
-                for (word, gap) in words(text) {
-                    let (spelling, start) = (&text[word.clone()], word.start as u32);
-                    found.push(RawWord { key: key(text, word), spelling, start, gap });
-                }
-                ends.push(found.len());
+        let mut raw_words = Vec::with_capacity(WORDS_PER_GROUP);
+        let mut line_ends = Vec::with_capacity(LINES_PER_GROUP);
+
+        // Splitting, numbering and summing up are separate loops. The last two wait for memory,
+        // and a processor overlaps such waits only where it can predict the branches.
+        for group in lines.chunks(LINES_PER_GROUP) {
+            raw_words.clear();
+            line_ends.clear();
+            for line in group {
+                split_line(line.text, &mut raw_words);
+                line_ends.push(raw_words.len());
             }
+
             let first_token = self.batch.tokens.len();
-            for word in &found {
-                let number =
-                    self.numbers.get(&word.key).copied().unwrap_or_else(|| self.new_word(word));
-                self.batch.tokens.push(WordToken(number << 4 | word.gap as u32));
+            for word in &raw_words {
+                let number = match self.word_numbers.get(&word.key) {
+                    Some(&number) => number,
+                    None => self.add_word(word),
+                };
+                self.batch.tokens.push(WordToken::new(number, word.gap));
             }
+
             let mut start = 0;
-            for (line, &end) in lines.iter().zip(&ends) {
-                if start < end {
-                    self.add_line(line, &found[start..end], first_token + start, &mut votes);
+            for (line, &end) in group.iter().zip(&line_ends) {
+                if start == end {
+                    continue;
                 }
+                let tokens = first_token + start..first_token + end;
+                let line_words = &raw_words[start..end];
+                mark_addresses(line.text, line_words, &mut self.batch.tokens[tokens.clone()]);
+                if line.role.is_own_words() && self.batch.lines.len() - first_line < VOTING_LINES {
+                    self.vote(tokens.clone(), &mut votes);
+                }
+                self.add_line(line, tokens);
                 start = end;
             }
         }
-        let (end, is_message) = (self.batch.lines.len() as u32, document.kind == Kind::Message);
+
         self.batch.texts.push(TokenisedText {
-            start: first_line,
-            end,
-            is_message: is_message.into(),
+            start: first_line as u32,
+            end: self.batch.lines.len() as u32,
+            is_message: u32::from(document.kind == Kind::Message),
             votes,
         });
     }
 
-    fn add_line(
-        &mut self,
-        line: &ClassifiedLine,
-        found: &[RawWord],
-        start: usize,
-        votes: &mut LanguageVotes,
-    ) {
-        let tokens = &mut self.batch.tokens[start..][..found.len()];
-        if found.iter().any(|word| word.gap == Gap::Dot)
-            || memchr::memchr(b'@', line.text.as_bytes()).is_some()
-        {
-            mark_addresses(line.text, found, tokens);
-        }
-        let (mut hash, mut words, mut numbers) = (0u64, 0usize, 0);
-        for token in tokens.iter() {
-            let word = self.batch.words[token.word()];
-            let counts = !token.in_address() & !word.is(Word::NUMBER);
-            let mixed = (hash.rotate_left(23) ^ word.hash).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-            hash = std::hint::select_unpredictable(counts, mixed, hash);
-            words += usize::from(counts);
-            numbers += usize::from(word.is(Word::NUMBER));
-        }
-        let text = self.batch.texts.len() as u32 + 1;
-        // The opening lines are enough to tell a language by.
-        let opening = self.batch.lines.len()
-            - self.batch.texts.last().map_or(0, |last| last.end as usize)
-            < VOTING_LINES;
-        if opening && matches!(line.role, LineRole::Title | LineRole::Body) {
-            for token in tokens.iter().take(VOTING_WORDS).filter(|token| !token.in_address()) {
-                let word = self.batch.words[token.word()];
-                if word.lists != WordLists::default()
-                    && word.is(Word::TERM)
-                    && std::mem::replace(&mut self.voted[token.word()], text) != text
-                {
-                    votes.add(word.lists);
-                }
-            }
-        }
-        self.batch.lines.push(TokenisedLine {
-            start: start as u32,
-            end: (start + found.len()) as u32,
-            hash: (hash >> 32) as u32,
-            words: words.min(255) as u8,
-            role: line.role as u8,
-            at_foot: line.at_foot.into(),
-            figures: (numbers >= 4 && numbers > words).into(),
-        });
+    /// Adds a spelling that the batch has not seen, and returns its number.
+    #[cold]
+    fn add_word(&mut self, word: &RawWord) -> u32 {
+        let number = self.batch.words.len() as u32;
+        self.word_numbers.insert(word.key, number);
+        self.lower.clear();
+        lower_into(word.spelling, &mut self.lower);
+        self.batch.words.push(Word::new(word.spelling, &self.lower));
+        self.batch.spellings.push_str(word.spelling);
+        self.batch.spelling_ends.push(self.batch.spellings.len() as u32);
+        self.last_voted_in.push(0);
+        number
     }
 
-    #[cold]
-    fn new_word(&mut self, &RawWord { key, spelling, .. }: &RawWord) -> u32 {
-        let number = self.batch.words.len() as u32;
-        self.numbers.insert(key, number);
-        self.lower.clear();
-        lower_into(spelling, &mut self.lower);
-        self.batch.words.push(Word::new(spelling, &self.lower));
-        self.batch.spellings.push_str(spelling);
-        self.batch.spelling_ends.push(self.batch.spellings.len() as u32);
-        self.voted.push(0);
-        number
+    /// Lets the function words among some tokens vote for their languages, each once in a text.
+    #[inline]
+    fn vote(&mut self, tokens: Range<usize>, votes: &mut LanguageVotes) {
+        let this_text = self.batch.texts.len() as u32 + 1;
+        for token in self.batch.tokens[tokens].iter().take(VOTING_WORDS) {
+            let word = self.batch.words[token.word()];
+            if token.in_address() || word.lists.is_empty() || !word.is_term_shaped() {
+                continue;
+            }
+            let last_voted_in = &mut self.last_voted_in[token.word()];
+            if *last_voted_in != this_text {
+                *last_voted_in = this_text;
+                votes.add(word.lists);
+            }
+        }
+    }
+
+    /// Appends a line whose tokens are already in the batch.
+    #[inline]
+    fn add_line(&mut self, line: &ClassifiedLine, tokens: Range<usize>) {
+        let mut hash = 0u64;
+        let mut hashed_words = 0usize;
+        let mut numbers = 0usize;
+        // Which words are hashed cannot be predicted, so this loop has no branches. Indexes store
+        // these hashes, so the mixing must never change.
+        for token in &self.batch.tokens[tokens.clone()] {
+            let word = self.batch.words[token.word()];
+            let is_hashed = !token.in_address() & !word.is_number();
+            let mixed = (hash.rotate_left(23) ^ word.hash).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            hash = std::hint::select_unpredictable(is_hashed, mixed, hash);
+            hashed_words += usize::from(is_hashed);
+            numbers += usize::from(word.is_number());
+        }
+        self.batch.lines.push(TokenisedLine {
+            start: tokens.start as u32,
+            end: tokens.end as u32,
+            hash: (hash >> 32) as u32,
+            words: u8::try_from(hashed_words).unwrap_or(u8::MAX),
+            role: line.role as u8,
+            at_foot: u8::from(line.at_foot),
+            is_figures: u8::from(numbers >= MIN_NUMBERS_IN_FIGURES && numbers > hashed_words),
+        });
     }
 }
 
-/// Marks the tokens of URLs and addresses, also of those written `ann at example.org`.
-fn mark_addresses(line: &str, found: &[RawWord], tokens: &mut [WordToken]) {
-    let mut mark = |span: Range<usize>| {
-        let [first, end] = [span.start, span.end]
-            .map(|at| found.partition_point(|word| (word.start as usize) < at));
-        tokens[first..end].iter_mut().for_each(|token| token.0 |= WordToken::ADDRESS);
-    };
-    let mut before = [(0, &b""[..]); 2];
-    let mut at = 0;
-    // Splitting at every other character keeps an address apart from unspaced text around it.
-    for chunk in line.as_bytes().split(|byte| !byte.is_ascii_graphic()) {
-        let span = at..at + chunk.len();
-        at = span.end + 1;
-        if chunk.len() >= 4 {
-            let spelled_out = before[1].1 == b"at"
-                && chunk.windows(3).any(|w| {
-                    w[1] == b'.' && w[0].is_ascii_alphabetic() && w[2].is_ascii_lowercase()
-                });
-            if spelled_out {
-                mark(before[0].0..span.end);
-            } else if chunk.contains(&b'@') || chunk.windows(3).any(|w| w == b"://" || w == b"ww.")
-            {
-                mark(span.clone());
-            }
-        }
-        before = [before[1], (span.start, chunk)];
+/// The lines of a document that may have words: the two parts of its title, and then its text.
+fn lines_of(document: &Document) -> Vec<ClassifiedLine<'_>> {
+    let subject = Subject::of(document);
+    let is_reply = subject.is_reply || !document.references.is_empty();
+    let mut lines = classify_lines(&document.text, document.kind, is_reply);
+    lines.retain(|line| !matches!(line.role, LineRole::Blank | LineRole::Blob));
+    let title = [
+        ClassifiedLine::new(subject.prefix, LineRole::Tag),
+        ClassifiedLine::new(subject.bare, LineRole::Title),
+    ];
+    lines.splice(..0, title);
+    lines
+}
+
+#[inline]
+fn split_line<'a>(line: &'a str, out: &mut Vec<RawWord<'a>>) {
+    for (range, gap) in words(line) {
+        out.push(RawWord {
+            spelling: &line[range.clone()],
+            start: range.start as u32,
+            key: spelling_key(line, range),
+            gap,
+        });
     }
+}
+
+/// A number that stands for a spelling. Most spellings fit in eight bytes and are their own key.
+#[inline]
+fn spelling_key(line: &str, word: Range<usize>) -> u64 {
+    let length = word.len();
+    let bytes = &line.as_bytes()[word.start..];
+    if length > 8 {
+        // UTF-8 has no byte from 0xF8 up, so this cannot be the key of a short spelling.
+        return xxh3_64(&bytes[..length]) | 0xF8;
+    }
+    match bytes.first_chunk() {
+        // Load eight bytes at once, and mask off those past the word.
+        Some(&chunk) => u64::from_le_bytes(chunk) & (u64::MAX >> (64 - 8 * length)),
+        None => bytes[..length].iter().rev().fold(0, |key, &byte| (key << 8) | u64::from(byte)),
+    }
+}
+
+/// Marks the tokens of a line that are part of a URL or a mail address.
+#[inline]
+fn mark_addresses(line: &str, words: &[RawWord], tokens: &mut [WordToken]) {
+    let may_have_address = words.iter().any(|word| word.gap == Gap::Dot)
+        || memchr::memchr(b'@', line.as_bytes()).is_some();
+    if !may_have_address {
+        return;
+    }
+    let first_word_from = |byte| words.partition_point(|word| (word.start as usize) < byte);
+    find_addresses(line, |address| {
+        for token in &mut tokens[first_word_from(address.start)..first_word_from(address.end)] {
+            token.set_in_address();
+        }
+    });
 }

@@ -1,9 +1,11 @@
-//! Splitting text into words, and the form in which words are compared.
+//! Splitting text into words.
 
 use std::ops::Range;
 
-use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+
+/// A longer word before `++`, such as a counter in pasted code, is not the name of a language.
+const MAX_BYTES_BEFORE_PLUS_PLUS: usize = 7;
 
 /// What stands between a word and the one before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,11 +22,19 @@ pub enum Gap {
 }
 
 impl Gap {
+    /// Every gap, in the order of their numbers.
     pub const ALL: [Self; 6] =
         [Self::Break, Self::Space, Self::Hyphen, Self::Dot, Self::Underscore, Self::Joined];
 
+    /// How the gap is written between the two words of a phrase.
     pub fn as_str(self) -> &'static str {
-        ["", " ", "-", ".", "_", ""][self as usize]
+        match self {
+            Self::Break | Self::Joined => "",
+            Self::Space => " ",
+            Self::Hyphen => "-",
+            Self::Dot => ".",
+            Self::Underscore => "_",
+        }
     }
 }
 
@@ -32,9 +42,14 @@ impl Gap {
 /// Hangul has spaces, but glues particles to its words.
 pub fn is_unspaced(character: char) -> bool {
     matches!(character,
-        '\u{0E00}'..='\u{0EFF}' | '\u{1000}'..='\u{109F}' | '\u{1780}'..='\u{17FF}'
-        | '\u{3005}' | '\u{3040}'..='\u{309F}' | '\u{3400}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7A3}'
-        | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{323AF}')
+        '\u{0E00}'..='\u{0EFF}' // Thai and Lao
+        | '\u{1000}'..='\u{109F}' // Myanmar
+        | '\u{1780}'..='\u{17FF}' // Khmer
+        | '\u{3040}'..='\u{309F}' // Hiragana
+        | '\u{AC00}'..='\u{D7A3}' // Hangul
+        | '\u{3005}' // The mark that repeats an ideograph
+        | '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{323AF}' // Ideographs
+    )
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,6 +73,7 @@ fn class(character: char) -> CharClass {
     }
 }
 
+/// By byte: whether it is an ASCII letter or digit. One lookup replaces three range checks.
 static ASCII_WORD: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte = 0;
@@ -68,12 +84,13 @@ static ASCII_WORD: [bool; 256] = {
     table
 };
 
-/// The words of a text, as byte ranges.
+/// An iterator over the words of a text: the byte range of each, and the gap before it.
 pub struct WordRanges<'a> {
     text: &'a str,
     at: usize,
 }
 
+/// Splits a text into words.
 pub fn words(text: &str) -> WordRanges<'_> {
     WordRanges { text, at: 0 }
 }
@@ -85,9 +102,11 @@ impl WordRanges<'_> {
 
     /// The end of a word that is not all ASCII, scanning on from `at`.
     #[cold]
-    fn end_of_word(&self, mut at: usize, word: CharClass) -> usize {
+    fn end_of_word(&self, mut at: usize, word_class: CharClass) -> usize {
         while let Some(next) = self.character(at) {
-            if !(is_combining_mark(next) || word != CharClass::Unspaced && class(next) == word) {
+            let continues_word = is_combining_mark(next)
+                || (word_class != CharClass::Unspaced && class(next) == word_class);
+            if !continues_word {
                 break;
             }
             at += next.len_utf8();
@@ -102,8 +121,10 @@ impl Iterator for WordRanges<'_> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let bytes = self.text.as_bytes();
-        let previous = self.at;
-        let mut start = previous;
+        let previous_end = self.at;
+
+        // Skip to the first letter or digit, and find where its run ends.
+        let mut start = previous_end;
         let mut end = loop {
             let byte = *bytes.get(start)?;
             if ASCII_WORD[usize::from(byte)] {
@@ -113,22 +134,25 @@ impl Iterator for WordRanges<'_> {
                 start += 1;
             } else {
                 let first = self.character(start)?;
-                match class(first) {
-                    CharClass::Other => start += first.len_utf8(),
-                    word => break self.end_of_word(start + first.len_utf8(), word),
+                let first_class = class(first);
+                if first_class != CharClass::Other {
+                    break self.end_of_word(start + first.len_utf8(), first_class);
                 }
+                start += first.len_utf8();
             }
         };
         match bytes.get(end) {
             Some(b'+' | b'#') => end += language_suffix(&bytes[start..end], &bytes[end..]),
+            // A word that began in ASCII may go on with other letters.
             Some(0x80..) if bytes[start].is_ascii() => {
-                end = self.end_of_word(end, CharClass::Letter)
+                end = self.end_of_word(end, CharClass::Letter);
             }
             _ => {}
         }
         self.at = end;
-        let gap = match bytes[previous..start] {
-            _ if previous == 0 => Gap::Break,
+
+        let gap = match bytes[previous_end..start] {
+            _ if previous_end == 0 => Gap::Break,
             [b' '] | [b'\n'] => Gap::Space,
             [] => Gap::Joined,
             [b'-'] => Gap::Hyphen,
@@ -143,47 +167,16 @@ impl Iterator for WordRanges<'_> {
 /// How many bytes after a word belong to it, as in `C++` and `F#`.
 fn language_suffix(word: &[u8], after: &[u8]) -> usize {
     let length = match after {
-        [b'+', b'+', ..] if word.len() <= 7 && word[0].is_ascii_alphabetic() => 2,
+        [b'+', b'+', ..]
+            if word.len() <= MAX_BYTES_BEFORE_PLUS_PLUS && word[0].is_ascii_alphabetic() =>
+        {
+            2
+        }
         [b'#', ..] if word.len() == 1 && word[0].is_ascii_alphabetic() => 1,
         _ => return 0,
     };
     let goes_on = after.get(length).is_some_and(|b| b.is_ascii_alphabetic() || b"+#".contains(b));
     if goes_on { 0 } else { length }
-}
-
-/// Appends a word in lower case and composed form, which is what stemmers expect.
-pub fn lower_into(word: &str, out: &mut String) {
-    if word.is_ascii() {
-        out.extend(word.bytes().map(|byte| char::from(byte.to_ascii_lowercase())));
-    } else {
-        out.extend(word.to_lowercase().nfkc());
-    }
-}
-
-/// Appends a word as searches compare it: in lower case, without accents on Latin letters.
-pub fn fold_into(word: &str, out: &mut String) {
-    if word.is_ascii() {
-        return lower_into(word, out);
-    }
-    let mut latin = false;
-    let lower = word.to_lowercase().replace('ß', "ss");
-    let bare = lower.nfkd().filter(|&character| {
-        let mark = is_combining_mark(character);
-        latin = if mark { latin } else { character.is_ascii() };
-        !(mark && latin)
-    });
-    out.extend(bare.nfc());
-}
-
-pub fn fold(word: &str) -> String {
-    let mut folded = String::new();
-    fold_into(word, &mut folded);
-    folded
-}
-
-/// The folded words of a text.
-pub fn folded_words(text: &str) -> Vec<String> {
-    words(text).map(|(range, _)| fold(&text[range])).collect()
 }
 
 #[cfg(test)]
@@ -210,10 +203,5 @@ mod tests {
     #[test]
     fn keeps_marks_with_their_letters() {
         assert_eq!(split("cafe\u{301}s — हिन्दी Größe"), ["cafe\u{301}s", "हिन्दी", "Größe"]);
-    }
-
-    #[test]
-    fn folds_latin_accents_only() {
-        assert_eq!(folded_words("Größe CAFE\u{301} Чай ＡＢ"), ["grosse", "cafe", "чай", "ab"]);
     }
 }

@@ -1,16 +1,17 @@
 //! How similar each document is to each cluster: what the internal measures are made of.
 
-use crate::cluster::algorithms::em::Features;
-use crate::cluster::shared::nearest::Centroids;
-use crate::cluster::shared::sample::sample;
-use crate::cluster::shared::weighted::{WeightedSample, members};
-use crate::cluster::{Input, Similarity};
+use super::shared::centroids::Centroids;
+use super::shared::features::Features;
+use super::shared::labels::{cluster_sizes, labels_at};
+use super::shared::sample::sample;
+use super::{Input, Similarity, UNCLUSTERED, WeightedSample};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::Matrix;
 
-/// Term vectors cost a document one product for each cluster, but numbers one for each document.
-const TEXT_SAMPLE: usize = 50_000;
-const NUMBER_SAMPLE: usize = 4_000;
+/// With terms, a document costs one product for each cluster, so the sample can be large.
+const TEXT_SAMPLE_SIZE: usize = 50_000;
+/// With numbers, it costs one distance for each other document.
+const FEATURE_SAMPLE_SIZE: usize = 4_000;
 
 /// One document's similarities to the other documents, summed by cluster.
 #[derive(Clone, Copy, Debug)]
@@ -29,54 +30,67 @@ pub fn affinities(
     input: &Input,
     assignment: &[u32],
     progress: &Progress,
-    mut visit: impl FnMut(Affinity),
+    visit: impl FnMut(Affinity),
 ) -> Result<(), Cancelled> {
-    let clustered = |position: &u32| assignment[*position as usize] != crate::cluster::UNCLUSTERED;
-    let labels = |positions: &[u32]| -> Vec<_> {
-        positions.iter().map(|&position| assignment[position as usize]).collect()
-    };
-    let positions: Vec<_> = sample(input, TEXT_SAMPLE, 0).into_iter().filter(clustered).collect();
-    if !positions.is_empty() {
-        let set = WeightedSample::new(input, positions, Similarity::Cosine, progress)?;
-        return of_rows(&set.matrix, &labels(&set.positions), progress, visit);
+    let mut positions = sample(input, TEXT_SAMPLE_SIZE, 0);
+    positions.retain(|&position| assignment[position as usize] != UNCLUSTERED);
+    if positions.is_empty() {
+        return visit_points(input, assignment, progress, visit);
     }
-    let numbers = Features::new(input);
-    let positions: Vec<_> =
-        numbers.sample(input, NUMBER_SAMPLE, 0).into_iter().filter(clustered).collect();
-    let (labels, points) = (labels(&positions), numbers.points(&positions));
-    let (sizes, diameter) = (sizes(&labels), points.diameter().max(f64::MIN_POSITIVE));
-    for (a, &own) in labels.iter().enumerate() {
-        progress.check()?;
-        let mut sums = vec![0.0; sizes.len()];
-        for (b, &label) in labels.iter().enumerate().filter(|&(b, _)| b != a) {
-            let distance = points.square_distance(a, points.point(b)).sqrt();
-            sums[label as usize] += (1.0 - distance / diameter) as f32;
-        }
-        visit(Affinity { own: own as usize, sums: &sums, sizes: &sizes });
-    }
-    Ok(())
+    let labels = labels_at(assignment, &positions);
+    let sample = WeightedSample::new(input, positions, Similarity::Cosine, progress)?;
+    visit_rows(&sample.matrix, &labels, progress, visit)
 }
 
 /// Visits rows of length one. The sum of a row's cosines with a cluster is its product with the
 /// cluster's sum, so no pair is ever looked at.
-pub fn of_rows(
+pub fn visit_rows(
     matrix: &Matrix,
     labels: &[u32],
     progress: &Progress,
     mut visit: impl FnMut(Affinity),
 ) -> Result<(), Cancelled> {
-    let (means, sizes) = (Centroids::new(matrix, labels, Similarity::Dot), sizes(labels));
+    let means = Centroids::new(matrix, labels, Similarity::Dot);
+    let sizes = cluster_sizes(labels);
     let mut sums = vec![0.0; means.k()];
-    for (row, &own) in matrix.iter().zip(labels) {
+    for (row, &label) in matrix.iter().zip(labels) {
         progress.check()?;
         means.products(row, &mut sums);
-        sums.iter_mut().zip(&sizes).for_each(|(sum, &size)| *sum *= size as f32);
-        sums[own as usize] = (sums[own as usize] - 1.0).max(0.0);
-        visit(Affinity { own: own as usize, sums: &sums, sizes: &sizes });
+        for (sum, &size) in sums.iter_mut().zip(&sizes) {
+            *sum *= size as f32;
+        }
+        // Leave out the row's cosine with itself.
+        let own = label as usize;
+        sums[own] = (sums[own] - 1.0).max(0.0);
+        visit(Affinity { own, sums: &sums, sizes: &sizes });
     }
     Ok(())
 }
 
-fn sizes(labels: &[u32]) -> Vec<usize> {
-    members(labels).iter().map(Vec::len).collect()
+/// Visits documents that have only numeric features.
+fn visit_points(
+    input: &Input,
+    assignment: &[u32],
+    progress: &Progress,
+    mut visit: impl FnMut(Affinity),
+) -> Result<(), Cancelled> {
+    let features = Features::new(input);
+    let mut positions = features.sample(input, FEATURE_SAMPLE_SIZE, 0);
+    positions.retain(|&position| assignment[position as usize] != UNCLUSTERED);
+    let labels = labels_at(assignment, &positions);
+    let sizes = cluster_sizes(&labels);
+    let points = features.points(&positions);
+    let diameter = points.diameter().max(f64::MIN_POSITIVE);
+    for (index, &own) in labels.iter().enumerate() {
+        progress.check()?;
+        let mut sums = vec![0.0; sizes.len()];
+        for (other, &label) in labels.iter().enumerate() {
+            if other != index {
+                let distance = points.squared_distance(index, points.point(other)).sqrt();
+                sums[label as usize] += (1.0 - distance / diameter) as f32;
+            }
+        }
+        visit(Affinity { own: own as usize, sums: &sums, sizes: &sizes });
+    }
+    Ok(())
 }

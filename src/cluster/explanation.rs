@@ -1,17 +1,18 @@
 //! Why a document is in its cluster, whichever algorithm put it there.
 
-use crate::cluster::shared::nearest::Centroids;
-use crate::cluster::shared::sample::{lowest, rank};
-use crate::cluster::shared::weighted::{WeightedSample, members};
-use crate::cluster::{Input, Partition, Similarity, UNCLUSTERED};
+use super::shared::centroids::Centroids;
+use super::shared::labels::{labels_at, members};
+use super::shared::sample::sample_from;
+use super::{Input, Partition, Similarity, UNCLUSTERED, WeightedSample};
 use crate::progress::Progress;
 use crate::vector::{DenseVectors, TermId};
 
-/// The centroids of a larger set come from about this many documents.
-const SAMPLE: usize = 5_000;
+/// The centroids of a larger set come from about this many documents, since the user is waiting.
+const SAMPLE_SIZE: usize = 5_000;
 /// However small a cluster's share of the sample, this many of its members stand for it.
-const FEWEST_MEMBERS: usize = 8;
-const MOST_TERMS: usize = 10;
+const MIN_SAMPLED_MEMBERS: usize = 8;
+/// About as many terms as fit on one line.
+const MAX_TERMS: usize = 10;
 
 /// What ties a document to its cluster.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,54 +29,81 @@ pub struct Explanation {
 
 /// Explains the document at a position, unless it is in no cluster.
 pub fn explain(input: &Input, partition: &Partition, position: usize) -> Option<Explanation> {
-    let own = *partition.assignment.get(position).filter(|&&own| own != UNCLUSTERED)? as usize;
+    let own = *partition.assignment.get(position)?;
+    if own == UNCLUSTERED {
+        return None;
+    }
+    let own = own as usize;
     let k = partition.clusters;
-    let logs = partition.log_probabilities.as_ref().map(|all| &all[position * k..][..k]);
-    let (scores, terms) = match logs {
-        Some(logs) if !input.is_usable(position as u32) => {
-            (logs.iter().map(|log| log.exp()).collect(), Vec::new())
-        }
-        _ => compare(input, partition, position as u32)?,
+    let log_probabilities =
+        partition.log_probabilities.as_ref().map(|all| &all[position * k..][..k]);
+
+    let (scores, terms) = if let Some(logs) = log_probabilities
+        && !input.is_usable(position as u32)
+    {
+        (logs.iter().map(|log| log.exp()).collect(), Vec::new())
+    } else {
+        let positions = sample_around(input, partition, position as u32);
+        let labels = labels_at(&partition.assignment, &positions);
+        // Nothing can cancel this progress, so it cannot fail.
+        let sample =
+            WeightedSample::new(input, positions, Similarity::Cosine, &Progress::default()).ok()?;
+        (cosines_with_centroids(&sample, &labels, k), shared_terms(input, &sample, &labels))
     };
-    let ranking = logs.unwrap_or(&scores);
+
+    let ranking = log_probabilities.unwrap_or(&scores);
+    // `max_by` takes the last of a tie, so going backwards favours the larger cluster.
     let others = (0..k).rev().filter(|&cluster| cluster != own);
     let second = others.max_by(|&a, &b| ranking[a].total_cmp(&ranking[b]));
     let runner_up = second.map(|cluster| (cluster as u32, scores[cluster]));
     Some(Explanation { similarity: scores[own], terms, runner_up })
 }
 
-type Terms = Vec<(TermId, f32)>;
-
-/// A document's cosine with each centroid, and the terms that make up that with its own.
-fn compare(input: &Input, partition: &Partition, position: u32) -> Option<(Vec<f32>, Terms)> {
+/// The given position, followed by a sample of each cluster.
+fn sample_around(input: &Input, partition: &Partition, position: u32) -> Vec<u32> {
     let mut positions = vec![position];
     for members in members(&partition.assignment) {
-        let quota = (members.len() * SAMPLE).div_ceil(input.rows.len()).max(FEWEST_MEMBERS);
+        let share = (members.len() * SAMPLE_SIZE).div_ceil(input.rows.len());
         let others = members.into_iter().filter(|&member| member != position);
-        positions.extend(lowest(others.map(|member| (rank(input.key(member), 0), member)), quota));
+        positions.extend(sample_from(input, others, share.max(MIN_SAMPLED_MEMBERS), 0));
     }
-    let labels: Vec<_> = positions.iter().map(|&p| partition.assignment[p as usize]).collect();
-    let set =
-        WeightedSample::new(input, positions, Similarity::Cosine, &Progress::default()).ok()?;
-    let (row, centroids) =
-        (set.matrix.row(0), Centroids::new(&set.matrix, &labels, set.similarity));
-    let mut cosines = vec![0.0; centroids.k()];
-    centroids.products(row, &mut cosines);
-    cosines.resize(partition.clusters, 0.0);
+    positions
+}
 
-    let mut sum = DenseVectors::new(set.matrix.columns(), 1);
-    let fellows = set.matrix.iter().zip(&labels).filter(|(_, label)| **label == labels[0]);
-    fellows.for_each(|(fellow, _)| sum.add(0, fellow, 1.0));
-    let length = sum.lengths()[0];
-    // The space holds every term of the document that is not banned, in the order of its entries.
-    let terms = input.entries(position).iter().map(|entry| entry.term());
-    let parts = terms.filter(|term| !input.banned.contains(term)).zip(row).map(|(term, cell)| {
-        (term, cell.weight * (sum.line(cell.column as usize)[0] - cell.weight) / length)
-    });
-    let mut terms: Terms = parts.filter(|&(_, part)| part > 0.0).collect();
-    terms.sort_by(|a, b| b.1.total_cmp(&a.1));
-    terms.truncate(MOST_TERMS);
-    Some((cosines, terms))
+/// The cosine of the sample's first document with each of k centroids.
+fn cosines_with_centroids(sample: &WeightedSample, labels: &[u32], k: usize) -> Vec<f32> {
+    let centroids = Centroids::new(&sample.matrix, labels, sample.similarity);
+    let mut cosines = vec![0.0; centroids.k()];
+    centroids.products(sample.matrix.row(0), &mut cosines);
+    cosines.resize(k, 0.0);
+    cosines
+}
+
+/// The terms that the sample's first document shares with the rest of its cluster, each with its
+/// part of the cosine, largest first.
+fn shared_terms(input: &Input, sample: &WeightedSample, labels: &[u32]) -> Vec<(TermId, f32)> {
+    let mut cluster_sum = DenseVectors::new(sample.matrix.columns(), 1);
+    for (row, &label) in sample.matrix.iter().zip(labels) {
+        if label == labels[0] {
+            cluster_sum.add(0, row, 1.0);
+        }
+    }
+    let length = cluster_sum.lengths()[0];
+
+    // The row has a cell for each of the document's terms that is not banned, in the same order.
+    let terms = input.entries(sample.positions[0]).iter().map(|entry| entry.term());
+    let terms = terms.filter(|term| !input.banned.contains(term));
+    let mut shared = Vec::new();
+    for (term, cell) in terms.zip(sample.matrix.row(0)) {
+        let weight_in_others = cluster_sum.line(cell.column as usize)[0] - cell.weight;
+        let part = cell.weight * weight_in_others / length;
+        if part > 0.0 {
+            shared.push((term, part));
+        }
+    }
+    shared.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+    shared.truncate(MAX_TERMS);
+    shared
 }
 
 #[cfg(test)]

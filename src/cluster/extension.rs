@@ -1,11 +1,14 @@
 //! Carries clusters over from some examples to a whole set.
 
-use crate::cluster::shared::assignment::Assignment;
-use crate::cluster::shared::nearest::Centroids;
-use crate::cluster::shared::weighted::{WeightedSample, cluster_count};
-use crate::cluster::{Input, Partition, Similarity, UNCLUSTERED};
+use super::shared::assignment::Assignment;
+use super::shared::centroids::Centroids;
+use super::shared::labels::cluster_count;
+use super::{Input, Partition, Similarity, UNCLUSTERED, WeightedSample};
 use crate::document::Row;
 use crate::progress::{Cancelled, Progress};
+
+/// A vote is a similarity in millionths, because whole numbers add up to the same in any order.
+const VOTES_PER_SIMILARITY: f32 = 1e6;
 
 /// Gives each document the cluster whose examples' centroid is nearest. `examples` are positions
 /// with their clusters, which they keep; the rest of a thread stays together, with its examples if
@@ -16,48 +19,67 @@ pub fn extend(
     examples: &[(u32, u32)],
     progress: &Progress,
 ) -> Result<Partition, Cancelled> {
-    let mut examples: Vec<_> = examples.iter().filter(|(_, c)| *c != UNCLUSTERED).collect();
-    examples.sort_by_key(|&&(position, _)| input.key(position));
-    let mut numbers: Vec<_> = examples.iter().map(|&&(_, cluster)| cluster).collect();
-    numbers.sort_unstable();
-    numbers.dedup();
-    let label = |cluster| numbers.partition_point(|&number| number < cluster) as u32;
-    let (positions, labels): (Vec<_>, Vec<_>) = examples.iter().map(|e| (e.0, label(e.1))).unzip();
+    let mut examples = examples.to_vec();
+    examples.retain(|&(_, cluster)| cluster != UNCLUSTERED);
+    examples.sort_by_key(|&(position, _)| input.key(position));
+    let (positions, clusters): (Vec<u32>, Vec<u32>) = examples.into_iter().unzip();
 
-    let set = WeightedSample::new(input, positions, Similarity::Cosine, progress)?;
-    let mut assignment = set.spread(input, &labels, progress)?;
+    // Labels number only the clusters that have examples, so that no centroid is empty.
+    let mut cluster_by_label = clusters.clone();
+    cluster_by_label.sort_unstable();
+    cluster_by_label.dedup();
+    let label_of = |cluster: &u32| cluster_by_label.partition_point(|other| other < cluster) as u32;
+    let labels: Vec<u32> = clusters.iter().map(label_of).collect();
+
+    let sample = WeightedSample::new(input, positions, Similarity::Cosine, progress)?;
+    let mut assignment = sample.assign_all(input, &labels, progress)?;
     if let Some(threads) = input.threads {
-        let mut fixed = vec![false; input.rows.len()];
-        set.positions.iter().for_each(|&position| fixed[position as usize] = true);
-        let united = unite(input, threads, &assignment, &fixed);
-        let centroids = Centroids::new(&set.matrix, &labels, set.similarity);
-        assignment = centroids.place(input, &set.space, &united, progress)?;
+        let united = unite_threads(input, threads, &assignment, &sample.positions);
+        let centroids = Centroids::new(&sample.matrix, &labels, sample.similarity);
+        assignment = centroids.assign(input, &sample.space, &united, progress)?;
     }
-    let number = |&label: &u32| numbers.get(label as usize).copied().unwrap_or(UNCLUSTERED);
+
+    let cluster_of =
+        |&label: &u32| cluster_by_label.get(label as usize).copied().unwrap_or(UNCLUSTERED);
     Ok(Partition {
-        clusters: cluster_count(&numbers),
-        assignment: assignment.labels.iter().map(number).collect(),
+        clusters: cluster_count(&cluster_by_label),
+        assignment: assignment.labels.iter().map(cluster_of).collect(),
         centrality: assignment.scores,
         ..Partition::default()
     })
 }
 
-/// The labels once each thread has voted: its fixed documents first, and then by similarity.
-fn unite(input: &Input, threads: &[Row], assignment: &Assignment, fixed: &[bool]) -> Vec<u32> {
+/// The labels once each thread has moved to the cluster that has most of its examples, or failing
+/// that, most of its similarity. The examples themselves do not move.
+fn unite_threads(
+    input: &Input,
+    threads: &[Row],
+    assignment: &Assignment,
+    examples: &[u32],
+) -> Vec<u32> {
     let Assignment { labels, scores } = assignment;
-    let thread = |position: usize| threads[input.rows[position].index()];
-    let mut order: Vec<_> = (0..labels.len()).collect();
-    order.sort_by_key(|&position| (thread(position), labels[position]));
+    let mut is_example = vec![false; labels.len()];
+    for &position in examples {
+        is_example[position as usize] = true;
+    }
+    let support = |group: &&[usize]| {
+        let examples = group.iter().filter(|&&position| is_example[position]).count();
+        let vote = |&position: &usize| (scores[position] * VOTES_PER_SIMILARITY) as u64;
+        (examples, group.iter().map(vote).sum::<u64>())
+    };
+
+    let thread_of = |position: usize| threads[input.rows[position].index()];
+    let mut positions: Vec<usize> = (0..labels.len()).collect();
+    positions.sort_by_key(|&position| (thread_of(position), labels[position]));
     let mut united = labels.clone();
-    for members in order.chunk_by(|&a, &b| thread(a) == thread(b)) {
-        let parties = members.chunk_by(|&a, &b| labels[a] == labels[b]);
-        let winner = parties.filter(|party| labels[party[0]] != UNCLUSTERED).max_by_key(|party| {
-            // Whole numbers add up to the same in any order.
-            let votes: u64 = party.iter().map(|&member| (scores[member] * 1e6) as u64).sum();
-            (party.iter().filter(|&&member| fixed[member]).count(), votes)
-        });
-        if let Some(winner) = winner {
-            members.iter().filter(|&&m| !fixed[m]).for_each(|&m| united[m] = labels[winner[0]]);
+    for thread in positions.chunk_by(|&a, &b| thread_of(a) == thread_of(b)) {
+        let groups = thread.chunk_by(|&a, &b| labels[a] == labels[b]);
+        let clustered = groups.filter(|group| labels[group[0]] != UNCLUSTERED);
+        let Some(winner) = clustered.max_by_key(support) else { continue };
+        for &position in thread {
+            if !is_example[position] {
+                united[position] = labels[winner[0]];
+            }
         }
     }
     united

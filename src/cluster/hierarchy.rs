@@ -2,113 +2,160 @@
 
 use std::cmp::Reverse;
 
-use crate::cluster::algorithms::bisecting::divide;
-use crate::cluster::algorithms::kmeans::seeds;
-use crate::cluster::shared::exchange::exchange;
-use crate::cluster::shared::linkage::{Link, Merge, merge};
-use crate::cluster::shared::nearest::sparse_centroids;
-use crate::cluster::shared::pairs::square;
-use crate::cluster::shared::sample::Random;
-use crate::cluster::shared::weighted::{WeightedSample, members, sample_note};
-use crate::cluster::{Direction, Hierarchy, HierarchyNode, Input, Params, Similarity};
+use super::algorithms::bisecting;
+use super::shared::assignment::Assignment;
+use super::shared::centroids::sparse_centroids;
+use super::shared::exchange::exchange;
+use super::shared::labels::members;
+use super::shared::linkage::{Link, Merge, length_from_square, merge_nearest};
+use super::shared::pairs::all_products;
+use super::shared::sample::Random;
+use super::shared::seeding::choose_seeds;
+use super::shared::weighted::sample_note;
+use super::{Direction, Input, Params, Similarity, WeightedSample};
 use crate::progress::{Cancelled, Progress};
 
-const MOST_LEAVES: usize = 64;
-const SAMPLE: usize = 12_000;
-/// A node takes over the children of a child that holds most of it, up to this many in all.
-const MOST_CHILDREN: usize = 8;
+/// An outline of more leaves is too long to read. Gathering a node gives a finer one.
+const MAX_LEAVES: usize = 64;
+/// Nearly 200 documents for each leaf.
+const SAMPLE_SIZE: usize = 12_000;
+/// A node takes over the children of a child that holds most of it, until it has as many as the
+/// default number of panes.
+const MAX_CHILDREN: usize = 8;
 
-/// Builds a hierarchy of at most 64 leaves. Within a leaf, the most central documents come first.
+/// A hierarchy over a set. The root is `nodes[0]`, and children come after their parent.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Hierarchy {
+    /// The positions of the clustered documents, ordered so that each node is one range of them.
+    pub order: Vec<u32>,
+    pub nodes: Vec<HierarchyNode>,
+    /// As for a partition.
+    pub note: Option<String>,
+}
+
+/// One cluster of a tree.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct HierarchyNode {
+    /// Its part of the tree's `order`.
+    pub members: std::ops::Range<usize>,
+    /// Indexes into the tree's `nodes`, largest first; none for a leaf.
+    pub children: Vec<usize>,
+}
+
+/// Builds a hierarchy of about 2√n leaves. Within a leaf, the most central documents come first.
 pub fn tree(
     input: &Input,
     params: &Params,
     direction: Direction,
     progress: &Progress,
 ) -> Result<Hierarchy, Cancelled> {
-    let set = WeightedSample::sample(input, SAMPLE, params, progress)?;
-    let leaves = (4 * set.matrix.rows()).isqrt().min(MOST_LEAVES);
+    let sample = WeightedSample::draw(input, SAMPLE_SIZE, params, progress)?;
+    let leaves = (4 * sample.matrix.rows()).isqrt().min(MAX_LEAVES);
     let (labels, merges) = match direction {
-        Direction::TopDown => divide(&set.matrix, leaves, params.seed, progress)?,
-        Direction::BottomUp => merge_leaves(&set, leaves, params, progress)?,
+        Direction::TopDown => bisecting::divide(&sample.matrix, leaves, params.seed, progress)?,
+        Direction::BottomUp => merge_leaves(&sample, leaves, params, progress)?,
     };
-    let assignment = set.spread(input, &labels, progress)?;
-    let mut branches = Vec::new();
-    for mut positions in members(&assignment.labels) {
-        // Scores are never negative, so their bits sort as they do.
-        let score = |position| assignment.scores[position as usize].to_bits();
-        positions.sort_by_cached_key(|&position| (Reverse(score(position)), input.key(position)));
-        branches.push(Branch { size: positions.len(), positions, children: Vec::new() });
+    let assignment = sample.assign_all(input, &labels, progress)?;
+
+    let mut subtrees = Vec::new();
+    for positions in members(&assignment.labels) {
+        subtrees.push(Subtree::leaf(input, &assignment, positions));
     }
-    for Merge { kept, gone } in merges {
-        let children = [kept, gone].map(|label| std::mem::take(&mut branches[label]));
-        branches[kept] = Branch::over(children.into());
+    for Merge { kept, absorbed } in merges {
+        let first = std::mem::take(&mut subtrees[kept]);
+        let second = std::mem::take(&mut subtrees[absorbed]);
+        subtrees[kept] = Subtree::parent_of(vec![first, second]);
     }
+    // A merge keeps the lower label, so everything ends up in the first.
+    let root = subtrees.into_iter().next().unwrap_or_default();
+
     let note = sample_note(labels.len(), &assignment.labels);
-    let mut tree = Hierarchy { note, ..Hierarchy::default() };
-    branches.into_iter().next().unwrap_or_default().flatten(&mut tree);
-    Ok(tree)
+    let mut hierarchy = Hierarchy { note, ..Hierarchy::default() };
+    root.append_to(&mut hierarchy);
+    Ok(hierarchy)
 }
 
 /// Makes small clusters and merges those. Merging single documents would leave the top of the
 /// tree to outliers, which join last and one by one.
 fn merge_leaves(
-    set: &WeightedSample,
+    sample: &WeightedSample,
     leaves: usize,
     params: &Params,
     progress: &Progress,
 ) -> Result<(Vec<u32>, Vec<Merge>), Cancelled> {
-    let seeds = seeds(&set.matrix, leaves, &mut Random::new(params.seed), progress)?;
-    let (labels, _) = exchange(&set.matrix, seeds, progress)?;
-    let centroids = sparse_centroids(&set.matrix, &labels, params.similarity);
-    let pairs = centred(&square(&centroids, progress)?, params.similarity);
-    Ok((labels, merge(pairs, Link::new(params.linkage, params.similarity), 1, progress)?))
+    let seeds = choose_seeds(&sample.matrix, leaves, &mut Random::new(params.seed), progress)?;
+    let labels = exchange(&sample.matrix, &seeds, progress)?.labels;
+    let centroids = sparse_centroids(&sample.matrix, &labels, params.similarity);
+    let similarities = centred(&all_products(&centroids, progress)?, params.similarity);
+    let link = Link::new(params.linkage, params.similarity);
+    Ok((labels, merge_nearest(similarities, link, 1, progress)?))
 }
 
-/// The similarities once the mean vector is taken from each. Without this, the vaguest cluster is
-/// nearest to all the others and swallows them in turn.
+/// The similarities of some vectors once their mean is subtracted from each, given their scalar
+/// products. Without this, the vaguest cluster is nearest to all the others and swallows them.
 fn centred(products: &[Vec<f32>], similarity: Similarity) -> Vec<Vec<f32>> {
-    let mean = |values: &Vec<f32>| values.iter().sum::<f32>() / values.len() as f32;
-    let means: Vec<_> = products.iter().map(mean).collect();
-    let (items, overall) = (products.len(), mean(&means));
-    let product = |a: usize, b: usize| products[a][b] - (means[a] + means[b]) + overall;
+    let mean = |values: &[f32]| values.iter().sum::<f32>() / values.len() as f32;
+    let row_means: Vec<f32> = products.iter().map(|row| mean(row)).collect();
+    let overall_mean = mean(&row_means);
+    let product =
+        |a: usize, b: usize| products[a][b] - (row_means[a] + row_means[b]) + overall_mean;
     let length = |a| match similarity {
-        Similarity::Cosine => product(a, a).max(1e-12).sqrt(),
+        Similarity::Cosine => length_from_square(product(a, a)),
         Similarity::Dot => 1.0,
     };
-    let line = |a| (0..items).map(|b| product(a, b) / (length(a) * length(b))).collect();
-    (0..items).map(line).collect()
+    let count = products.len();
+    let row = |a| (0..count).map(|b| product(a, b) / (length(a) * length(b))).collect();
+    (0..count).map(row).collect()
 }
 
-/// A node that owns its children.
+/// A node that owns its children, while the hierarchy is being built.
 #[derive(Default)]
-struct Branch {
+struct Subtree {
     size: usize,
     /// A leaf's documents.
     positions: Vec<u32>,
-    children: Vec<Branch>,
+    /// Largest first.
+    children: Vec<Subtree>,
 }
 
-impl Branch {
-    fn over(mut children: Vec<Self>) -> Self {
-        children.sort_by_key(|child| Reverse(child.size));
-        Self { size: children.iter().map(|child| child.size).sum(), children, ..Self::default() }
+impl Subtree {
+    fn leaf(input: &Input, assignment: &Assignment, mut positions: Vec<u32>) -> Self {
+        // Scores are never negative, so their bits sort as they do.
+        let score = |position: u32| assignment.scores[position as usize].to_bits();
+        positions.sort_by_cached_key(|&position| (Reverse(score(position)), input.key(position)));
+        Self { size: positions.len(), positions, children: Vec::new() }
     }
 
-    /// Appends the branch to a tree and returns its node. A run of lopsided splits becomes one
-    /// node with several children, which reads better than a staircase.
-    fn flatten(mut self, tree: &mut Hierarchy) -> usize {
-        while (1..MOST_CHILDREN).contains(&self.children.len())
-            && !self.children[0].children.is_empty()
-            && 3 * self.children[0].size > 2 * self.size
-        {
+    fn parent_of(mut children: Vec<Self>) -> Self {
+        children.sort_by_key(|child| Reverse(child.size));
+        let size = children.iter().map(|child| child.size).sum();
+        Self { size, positions: Vec::new(), children }
+    }
+
+    /// Whether more than two thirds of it are in one child, which has children of its own.
+    fn is_lopsided(&self) -> bool {
+        let Some(largest) = self.children.first() else { return false };
+        !largest.children.is_empty() && 3 * largest.size > 2 * self.size
+    }
+
+    /// Appends its nodes to a hierarchy, and returns the index of its own. A run of lopsided
+    /// splits becomes one node with several children, which reads better than a staircase.
+    fn append_to(mut self, hierarchy: &mut Hierarchy) -> usize {
+        while self.is_lopsided() && self.children.len() < MAX_CHILDREN {
             let largest = self.children.remove(0);
             self.children.extend(largest.children);
-            self = Self::over(self.children);
+            self = Self::parent_of(self.children);
         }
-        let (node, start) = (tree.nodes.len(), tree.order.len());
-        tree.nodes.push(HierarchyNode { members: start..start + self.size, children: Vec::new() });
-        tree.order.extend(self.positions);
-        tree.nodes[node].children = self.children.into_iter().map(|c| c.flatten(tree)).collect();
+        let node = hierarchy.nodes.len();
+        let start = hierarchy.order.len();
+        hierarchy
+            .nodes
+            .push(HierarchyNode { members: start..start + self.size, children: Vec::new() });
+        hierarchy.order.extend(self.positions);
+        for child in self.children {
+            let child_node = child.append_to(hierarchy);
+            hierarchy.nodes[node].children.push(child_node);
+        }
         node
     }
 }
@@ -136,7 +183,7 @@ mod tests {
             order.sort_unstable();
             assert!(order.into_iter().eq(0..1200));
             assert_eq!(tree.nodes[0].members, 0..1200);
-            assert_eq!(tree.nodes.iter().filter(|n| n.children.is_empty()).count(), MOST_LEAVES);
+            assert_eq!(tree.nodes.iter().filter(|n| n.children.is_empty()).count(), MAX_LEAVES);
             for (index, node) in tree.nodes.iter().enumerate() {
                 let ranges =
                     || node.children.iter().map(|&child| tree.nodes[child].members.clone());

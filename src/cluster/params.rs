@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::choice::choice;
 
 /// The most clusters that can be asked for.
-const MOST_CLUSTERS: usize = 1000;
+const MAX_CLUSTERS: usize = 1000;
 /// The same for the mixture models, which keep a probability for each document and cluster.
-const MOST_SOFT_CLUSTERS: usize = 200;
+const MAX_SOFT_CLUSTERS: usize = 200;
 
 choice! {
     /// A clustering method.
@@ -146,11 +146,11 @@ impl Default for Params {
 /// Why some parameters cannot be used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ParamsError {
-    /// The number of clusters is not one, or is out of range.
-    #[error("the number of clusters must be from 1 to {MOST_CLUSTERS}, or `auto`")]
+    /// The number of clusters is not a whole number, or is out of range.
+    #[error("the number of clusters must be from 1 to {MAX_CLUSTERS}, or `auto`")]
     Count,
     /// A mixture model was asked for too many clusters.
-    #[error("`{0}` makes at most {MOST_SOFT_CLUSTERS} clusters")]
+    #[error("`{0}` makes at most {MAX_SOFT_CLUSTERS} clusters")]
     SoftCount(Algorithm),
     /// No similarity could be compared with the threshold.
     #[error("the threshold must be from 0 to 1; with the `dot` similarity it may be higher")]
@@ -167,31 +167,51 @@ impl Params {
     /// Refuses what the algorithm cannot do. Options of other algorithms may stay set, so that
     /// switching between algorithms loses none.
     pub fn validate(&self) -> Result<(), ParamsError> {
-        let highest = if self.similarity == Similarity::Cosine { 1.0 } else { f32::MAX };
-        if self.threshold.is_some_and(|threshold| !(0.0..=highest).contains(&threshold)) {
+        let max_threshold = match self.similarity {
+            Similarity::Cosine => 1.0,
+            Similarity::Dot => f32::MAX,
+        };
+        if self.threshold.is_some_and(|threshold| !(0.0..=max_threshold).contains(&threshold)) {
             return Err(ParamsError::Threshold);
         }
-        match (self.algorithm, self.k.checked()?) {
-            (Algorithm::Em | Algorithm::Gaussian, ClusterCount::Exactly(k))
-                if k > MOST_SOFT_CLUSTERS =>
-            {
-                Err(ParamsError::SoftCount(self.algorithm))
+        self.k.validate()?;
+        if self.algorithm.is_soft()
+            && let ClusterCount::Exactly(k) = self.k
+            && k > MAX_SOFT_CLUSTERS
+        {
+            return Err(ParamsError::SoftCount(self.algorithm));
+        }
+        if self.algorithm == Algorithm::Threshold {
+            if self.k == ClusterCount::Auto && self.threshold.is_some() {
+                return Err(ParamsError::ThresholdAndAuto);
             }
-            (Algorithm::Threshold, ClusterCount::Auto) if self.threshold.is_some() => {
-                Err(ParamsError::ThresholdAndAuto)
+            if self.linkage == Linkage::Centroid {
+                return Err(ParamsError::CentroidThreshold);
             }
-            (Algorithm::Threshold, _) if self.linkage == Linkage::Centroid => {
-                Err(ParamsError::CentroidThreshold)
-            }
-            _ => Ok(()),
+        }
+        Ok(())
+    }
+}
+
+impl Algorithm {
+    /// Whether it gives each document a probability for every cluster.
+    fn is_soft(self) -> bool {
+        match self {
+            Self::Em | Self::Gaussian => true,
+            Self::Buckshot
+            | Self::Classic
+            | Self::Kmeans
+            | Self::Threshold
+            | Self::Agglomerative
+            | Self::Bisecting => false,
         }
     }
 }
 
 impl ClusterCount {
-    fn checked(self) -> Result<Self, ParamsError> {
+    fn validate(self) -> Result<(), ParamsError> {
         match self {
-            Self::Auto | Self::Exactly(1..=MOST_CLUSTERS) => Ok(self),
+            Self::Auto | Self::Exactly(1..=MAX_CLUSTERS) => Ok(()),
             Self::Exactly(_) => Err(ParamsError::Count),
         }
     }
@@ -202,10 +222,13 @@ impl FromStr for ClusterCount {
     type Err = ParamsError;
 
     fn from_str(text: &str) -> Result<Self, ParamsError> {
-        match text.trim() {
-            text if text.eq_ignore_ascii_case("auto") => Ok(Self::Auto),
-            text => Self::Exactly(text.parse().map_err(|_| ParamsError::Count)?).checked(),
+        let text = text.trim();
+        if text.eq_ignore_ascii_case("auto") {
+            return Ok(Self::Auto);
         }
+        let count = Self::Exactly(text.parse().map_err(|_| ParamsError::Count)?);
+        count.validate()?;
+        Ok(count)
     }
 }
 
@@ -235,7 +258,8 @@ mod tests {
     #[test]
     fn impossible_combinations_are_refused() {
         let plain = Params { algorithm: Algorithm::Threshold, ..Params::default() };
-        let (high, em) = (Params { threshold: Some(3.0), ..plain }, Algorithm::Em);
+        let high = Params { threshold: Some(3.0), ..plain };
+        let em = Algorithm::Em;
         let dot = Params { similarity: Similarity::Dot, ..high };
         assert_eq!(dot.validate(), Ok(()));
         for (params, error) in [

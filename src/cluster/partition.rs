@@ -1,29 +1,45 @@
-//! The last stage of every algorithm: labels to a partition.
+//! What every method returns.
 
 use std::cmp::Reverse;
 
-use crate::cluster::shared::assignment::Assignment;
-use crate::cluster::{Input, Partition, UNCLUSTERED};
+use super::Input;
+use super::shared::assignment::Assignment;
+use super::shared::labels::cluster_sizes;
+
+/// The cluster of a document that has nothing to be clustered by.
+pub const UNCLUSTERED: u32 = u32::MAX;
+
+/// A set split into clusters, none of them empty, numbered from the largest down.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Partition {
+    /// How many clusters there are.
+    pub clusters: usize,
+    /// By position: the document's cluster, or `UNCLUSTERED`.
+    pub assignment: Vec<u32>,
+    /// By position: how near the document is to its cluster's centre; higher is nearer.
+    pub centrality: Vec<f32>,
+    /// For the mixture models, by position and then cluster: ln P(cluster | document).
+    pub log_probabilities: Option<Vec<f32>>,
+    /// What a user should know of how it was made, such as that a sample stood in for the set.
+    pub note: Option<String>,
+}
 
 impl Partition {
     /// Numbers the clusters of an assignment by position from the largest down, equal sizes by
     /// their lowest key. Labels may have gaps; the scores become the centrality.
     pub fn new(input: &Input, assignment: Assignment) -> Self {
         let Assignment { mut labels, scores } = assignment;
-        let count = labels.iter().map(|label| label.wrapping_add(1)).max().unwrap_or(0) as usize;
-        let mut sizes = vec![0; count + 1];
-        labels.iter().for_each(|&label| sizes[count.min(label as usize)] += 1);
-        let mut order: Vec<_> = (0..count).filter(|&label| sizes[label] > 0).collect();
+        let sizes = cluster_sizes(&labels);
+        let mut order: Vec<usize> = (0..sizes.len()).filter(|&label| sizes[label] > 0).collect();
         order.sort_by_key(|&label| Reverse(sizes[label]));
-        if order.windows(2).any(|pair| sizes[pair[0]] == sizes[pair[1]]) {
-            let mut keys = vec![u64::MAX; count + 1];
-            for (&label, row) in labels.iter().zip(input.rows) {
-                let lowest = &mut keys[count.min(label as usize)];
-                *lowest = input.keys[row.index()].min(*lowest);
-            }
+        // Finding the keys takes a pass over the set, so it is done only when they are needed.
+        let has_tie = order.windows(2).any(|pair| sizes[pair[0]] == sizes[pair[1]]);
+        if has_tie {
+            let keys = lowest_keys(input, &labels, sizes.len());
             order.sort_by_key(|&label| (Reverse(sizes[label]), keys[label]));
         }
-        let mut numbers = vec![UNCLUSTERED; count];
+
+        let mut numbers = vec![UNCLUSTERED; sizes.len()];
         for (number, &label) in order.iter().enumerate() {
             numbers[label] = number as u32;
         }
@@ -32,6 +48,25 @@ impl Partition {
         }
         Self { clusters: order.len(), assignment: labels, centrality: scores, ..Self::default() }
     }
+
+    /// Puts a remark at the front of the note.
+    pub(super) fn prepend_note(&mut self, remark: &str) {
+        self.note = Some(match &self.note {
+            Some(note) => format!("{remark}; {note}"),
+            None => remark.to_owned(),
+        });
+    }
+}
+
+/// By label: the lowest key among its documents.
+fn lowest_keys(input: &Input, labels: &[u32], k: usize) -> Vec<u64> {
+    let mut keys = vec![u64::MAX; k];
+    for (&label, row) in labels.iter().zip(input.rows) {
+        if label != UNCLUSTERED {
+            keys[label as usize] = keys[label as usize].min(input.keys[row.index()]);
+        }
+    }
+    keys
 }
 
 #[cfg(test)]

@@ -1,5 +1,9 @@
 //! Weighted sparse rows over compact column numbers.
 
+use std::collections::HashSet;
+
+use super::reciprocal;
+
 /// One weight of a sparse row.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Cell {
@@ -49,6 +53,43 @@ impl Matrix {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[Cell]> {
         self.starts.windows(2).map(|range| &self.cells[range[0]..range[1]])
     }
+
+    /// Some of the rows, over only the columns that they use. Those are renumbered in order of
+    /// first use.
+    pub fn select(&self, rows: impl Iterator<Item = u32> + Clone) -> Self {
+        // By column: one more than its new number, or zero. Untouched pages of zeros cost nothing.
+        let mut slots = vec![0u32; self.columns];
+        let mut columns = 0;
+        for cell in rows.clone().flat_map(|row| self.row(row as usize)) {
+            let slot = &mut slots[cell.column as usize];
+            if *slot == 0 {
+                columns += 1;
+                *slot = columns;
+            }
+        }
+        let renumber = |cell: &Cell| Cell { column: slots[cell.column as usize] - 1, ..*cell };
+        let mut selected = Self::new(columns as usize);
+        for row in rows {
+            selected.push(self.row(row as usize).iter().map(renumber));
+        }
+        selected
+    }
+
+    /// How many of the rows differ, counting no further than `limit`.
+    pub fn distinct_rows(&self, limit: usize) -> usize {
+        // The lowest bits of a weight are dropped, so that rounding does not set two copies apart.
+        let coarse = |cell: &Cell| (cell.column, cell.weight.to_bits() >> 8);
+        let mut seen = HashSet::new();
+        for row in self.iter() {
+            if seen.len() == limit {
+                break;
+            }
+            let mut cells: Vec<_> = row.iter().map(coarse).collect();
+            cells.sort_unstable();
+            seen.insert(cells);
+        }
+        seen.len()
+    }
 }
 
 /// The Euclidean length of a row.
@@ -58,6 +99,8 @@ pub fn length(row: &[Cell]) -> f32 {
 
 /// Scales a row to length one, unless it is all zero.
 pub fn normalise(row: &mut [Cell]) {
-    let scale = 1.0 / length(row).max(f32::MIN_POSITIVE);
-    row.iter_mut().for_each(|cell| cell.weight *= scale);
+    let scale = reciprocal(length(row));
+    for cell in row {
+        cell.weight *= scale;
+    }
 }

@@ -4,18 +4,23 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use crate::cluster::algorithms::kmeans::{sample_limit, seeds};
-use crate::cluster::shared::exchange::exchange;
+use super::kmeans;
+use crate::cluster::shared::exchange::{RefinedClusters, exchange};
+use crate::cluster::shared::labels::{cluster_count, members};
 use crate::cluster::shared::linkage::Merge;
 use crate::cluster::shared::sample::{Random, rank};
-use crate::cluster::shared::weighted::{WeightedSample, cluster_count, members, select};
-use crate::cluster::{Input, Params, Partition};
+use crate::cluster::shared::seeding::choose_seeds;
+use crate::cluster::{Input, Params, Partition, WeightedSample};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::Matrix;
 
-/// A split is never undone, so it is the best of several tries, each on `TRIAL_ROWS` rows.
+/// A split is never undone, so it is the best of this many trials.
 const TRIALS: u64 = 4;
+/// Trials use only this many rows, so that they stay cheap however large the cluster is.
 const TRIAL_ROWS: usize = 400;
+/// Work is done in advance for at most one in this many of the splits to come. Further ahead, too
+/// much of it would go to clusters that are never split.
+const LOOKAHEAD_ONE_IN: usize = 3;
 
 pub fn bisecting(
     input: &Input,
@@ -24,16 +29,16 @@ pub fn bisecting(
     progress: &Progress,
 ) -> Result<Partition, Cancelled> {
     // Each split has two clusters, so a large k asks for no smaller sample.
-    let set = WeightedSample::sample(input, sample_limit(2), params, progress)?;
-    let (labels, _) = divide(&set.matrix, k, params.seed, progress)?;
-    set.partition(input, &labels, progress)
+    let sample = WeightedSample::draw(input, kmeans::sample_size(2), params, progress)?;
+    let (labels, _) = divide(&sample.matrix, k, params.seed, progress)?;
+    sample.partition(input, &labels, progress)
 }
 
 /// A cluster that may yet be split.
-struct Cluster {
+struct SplitCandidate {
     label: usize,
     rows: Vec<u32>,
-    /// How it would be split, once that is known.
+    /// For each of `rows`, the side of the split that it is on, once that is known.
     sides: Option<Vec<u32>>,
 }
 
@@ -45,54 +50,82 @@ pub fn divide(
     seed: u64,
     progress: &Progress,
 ) -> Result<(Vec<u32>, Vec<Merge>), Cancelled> {
-    let (mut labels, mut merges) = (vec![0; matrix.rows()], Vec::new());
-    let mut open =
-        vec![Cluster { label: 0, rows: (0..matrix.rows() as u32).collect(), sides: None }];
+    let mut labels = vec![0; matrix.rows()];
+    let mut merges = Vec::new();
+    let all_rows = (0..matrix.rows() as u32).collect();
+    let mut candidates = vec![SplitCandidate { label: 0, rows: all_rows, sides: None }];
     while merges.len() + 1 < k {
-        open.retain(|cluster| cluster.rows.len() > 1);
-        open.sort_by_key(|cluster| Reverse(cluster.rows.len()));
-        if open.first().is_some_and(|largest| largest.sides.is_none()) {
-            // The next largest will mostly be split soon too, so idle cores may as well do it now.
-            let ahead = (k - merges.len()).div_ceil(3).min(rayon::current_num_threads());
-            let waiting = open.iter_mut().filter(|cluster| cluster.sides.is_none()).take(ahead);
-            waiting.collect::<Vec<_>>().into_par_iter().try_for_each(|cluster| {
-                let (rows, seed) =
-                    (cluster.rows.iter().copied(), rank(cluster.rows.len() as u64, seed));
-                halve(&select(matrix, rows), seed, progress)
-                    .map(|sides| cluster.sides = Some(sides))
-            })?;
-        }
-        if open.is_empty() {
+        candidates.retain(|candidate| candidate.rows.len() > 1);
+        candidates.sort_by_key(|candidate| Reverse(candidate.rows.len()));
+        if candidates.is_empty() {
             break;
         }
-        let Cluster { label: kept, rows, sides } = open.remove(0);
-        if let [stay, go] = &members(&sides.unwrap_or_default())[..] {
-            let gone = merges.len() + 1;
-            go.iter().for_each(|&index| labels[rows[index as usize] as usize] = gone as u32);
-            for (label, side) in [(kept, stay), (gone, go)] {
-                let rows = side.iter().map(|&index| rows[index as usize]).collect();
-                open.push(Cluster { label, rows, sides: None });
-            }
-            merges.push(Merge { kept, gone });
+        if candidates[0].sides.is_none() {
+            // The next largest will mostly be split soon too, so idle cores may as well do it now.
+            let likely = (k - merges.len()).div_ceil(LOOKAHEAD_ONE_IN);
+            let count = likely.min(rayon::current_num_threads());
+            find_sides(matrix, &mut candidates, count, seed, progress)?;
         }
+
+        let largest = candidates.remove(0);
+        let sides = members(&largest.sides.unwrap_or_default());
+        // A cluster of copies has only one side, and stays whole.
+        let [first_side, second_side] = &sides[..] else { continue };
+        let new_label = merges.len() + 1;
+        for (label, side) in [(largest.label, first_side), (new_label, second_side)] {
+            let rows: Vec<u32> = side.iter().map(|&index| largest.rows[index as usize]).collect();
+            for &row in &rows {
+                labels[row as usize] = label as u32;
+            }
+            candidates.push(SplitCandidate { label, rows, sides: None });
+        }
+        merges.push(Merge { kept: largest.label, absorbed: new_label });
     }
     merges.reverse();
     Ok((labels, merges))
 }
 
+/// Works out, in parallel, the sides of the first `count` candidates that have none yet.
+fn find_sides(
+    matrix: &Matrix,
+    candidates: &mut [SplitCandidate],
+    count: usize,
+    seed: u64,
+    progress: &Progress,
+) -> Result<(), Cancelled> {
+    let waiting: Vec<_> =
+        candidates.iter_mut().filter(|candidate| candidate.sides.is_none()).take(count).collect();
+    waiting.into_par_iter().try_for_each(|candidate| {
+        // The seed does not depend on when this runs, so neither does the result.
+        let seed = rank(candidate.rows.len() as u64, seed);
+        let rows = matrix.select(candidate.rows.iter().copied());
+        candidate.sides = Some(split_in_two(&rows, seed, progress)?);
+        Ok(())
+    })
+}
+
 /// Labels each row 0 or 1, or all 0 if they are all alike.
-fn halve(matrix: &Matrix, seed: u64, progress: &Progress) -> Result<Vec<u32>, Cancelled> {
-    let first = select(matrix, 0..matrix.rows().min(TRIAL_ROWS) as u32);
-    let attempt = |matrix, trial| {
-        let mut random = Random::new(rank(trial, seed));
-        exchange(matrix, seeds(matrix, 2, &mut random, progress)?, progress)
-    };
-    let trials = (0..TRIALS).into_par_iter().map(|trial| attempt(&first, trial));
-    let best =
-        trials.collect::<Result<Vec<_>, _>>()?.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
-    match best {
-        Some((sides, _)) if sides.len() == matrix.rows() => Ok(sides),
-        Some((sides, _)) if cluster_count(&sides) == 2 => Ok(exchange(matrix, sides, progress)?.0),
-        _ => Ok(attempt(matrix, TRIALS)?.0),
+fn split_in_two(matrix: &Matrix, seed: u64, progress: &Progress) -> Result<Vec<u32>, Cancelled> {
+    let first_rows = matrix.select(0..matrix.rows().min(TRIAL_ROWS) as u32);
+    let run_trial = |trial| try_split(&first_rows, rank(trial, seed), progress);
+    let trials = (0..TRIALS).into_par_iter().map(run_trial).collect::<Result<Vec<_>, _>>()?;
+    if let Some(best) = trials.into_iter().max_by(|a, b| a.cohesion.total_cmp(&b.cohesion)) {
+        if first_rows.rows() == matrix.rows() {
+            return Ok(best.labels);
+        }
+        if cluster_count(&best.labels) == 2 {
+            return Ok(exchange(matrix, &best.labels, progress)?.labels);
+        }
     }
+    // The first rows are all alike, but later ones may differ.
+    Ok(try_split(matrix, rank(TRIALS, seed), progress)?.labels)
+}
+
+fn try_split(
+    matrix: &Matrix,
+    seed: u64,
+    progress: &Progress,
+) -> Result<RefinedClusters, Cancelled> {
+    let seeds = choose_seeds(matrix, 2, &mut Random::new(seed), progress)?;
+    exchange(matrix, &seeds, progress)
 }

@@ -1,14 +1,13 @@
 //! Buckshot as Cutting, Karger, Pedersen and Tukey gave it in 1992: group-average clustering of
 //! sqrt(kn) documents gives the seeds for a few k-means passes.
 
-use crate::cluster::algorithms::agglomerative::cut;
-use crate::cluster::algorithms::kmeans::{refine, sample_limit};
+use super::{agglomerative, kmeans};
 use crate::cluster::shared::linkage::Link;
-use crate::cluster::shared::pairs::EXACT_LIMIT;
-use crate::cluster::shared::weighted::{WeightedSample, select};
-use crate::cluster::{Input, Params, Partition};
+use crate::cluster::shared::pairs::MAX_PAIRWISE_DOCUMENTS;
+use crate::cluster::{Input, Params, Partition, WeightedSample};
 use crate::progress::{Cancelled, Progress};
 
+/// The method is meant to be quick, and the first few passes of k-means move the most documents.
 const PASSES: usize = 3;
 
 pub fn classic(
@@ -17,9 +16,11 @@ pub fn classic(
     params: &Params,
     progress: &Progress,
 ) -> Result<Partition, Cancelled> {
-    let set = WeightedSample::sample(input, sample_limit(k), params, progress)?;
-    let size = (k * input.rows.len()).isqrt().min(EXACT_LIMIT).min(set.matrix.rows());
-    let seeds = cut(&select(&set.matrix, 0..size as u32), Link::Group, k, progress)?;
-    let labels = refine(&set.matrix, seeds, PASSES, params.similarity, progress)?;
-    set.partition(input, &labels, progress)
+    let sample = WeightedSample::draw(input, kmeans::sample_size(k), params, progress)?;
+    let seed_rows =
+        (k * input.rows.len()).isqrt().min(MAX_PAIRWISE_DOCUMENTS).min(sample.matrix.rows());
+    let seed_matrix = sample.matrix.select(0..seed_rows as u32);
+    let seeds = agglomerative::merge_rows(&seed_matrix, Link::Group, k, progress)?;
+    let labels = kmeans::refine(&sample.matrix, &seeds, PASSES, params.similarity, progress)?;
+    sample.partition(input, &labels, progress)
 }

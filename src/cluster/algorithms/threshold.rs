@@ -1,14 +1,21 @@
 //! One pass in seeded order: a document joins the best cluster that is near enough, or starts one.
 
-use crate::cluster::shared::pairs::{EXACT_LIMIT, triangle};
-use crate::cluster::shared::weighted::{WeightedSample, cluster_count};
-use crate::cluster::{Input, Linkage, Params, Partition};
+use crate::cluster::shared::labels::cluster_count;
+use crate::cluster::shared::pairs::{MAX_PAIRWISE_DOCUMENTS, products_with_earlier};
+use crate::cluster::{Input, Linkage, Params, Partition, WeightedSample};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::largest;
 
-/// The default threshold is a quantile of the similarities among this many documents.
-const SAMPLED: usize = 400;
+/// The default threshold is a quantile of the similarities among this many documents, which make
+/// about 80,000 pairs.
+const QUANTILE_DOCUMENTS: usize = 400;
+/// A binary search among this many quantiles takes about eight passes.
 const QUANTILES: usize = 256;
+/// The threshold when no two documents share a term. Any value above zero would do.
+const FALLBACK_THRESHOLD: f32 = 0.5;
+/// A link may fall short of the threshold by this share of it. That keeps copies together at a
+/// threshold of one, whatever the rounding.
+const TOLERANCE: f32 = 1e-5;
 
 /// Without a threshold in `params`, it takes the lowest quantile that gives at least k clusters.
 pub fn threshold(
@@ -17,81 +24,100 @@ pub fn threshold(
     params: &Params,
     progress: &Progress,
 ) -> Result<Partition, Cancelled> {
-    let set = WeightedSample::sample(input, EXACT_LIMIT, params, progress)?;
-    let pairs = triangle(&set.matrix, progress)?;
+    let sample = WeightedSample::draw(input, MAX_PAIRWISE_DOCUMENTS, params, progress)?;
+    let similarities = products_with_earlier(&sample.matrix, progress)?;
     let threshold = match params.threshold {
         Some(threshold) => threshold,
-        None => choose(&pairs, params.linkage, k, progress)?,
+        None => choose_threshold(&similarities, params.linkage, k, progress)?,
     };
-    let labels = pass(&pairs, params.linkage, threshold, usize::MAX, progress)?;
-    drop(pairs);
-    let partition = set.partition(input, &labels, progress)?;
-    Ok(match params.threshold {
-        None if labels.len() > 1 => partition.noting(format!("threshold {threshold}")),
-        _ => partition,
-    })
+    let labels = one_pass(&similarities, params.linkage, threshold, usize::MAX, progress)?;
+    // They may fill 200 MB.
+    drop(similarities);
+
+    let mut partition = sample.partition(input, &labels, progress)?;
+    if params.threshold.is_none() && labels.len() > 1 {
+        partition.prepend_note(&format!("threshold {threshold}"));
+    }
+    Ok(partition)
 }
 
-fn choose(
-    pairs: &[Vec<f32>],
+/// Searches the quantiles for the lowest that gives at least k clusters.
+fn choose_threshold(
+    similarities: &[Vec<f32>],
     linkage: Linkage,
     k: usize,
     progress: &Progress,
 ) -> Result<f32, Cancelled> {
-    let sampled = pairs.iter().take(SAMPLED).flatten();
+    let mut values: Vec<f32> =
+        similarities.iter().take(QUANTILE_DOCUMENTS).flatten().copied().collect();
     // At zero everything would join the first cluster.
-    let mut values: Vec<_> = sampled.copied().filter(|&value| value > 0.0).collect();
+    values.retain(|&value| value > 0.0);
+    if values.is_empty() {
+        return Ok(FALLBACK_THRESHOLD);
+    }
     values.sort_unstable_by(f32::total_cmp);
-    let quantile = |step| values.get(step * values.len().saturating_sub(1) / QUANTILES);
-    let candidates: Vec<_> = (0..=QUANTILES).filter_map(quantile).map(|&v| shorten(v)).collect();
-    let (mut low, mut high) = (0, candidates.len().saturating_sub(1));
+    let quantile = |step: usize| round_down(values[step * (values.len() - 1) / QUANTILES]);
+
+    let mut low = 0;
+    let mut high = QUANTILES;
     while low < high {
         let middle = low.midpoint(high);
-        if cluster_count(&pass(pairs, linkage, candidates[middle], k, progress)?) >= k {
+        let labels = one_pass(similarities, linkage, quantile(middle), k, progress)?;
+        if cluster_count(&labels) >= k {
             high = middle;
         } else {
             low = middle + 1;
         }
     }
-    Ok(candidates.get(low).copied().unwrap_or(0.5))
+    Ok(quantile(low))
 }
 
 /// Rounds down to three digits, so that the threshold shown can be typed in to the same effect.
-fn shorten(value: f32) -> f32 {
+fn round_down(value: f32) -> f32 {
     let scale = 10f64.powi(2 - value.log10().floor() as i32);
-    ((f64::from(value) * 0.9999 * scale).floor() / scale) as f32
+    // The result stays just below a value that has only three digits itself.
+    let just_below = f64::from(value) * 0.9999;
+    ((just_below * scale).floor() / scale) as f32
 }
 
-/// Each item's cluster. Stops early once there are `enough` clusters.
-fn pass(
-    pairs: &[Vec<f32>],
+/// Each document's cluster, given its similarities to the documents before it. Stops early once
+/// there are `max_clusters`.
+fn one_pass(
+    similarities: &[Vec<f32>],
     linkage: Linkage,
     threshold: f32,
-    enough: usize,
+    max_clusters: usize,
     progress: &Progress,
 ) -> Result<Vec<u32>, Cancelled> {
-    let (mut labels, mut clusters) = (Vec::new(), Vec::<Vec<u32>>::new());
-    while labels.len() < pairs.len() && clusters.len() < enough {
+    let mut labels = Vec::new();
+    let mut clusters: Vec<Vec<u32>> = Vec::new();
+    for (document, to_earlier) in similarities.iter().enumerate() {
+        if clusters.len() >= max_clusters {
+            break;
+        }
         progress.check()?;
-        let earlier = &pairs[labels.len()];
-        let link = |members: &Vec<u32>| {
-            let values = members.iter().map(|&member| earlier[member as usize]);
-            match linkage {
-                Linkage::Single => values.fold(f32::MIN, f32::max),
-                Linkage::Complete => values.fold(f32::MAX, f32::min),
-                Linkage::Average | Linkage::Centroid => values.sum::<f32>() / members.len() as f32,
-            }
-        };
-        let (mut best, link) = largest(&clusters.iter().map(link).collect::<Vec<_>>());
-        // The slack keeps copies together at a threshold of one, whatever the rounding.
-        if clusters.is_empty() || link < threshold * (1.0 - 1e-5) {
-            best = clusters.len();
+        let links: Vec<f32> =
+            clusters.iter().map(|members| link(to_earlier, members, linkage)).collect();
+        let (mut label, best_link) = largest(&links);
+        if clusters.is_empty() || best_link < threshold * (1.0 - TOLERANCE) {
+            label = clusters.len();
             clusters.push(Vec::new());
         }
-        clusters[best].push(labels.len() as u32);
-        labels.push(best as u32);
+        clusters[label].push(document as u32);
+        labels.push(label as u32);
     }
     Ok(labels)
+}
+
+/// How near a document is to a cluster, given its similarities to other documents.
+#[inline]
+fn link(similarities: &[f32], members: &[u32], linkage: Linkage) -> f32 {
+    let values = members.iter().map(|&member| similarities[member as usize]);
+    match linkage {
+        Linkage::Single => values.fold(f32::MIN, f32::max),
+        Linkage::Complete => values.fold(f32::MAX, f32::min),
+        Linkage::Average | Linkage::Centroid => values.sum::<f32>() / members.len() as f32,
+    }
 }
 
 #[cfg(test)]
@@ -107,8 +133,8 @@ mod tests {
         for (linkage, link) in
             [(Linkage::Single, 0.6), (Linkage::Average, 0.4), (Linkage::Complete, 0.2)]
         {
-            assert_eq!(pass(&pairs, linkage, link, 9, &progress).unwrap(), [0, 0, 0]);
-            assert_eq!(pass(&pairs, linkage, link + 0.01, 9, &progress).unwrap(), [0, 0, 1]);
+            assert_eq!(one_pass(&pairs, linkage, link, 9, &progress).unwrap(), [0, 0, 0]);
+            assert_eq!(one_pass(&pairs, linkage, link + 0.01, 9, &progress).unwrap(), [0, 0, 1]);
         }
     }
 
@@ -116,12 +142,13 @@ mod tests {
     fn a_document_joins_the_best_cluster_not_the_first() {
         let pairs = [vec![], vec![0.0], vec![0.6, 0.7]];
         let progress = Progress::default();
-        assert_eq!(pass(&pairs, Linkage::Single, 0.5, 9, &progress).unwrap(), [0, 1, 1]);
+        assert_eq!(one_pass(&pairs, Linkage::Single, 0.5, 9, &progress).unwrap(), [0, 1, 1]);
     }
 
     #[test]
     fn the_threshold_in_the_note_gives_the_same_clusters() {
-        let (set, progress) = (Planted::new(4, 30), Progress::default());
+        let set = Planted::new(4, 30);
+        let progress = Progress::default();
         let chosen = threshold(&set.input(), 6, &Params::default(), &progress).unwrap();
         let stated = chosen.note.unwrap().strip_prefix("threshold ").unwrap().parse().ok();
         let params = Params { threshold: stated, ..Params::default() };

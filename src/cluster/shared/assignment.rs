@@ -4,8 +4,9 @@ use rayon::prelude::*;
 
 use crate::progress::{Cancelled, Progress};
 
-/// Rows that one task handles between two checks for cancellation.
-const CHUNK: usize = 512;
+/// Rows that one task handles between two checks for cancellation. Fewer would cost more in
+/// scheduling than they gain.
+const ROWS_PER_TASK: usize = 512;
 
 /// A cluster for each of some rows or positions.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,11 +25,13 @@ impl Assignment {
         scratch: impl Fn() -> S + Sync + Send,
         choose: impl Fn(&mut S, usize) -> (u32, f32) + Sync,
     ) -> Result<Self, Cancelled> {
-        let (mut labels, mut scores) = (vec![0; count], vec![0.0; count]);
-        let chunks = labels.par_chunks_mut(CHUNK).zip(scores.par_chunks_mut(CHUNK)).enumerate();
-        chunks.try_for_each_init(scratch, |scratch, (chunk, (labels, scores))| {
-            for (i, (label, score)) in labels.iter_mut().zip(scores).enumerate() {
-                (*label, *score) = choose(scratch, chunk * CHUNK + i);
+        let mut labels = vec![0; count];
+        let mut scores = vec![0.0; count];
+        let tasks = labels.par_chunks_mut(ROWS_PER_TASK).zip(scores.par_chunks_mut(ROWS_PER_TASK));
+        tasks.enumerate().try_for_each_init(scratch, |scratch, (task, (labels, scores))| {
+            let first = task * ROWS_PER_TASK;
+            for (offset, (label, score)) in labels.iter_mut().zip(scores).enumerate() {
+                (*label, *score) = choose(scratch, first + offset);
             }
             progress.check()
         })?;

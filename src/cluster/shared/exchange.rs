@@ -3,60 +3,72 @@
 //! A k-means pass compares a row with a centroid that holds the row itself, and so tends to leave
 //! it there. Weighing the loss to its cluster against the gain to another has no such bias.
 
-use crate::cluster::UNCLUSTERED;
-use crate::cluster::algorithms::kmeans::Sums;
+use super::sums::ClusterSums;
 use crate::progress::{Cancelled, Progress};
 use crate::vector::{Matrix, largest, length};
 
-const MOST_PASSES: usize = 20;
-/// A pass that moves fewer than one row in this many is the last.
-const SETTLED: usize = 100;
+/// A bound on the time taken; the passes normally end sooner, by settling.
+const MAX_PASSES: usize = 20;
+/// A pass that moves no more than one row in this many is the last.
+const SETTLED_ONE_IN: usize = 100;
+/// A move must gain this many times what it loses, so that rounding cannot move a row to and fro.
+const MIN_GAIN_RATIO: f32 = 1.0001;
 
-/// Refines the clusters in `labels`, which need not cover every row. Also returns their cohesion:
-/// the sum, over the rows, of the product with their centroid at length one.
+/// The clusters that `exchange` ends with.
+pub struct RefinedClusters {
+    pub labels: Vec<u32>,
+    /// The sum, over the rows, of the product with their centroid at length one. That equals the
+    /// total length of the clusters' sums.
+    pub cohesion: f32,
+}
+
+/// Refines the clusters in `start`, which need not cover every row.
 pub fn exchange(
     matrix: &Matrix,
-    mut labels: Vec<u32>,
+    start: &[u32],
     progress: &Progress,
-) -> Result<(Vec<u32>, f32), Cancelled> {
-    let mut sums = Sums::new(matrix, &labels);
-    labels.resize(matrix.rows(), UNCLUSTERED);
-    let squares: Vec<_> = matrix.iter().map(|row| length(row).powi(2)).collect();
-    let mut lengths = sums.table.lengths();
+) -> Result<RefinedClusters, Cancelled> {
+    let mut sums = ClusterSums::new(matrix, start);
+    let row_squares: Vec<f32> = matrix.iter().map(|row| length(row).powi(2)).collect();
+    let mut lengths = sums.vectors().lengths();
+    let mut products = vec![0.0; lengths.len()];
     let mut gains = vec![0.0; lengths.len()];
-    for _ in 0..MOST_PASSES {
+    for _ in 0..MAX_PASSES {
         let mut moves = 0;
-        for (row, (label, &square)) in labels.iter_mut().zip(&squares).enumerate() {
+        for (row, &square) in row_squares.iter().enumerate() {
             progress.check()?;
-            sums.table.products(matrix.row(row), &mut gains);
-            let from = *label as usize;
-            let own = gains.get(from).map(|product| -growth(lengths[from], square - 2.0 * product));
-            for (gain, &length) in gains.iter_mut().zip(&lengths) {
-                *gain = growth(length, square + 2.0 * *gain);
+            // How much longer each cluster's sum would be with the row in it.
+            sums.vectors().products(matrix.row(row), &mut products);
+            for ((gain, &length), product) in gains.iter_mut().zip(&lengths).zip(&products) {
+                *gain = growth(length, square + 2.0 * product);
             }
-            if let Some(loss) = own {
-                gains[from] = loss;
+            // For its own cluster, that is what the cluster would lose without it.
+            let from = sums.cluster_of(row);
+            if let Some(from) = from {
+                gains[from] = -growth(lengths[from], square - 2.0 * products[from]);
             }
+
             let (to, gain) = largest(&gains);
-            if own.is_none_or(|loss| gain > loss * 1.0001)
-                && sums.relabel(matrix, row, label, to as u32)
-            {
+            let is_better = from.is_none_or(|from| gain > gains[from] * MIN_GAIN_RATIO);
+            if is_better && sums.move_row(row, to as u32) {
                 lengths[to] += gain;
-                if let Some(loss) = own {
-                    lengths[from] -= loss;
+                if let Some(from) = from {
+                    lengths[from] -= gains[from];
                 }
                 moves += 1;
             }
         }
-        if moves <= matrix.rows() / SETTLED {
+        if moves <= matrix.rows() / SETTLED_ONE_IN {
             break;
         }
     }
-    Ok((labels, lengths.iter().sum()))
+    Ok(RefinedClusters { labels: sums.into_labels(), cohesion: lengths.iter().sum() })
 }
 
-/// How much a length grows when its square does, in a form that loses no digits.
+/// How much a length grows when `added` is added to its square. Subtracting the two lengths would
+/// lose most of the digits, and this form does not.
 #[inline]
 fn growth(length: f32, added: f32) -> f32 {
-    added / ((length * length + added).max(0.0).sqrt() + length).max(f32::MIN_POSITIVE)
+    let new_length = (length * length + added).max(0.0).sqrt();
+    added / (new_length + length).max(f32::MIN_POSITIVE)
 }

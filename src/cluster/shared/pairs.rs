@@ -6,11 +6,12 @@ use crate::progress::{Cancelled, Progress};
 use crate::vector::{Cell, Matrix};
 
 /// The most documents that a quadratic method takes; their pairs fill 400 MB.
-pub const EXACT_LIMIT: usize = 10_000;
+pub const MAX_PAIRWISE_DOCUMENTS: usize = 10_000;
 
 /// A matrix stored column by column, so that a row meets only the rows that share a term with it.
 #[derive(Debug)]
 pub struct InvertedMatrix {
+    /// Where each column starts in `postings`, and where the last one ends.
     starts: Vec<usize>,
     /// A row and its weight; within a column, rows rise.
     postings: Vec<(u32, f32)>,
@@ -20,13 +21,20 @@ pub struct InvertedMatrix {
 impl InvertedMatrix {
     pub fn new(matrix: &Matrix) -> Self {
         let mut starts = vec![0; matrix.columns() + 1];
-        matrix.iter().flatten().for_each(|cell| starts[cell.column as usize + 1] += 1);
-        (0..matrix.columns()).for_each(|column| starts[column + 1] += starts[column]);
-        let (mut next, mut postings) = (starts.clone(), vec![(0, 0.0); starts[matrix.columns()]]);
-        for (row, cells) in (0..).zip(matrix.iter()) {
+        for cell in matrix.iter().flatten() {
+            starts[cell.column as usize + 1] += 1;
+        }
+        for column in 0..matrix.columns() {
+            starts[column + 1] += starts[column];
+        }
+
+        let mut postings = vec![(0, 0.0); starts[matrix.columns()]];
+        let mut next_free = starts.clone();
+        for (row, cells) in matrix.iter().enumerate() {
             for cell in cells {
-                postings[next[cell.column as usize]] = (row, cell.weight);
-                next[cell.column as usize] += 1;
+                let free = &mut next_free[cell.column as usize];
+                postings[*free] = (row as u32, cell.weight);
+                *free += 1;
             }
         }
         Self { starts, postings, rows: matrix.rows() }
@@ -50,26 +58,30 @@ impl InvertedMatrix {
 }
 
 /// By row: its scalar product with every row.
-pub fn square(matrix: &Matrix, progress: &Progress) -> Result<Vec<Vec<f32>>, Cancelled> {
-    lines(matrix, |_| matrix.rows(), progress)
+pub fn all_products(matrix: &Matrix, progress: &Progress) -> Result<Vec<Vec<f32>>, Cancelled> {
+    products_by_row(matrix, |_| matrix.rows(), progress)
 }
 
 /// By row: its scalar product with each row before it.
-pub fn triangle(matrix: &Matrix, progress: &Progress) -> Result<Vec<Vec<f32>>, Cancelled> {
-    lines(matrix, |row| row, progress)
-}
-
-fn lines(
+pub fn products_with_earlier(
     matrix: &Matrix,
-    length: impl Fn(usize) -> usize + Sync,
     progress: &Progress,
 ) -> Result<Vec<Vec<f32>>, Cancelled> {
-    let postings = InvertedMatrix::new(matrix);
-    let line = |row| {
+    products_by_row(matrix, |row| row, progress)
+}
+
+/// By row: its scalar products with the first `count(row)` rows.
+fn products_by_row(
+    matrix: &Matrix,
+    count: impl Fn(usize) -> usize + Sync,
+    progress: &Progress,
+) -> Result<Vec<Vec<f32>>, Cancelled> {
+    let inverted = InvertedMatrix::new(matrix);
+    let products_of = |row| {
         progress.check()?;
-        let mut line = vec![0.0; length(row)];
-        postings.products(matrix.row(row), &mut line);
-        Ok(line)
+        let mut products = vec![0.0; count(row)];
+        inverted.products(matrix.row(row), &mut products);
+        Ok(products)
     };
-    (0..matrix.rows()).into_par_iter().map(line).collect()
+    (0..matrix.rows()).into_par_iter().map(products_of).collect()
 }

@@ -15,6 +15,7 @@ pub struct TermSpace {
     slots: Vec<u32>,
     /// By column: how many of the documents hold it.
     frequencies: Vec<u32>,
+    /// By column: its inverse document frequency.
     idf: Vec<f32>,
     similarity: Similarity,
 }
@@ -29,6 +30,7 @@ impl TermSpace {
         similarity: Similarity,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
+        // A slot first counts the documents that hold its term, and then becomes its column.
         let mut slots = vec![0; input.vectors.terms];
         let mut seen = Vec::new();
         for &position in positions {
@@ -50,7 +52,8 @@ impl TermSpace {
         }
         // Above zero even for a term that every document holds, so that no row vanishes.
         let documents = positions.len() as f32 + 1.0;
-        let idf = frequencies.iter().map(|&holders| (documents / holders as f32).ln()).collect();
+        let idf =
+            frequencies.iter().map(|&frequency| (documents / frequency as f32).ln()).collect();
         Ok(Self { slots, frequencies, idf, similarity })
     }
 
@@ -89,7 +92,8 @@ impl TermSpace {
         positions: &[u32],
         progress: &Progress,
     ) -> Result<Matrix, Cancelled> {
-        let (mut matrix, mut row) = (Matrix::new(self.columns()), Vec::new());
+        let mut matrix = Matrix::new(self.columns());
+        let mut row = Vec::new();
         for &position in positions {
             progress.check()?;
             self.weigh(input.entries(position), &mut row);

@@ -1,15 +1,13 @@
 //! The first and last stages of the classical methods: weigh a sample, and carry its clusters over
 //! to the whole set.
 
-use std::collections::HashSet;
-
-use crate::cluster::shared::assignment::Assignment;
-use crate::cluster::shared::nearest::Centroids;
-use crate::cluster::shared::sample::sample;
-use crate::cluster::shared::space::TermSpace;
+use super::assignment::Assignment;
+use super::centroids::Centroids;
+use super::sample::sample;
+use super::space::TermSpace;
 use crate::cluster::{Input, Params, Partition, Similarity, UNCLUSTERED};
 use crate::progress::{Cancelled, Progress};
-use crate::vector::{Cell, Matrix};
+use crate::vector::Matrix;
 
 /// Some documents of a set, as rows of weights.
 #[derive(Debug)]
@@ -36,7 +34,7 @@ impl WeightedSample {
     }
 
     /// Up to `limit` usable documents, in seeded order.
-    pub fn sample(
+    pub fn draw(
         input: &Input,
         limit: usize,
         params: &Params,
@@ -45,9 +43,9 @@ impl WeightedSample {
         Self::new(input, sample(input, limit, params.seed), params.similarity, progress)
     }
 
-    /// Labels by position. Each row keeps its own, and any other document joins the nearest
-    /// centroid. The scores are similarities to the centroids.
-    pub fn spread(
+    /// Labels the whole set, given the labels of the rows. Each row keeps its own, and any other
+    /// document joins the nearest centroid. The scores are similarities to the centroids.
+    pub fn assign_all(
         &self,
         input: &Input,
         labels: &[u32],
@@ -58,7 +56,7 @@ impl WeightedSample {
         for (&position, &label) in self.positions.iter().zip(labels) {
             given[position as usize] = label;
         }
-        centroids.place(input, &self.space, &given, progress)
+        centroids.assign(input, &self.space, &given, progress)
     }
 
     /// The partition of the whole set that the rows' labels lead to.
@@ -68,7 +66,7 @@ impl WeightedSample {
         labels: &[u32],
         progress: &Progress,
     ) -> Result<Partition, Cancelled> {
-        let assignment = self.spread(input, labels, progress)?;
+        let assignment = self.assign_all(input, labels, progress)?;
         let note = sample_note(self.positions.len(), &assignment.labels);
         Ok(Partition { note, ..Partition::new(input, assignment) })
     }
@@ -77,55 +75,10 @@ impl WeightedSample {
 /// Says that a sample stood in for the set, if it did.
 pub fn sample_note(sampled: usize, labels: &[u32]) -> Option<String> {
     let clustered = labels.iter().filter(|&&label| label != UNCLUSTERED).count();
-    (sampled < clustered).then(|| {
-        format!("fitted to a sample of {sampled} documents; the others joined the nearest cluster")
-    })
-}
-
-/// How many of the rows differ, counting no further than `limit`.
-pub fn distinct(matrix: &Matrix, limit: usize) -> usize {
-    let mut seen = HashSet::new();
-    for row in matrix.iter() {
-        if seen.len() == limit {
-            break;
-        }
-        // Coarse enough that rounding cannot set two copies apart.
-        let coarse = |cell: &Cell| (cell.column, cell.weight.to_bits() >> 8);
-        let mut cells: Vec<_> = row.iter().map(coarse).collect();
-        cells.sort_unstable();
-        seen.insert(cells);
+    if sampled >= clustered {
+        return None;
     }
-    seen.len()
-}
-
-/// Some rows of a matrix, over only the columns that they use.
-pub fn select(matrix: &Matrix, rows: impl Iterator<Item = u32> + Clone) -> Matrix {
-    let (mut slots, mut columns) = (vec![0u32; matrix.columns()], 0);
-    for cell in rows.clone().flat_map(|row| matrix.row(row as usize)) {
-        let slot = &mut slots[cell.column as usize];
-        if *slot == 0 {
-            columns += 1;
-            *slot = columns;
-        }
-    }
-    let mut selected = Matrix::new(columns as usize);
-    for row in rows {
-        let renumber = |cell: &Cell| Cell { column: slots[cell.column as usize] - 1, ..*cell };
-        selected.push(matrix.row(row as usize).iter().map(renumber));
-    }
-    selected
-}
-
-/// One more than the highest label that is not `UNCLUSTERED`.
-pub fn cluster_count(labels: &[u32]) -> usize {
-    labels.iter().map(|label| label.wrapping_add(1)).max().unwrap_or(0) as usize
-}
-
-/// By cluster: the indexes that have its label, in rising order.
-pub fn members(labels: &[u32]) -> Vec<Vec<u32>> {
-    let mut members = vec![Vec::new(); cluster_count(labels)];
-    for (index, &label) in (0..).zip(labels).filter(|(_, label)| **label != UNCLUSTERED) {
-        members[label as usize].push(index);
-    }
-    members
+    Some(format!(
+        "fitted to a sample of {sampled} documents; the others joined the nearest cluster"
+    ))
 }

@@ -3,6 +3,7 @@
 use crate::choice::Choice;
 use crate::cluster::testing::Planted;
 use crate::cluster::*;
+use crate::vector::TermId;
 
 /// Each algorithm, and each of its options in turn.
 fn methods(k: ClusterCount) -> Vec<Params> {
@@ -17,7 +18,8 @@ fn methods(k: ClusterCount) -> Vec<Params> {
             Algorithm::Em | Algorithm::Gaussian => {
                 methods.push(Params { init: Init::Seeds, ..plain })
             }
-            _ => {}
+            Algorithm::Buckshot | Algorithm::Classic | Algorithm::Kmeans | Algorithm::Bisecting => {
+            }
         }
     }
     methods.retain(|params| params.validate().is_ok());
@@ -38,7 +40,8 @@ fn check(input: &Input, params: &Params) -> Partition {
         }
     }
     assert!(sizes.is_sorted_by(|a, b| a >= b) && !sizes.contains(&0), "{params:?}: {sizes:?}");
-    if let (ClusterCount::Exactly(k), false) = (params.k, params.algorithm == Algorithm::Threshold)
+    if let ClusterCount::Exactly(k) = params.k
+        && params.algorithm != Algorithm::Threshold
     {
         assert!(*clusters <= k, "{params:?}");
     }
@@ -126,7 +129,8 @@ fn is_the_same_wherever_the_documents_lie() {
 
 #[test]
 fn can_be_cancelled() {
-    let (set, progress) = (Planted::new(2, 20), Progress::default());
+    let set = Planted::new(2, 20);
+    let progress = Progress::default();
     progress.cancel();
     for params in [ClusterCount::Exactly(2), ClusterCount::Auto].into_iter().flat_map(methods) {
         assert_eq!(scatter(&set.input(), &params, &progress), Err(Cancelled), "{params:?}");
@@ -138,8 +142,9 @@ fn can_be_cancelled() {
 
 #[test]
 fn a_sample_stands_in_for_a_large_set_and_says_so() {
-    let (set, progress) = (Planted::new(3, 100), Progress::default());
-    let sample = WeightedSample::sample(&set.input(), 60, &Params::default(), &progress).unwrap();
+    let set = Planted::new(3, 100);
+    let progress = Progress::default();
+    let sample = WeightedSample::draw(&set.input(), 60, &Params::default(), &progress).unwrap();
     let labels: Vec<_> = sample.positions.iter().map(|&p| set.topics[p as usize]).collect();
     let partition = sample.partition(&set.input(), &labels, &progress).unwrap();
     assert_eq!(set.purity(&partition), 1.0);

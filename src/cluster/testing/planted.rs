@@ -7,6 +7,9 @@ use crate::vector::{Entry, TermId, Vectors};
 
 /// Terms that belong to each topic, and to the background that all topics share.
 const TOPIC_TERMS: usize = 40;
+/// The words that a document draws from its topic, and from the background.
+const TOPIC_WORDS: usize = 12;
+const BACKGROUND_WORDS: usize = 8;
 
 /// Owns what an `Input` borrows.
 #[derive(Clone, Debug, Default)]
@@ -23,12 +26,21 @@ impl Planted {
     /// `each` documents on each of `topics` topics, interleaved.
     pub fn new(topics: usize, each: usize) -> Self {
         let mut random = Random::new(1);
-        let mut set = Self::of((0..topics * each).map(|document| {
-            let first = |draw| if draw < 12 { (1 + document % topics) * TOPIC_TERMS } else { 0 };
-            (0..20).map(|draw| (first(draw) + random.below(TOPIC_TERMS)) as u32).collect()
-        }));
-        set.topics = (0..topics * each).map(|document| (document % topics) as u32).collect();
-        set
+        let mut documents = Vec::new();
+        let mut topic_by_position = Vec::new();
+        for document in 0..topics * each {
+            let topic = document % topics;
+            let mut terms = Vec::new();
+            for _ in 0..TOPIC_WORDS {
+                terms.push(((1 + topic) * TOPIC_TERMS + random.below(TOPIC_TERMS)) as u32);
+            }
+            for _ in 0..BACKGROUND_WORDS {
+                terms.push(random.below(TOPIC_TERMS) as u32);
+            }
+            documents.push(terms);
+            topic_by_position.push(topic as u32);
+        }
+        Self { topics: topic_by_position, ..Self::of(documents) }
     }
 
     /// Documents given as their terms, a term once for each occurrence.

@@ -1,160 +1,204 @@
-//! Soft clustering: `em` over the terms that documents hold, and `gaussian` over numbers as well.
+//! Soft clustering by expectation maximisation: `em` over the terms that documents hold, and
+//! `gaussian` over numeric features as well.
 
 mod model;
-mod numbers;
+mod normal;
+mod start;
+#[cfg(test)]
+mod tests;
 
-use model::{EmData, EmModel, log_sum};
-pub use numbers::Features;
-use numbers::Points;
 use rayon::prelude::*;
 
-use crate::cluster::algorithms::kmeans::{refine, sample_limit, seeds};
+use self::model::{EmData, EmFit, EmModel, log_sum_exp};
+use super::kmeans;
 use crate::cluster::shared::assignment::Assignment;
-use crate::cluster::shared::nearest::Centroids;
+use crate::cluster::shared::centroids::Centroids;
+use crate::cluster::shared::features::{Features, Points};
+use crate::cluster::shared::labels::labels_at;
 use crate::cluster::shared::sample::Random;
 use crate::cluster::shared::space::TermSpace;
-use crate::cluster::shared::weighted::{WeightedSample, sample_note};
-use crate::cluster::{Algorithm, Init, Input, Params, Partition, UNCLUSTERED};
+use crate::cluster::shared::weighted::sample_note;
+use crate::cluster::{Input, Params, Partition, UNCLUSTERED, WeightedSample};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::{Cell, Matrix, largest};
 
-const KMEANS_PASSES: usize = 8;
 /// A term is left out if fewer than one document in this many holds it. Rare terms tie a document
 /// to whichever cluster it starts in.
-const RARE: usize = 400;
-/// The number of clusters is chosen on this many documents.
-const COUNT_SAMPLE: usize = 2_000;
-const MOST_CLUSTERS_TRIED: usize = 12;
+const RARE_ONE_IN: usize = 400;
+/// The number of clusters is chosen on a sample this small, since it is fitted once for every k.
+const CHOOSE_K_SAMPLE_SIZE: usize = 2_000;
+/// Each further k costs another fit, and leaves fewer points to estimate each cluster from.
+const MAX_CLUSTERS_TRIED: usize = 12;
 
-pub fn mixture(
+/// A mixture over terms alone.
+pub fn em(
     input: &Input,
     k: usize,
     params: &Params,
     progress: &Progress,
 ) -> Result<Partition, Cancelled> {
-    let gaussian = params.algorithm == Algorithm::Gaussian;
-    let numbers = if gaussian { Features::new(input) } else { Features::default() };
-    let positions = numbers.sample(input, sample_limit(k), params.seed);
-    let set = WeightedSample::new(input, positions, params.similarity, progress)?;
-    let fewest = (set.positions.len() / RARE).max(1) as u32;
-    let space = TermSpace::new(input, &set.positions, fewest, params.similarity, progress)?;
-    let (mut terms, mut row) = (Matrix::new(space.columns()), Vec::new());
-    for &position in &set.positions {
-        presence(input, &space, position, &mut row);
-        terms.push(row.iter().copied());
-    }
-    let points = numbers.points(&set.positions);
+    cluster_softly(input, Features::default(), k, params, progress)
+}
 
-    let mut fits = Vec::new();
-    for labels in starts(&set, &points, k, params, progress)? {
-        fits.push(EmModel::fit(EmData { terms: &terms, points: &points }, &labels, progress)?);
-    }
-    let Some((model, _)) = fits.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)) else {
-        return Ok(Partition::default());
-    };
-
-    let mut logs = vec![f32::NEG_INFINITY; input.rows.len() * model.k()];
-    let documents = logs.par_chunks_mut(model.k()).enumerate();
-    let chosen = documents.map_init(Vec::new, |row, (position, logs)| {
-        progress.check()?;
-        if !numbers.is_usable(input, position as u32) {
-            return Ok((UNCLUSTERED, 0.0));
-        }
-        presence(input, &space, position as u32, row);
-        let point: Vec<_> = numbers.point(&points, position as u32).collect();
-        model.posterior(row, &point, logs);
-        let (label, _) = largest(logs);
-        Ok((label as u32, model.closeness(label, &point)))
-    });
-    let (labels, mut scores): (Vec<_>, _) =
-        chosen.collect::<Result<Vec<_>, _>>()?.into_iter().unzip();
-    if set.matrix.columns() > 0 {
-        let sampled: Vec<_> = set.positions.iter().map(|&p| labels[p as usize]).collect();
-        let centroids = Centroids::new(&set.matrix, &sampled, params.similarity);
-        scores = centroids.place(input, &set.space, &labels, progress)?.scores;
-    }
-    let partition = Partition::new(input, Assignment { labels: labels.clone(), scores });
-    Ok(Partition {
-        log_probabilities: Some(renumber(&logs, model.k(), &labels, &partition)),
-        note: sample_note(set.positions.len(), &labels),
-        ..partition
-    })
+/// A mixture over terms and numeric features.
+pub fn gaussian(
+    input: &Input,
+    k: usize,
+    params: &Params,
+    progress: &Progress,
+) -> Result<Partition, Cancelled> {
+    cluster_softly(input, Features::new(input), k, params, progress)
 }
 
 /// The number of clusters that the Bayesian information criterion gives the numeric features, if
 /// any of them varies.
-pub fn best_count(
-    input: &Input,
-    seed: u64,
-    progress: &Progress,
-) -> Result<Option<usize>, Cancelled> {
-    let numbers = Features::new(input);
-    let points = numbers.points(&numbers.sample(input, COUNT_SAMPLE, seed));
+pub fn choose_k(input: &Input, seed: u64, progress: &Progress) -> Result<Option<usize>, Cancelled> {
+    let features = Features::new(input);
+    let points = features.points(&features.sample(input, CHOOSE_K_SAMPLE_SIZE, seed));
     if points.dimensions() == 0 {
         return Ok(None);
     }
-    let mut terms = Matrix::new(0);
-    (0..points.count()).for_each(|_| terms.push([]));
-    let scored = (1..MOST_CLUSTERS_TRIED + 1).into_par_iter().map(|k| {
-        let labels = points.kmeans(k, &mut Random::new(seed), progress)?;
-        let (model, likelihood) =
-            EmModel::fit(EmData { terms: &terms, points: &points }, &labels, progress)?;
+    let mut no_terms = Matrix::new(0);
+    for _ in 0..points.count() {
+        no_terms.push([]);
+    }
+    let data = EmData { terms: &no_terms, points: &points };
+    let criterion_and_k = |k| {
+        let labels = start::kmeans_on_points(&points, k, &mut Random::new(seed), progress)?;
+        let EmFit { model, log_likelihood } = EmModel::fit(data, &labels, progress)?;
+        // Each cluster has a share, and a mean and a variance for each feature. Shares add up to one.
         let parameters = model.k() * (2 * points.dimensions() + 1) - 1;
-        Ok((parameters as f64 * (points.count() as f64).ln() - 2.0 * likelihood, model.k()))
-    });
-    let scored = scored.collect::<Result<Vec<_>, _>>()?;
-    Ok(scored.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, k)| k))
+        let criterion = parameters as f64 * (points.count() as f64).ln() - 2.0 * log_likelihood;
+        Ok((criterion, model.k()))
+    };
+    let candidates = (1..MAX_CLUSTERS_TRIED + 1).into_par_iter();
+    let scored = candidates.map(criterion_and_k).collect::<Result<Vec<_>, _>>()?;
+    let best = scored.into_iter().min_by(|(a, _), (b, _)| a.total_cmp(b));
+    Ok(best.map(|(_, k)| k))
 }
 
-/// Labels to start from: by the terms, by the numbers, or one of each.
-fn starts(
-    set: &WeightedSample,
-    points: &Points,
+fn cluster_softly(
+    input: &Input,
+    features: Features,
     k: usize,
     params: &Params,
     progress: &Progress,
-) -> Result<Vec<Vec<u32>>, Cancelled> {
-    let (mut starts, mut random) = (Vec::new(), Random::new(params.seed));
-    if points.dimensions() > 0 {
-        starts.push(match params.init {
-            Init::Kmeans => points.kmeans(k, &mut random, progress)?,
-            Init::Seeds => points.seeds(k, &mut random),
-        });
+) -> Result<Partition, Cancelled> {
+    let positions = features.sample(input, kmeans::sample_size(k), params.seed);
+    let sample = WeightedSample::new(input, positions, params.similarity, progress)?;
+    let min_frequency = (sample.positions.len() / RARE_ONE_IN).max(1) as u32;
+    let encoder = EmEncoder {
+        input,
+        space: TermSpace::new(
+            input,
+            &sample.positions,
+            min_frequency,
+            params.similarity,
+            progress,
+        )?,
+        features,
+        points: features.points(&sample.positions),
+    };
+    let terms = encoder.term_matrix(&sample.positions);
+    let data = EmData { terms: &terms, points: &encoder.points };
+
+    let mut fits = Vec::new();
+    for labels in start::starting_labels(&sample, data.points, k, params, progress)? {
+        fits.push(EmModel::fit(data, &labels, progress)?);
     }
-    if set.matrix.columns() > 0 || starts.is_empty() {
-        let seeds = seeds(&set.matrix, k, &mut random, progress)?;
-        starts.push(match params.init {
-            Init::Kmeans => refine(&set.matrix, seeds, KMEANS_PASSES, params.similarity, progress)?,
-            Init::Seeds => seeds,
-        });
+    let best = fits.into_iter().max_by(|a, b| a.log_likelihood.total_cmp(&b.log_likelihood));
+    let Some(EmFit { model, .. }) = best else { return Ok(Partition::default()) };
+
+    let (mut assignment, log_probabilities) = classify_all(&encoder, &model, progress)?;
+    let labels = assignment.labels.clone();
+    if sample.matrix.columns() > 0 {
+        // Where there is text, centrality is similarity to the centroid, as for the other methods.
+        let sample_labels = labels_at(&labels, &sample.positions);
+        let centroids = Centroids::new(&sample.matrix, &sample_labels, params.similarity);
+        assignment.scores = centroids.assign(input, &sample.space, &labels, progress)?.scores;
     }
-    Ok(starts)
+    let mut partition = Partition::new(input, assignment);
+    partition.log_probabilities =
+        Some(renumber(&log_probabilities, model.k(), &labels, &partition));
+    partition.note = sample_note(sample.positions.len(), &labels);
+    Ok(partition)
 }
 
-/// Replaces `row` by a weight of one for each term of the space that a document holds.
-fn presence(input: &Input, space: &TermSpace, position: u32, row: &mut Vec<Cell>) {
-    space.weigh(input.entries(position), row);
-    row.iter_mut().for_each(|cell| cell.weight = 1.0);
+/// Turns the documents of a set into what the model takes.
+struct EmEncoder<'a> {
+    input: &'a Input<'a>,
+    /// The terms that are not rare.
+    space: TermSpace,
+    features: Features<'a>,
+    /// The sample's features, which set the scale for all documents.
+    points: Points,
+}
+
+impl EmEncoder<'_> {
+    /// Replaces `row` by a weight of one for each term of the space that a document holds.
+    fn terms(&self, position: u32, row: &mut Vec<Cell>) {
+        self.space.weigh(self.input.entries(position), row);
+        for cell in row {
+            cell.weight = 1.0;
+        }
+    }
+
+    fn term_matrix(&self, positions: &[u32]) -> Matrix {
+        let mut matrix = Matrix::new(self.space.columns());
+        let mut row = Vec::new();
+        for &position in positions {
+            self.terms(position, &mut row);
+            matrix.push(row.iter().copied());
+        }
+        matrix
+    }
+}
+
+/// Gives every document of the set its most probable component. Also returns, by position and
+/// then by component, ln P(component | document).
+fn classify_all(
+    encoder: &EmEncoder,
+    model: &EmModel,
+    progress: &Progress,
+) -> Result<(Assignment, Vec<f32>), Cancelled> {
+    let classify = |terms: &mut Vec<Cell>, (position, logs): (usize, &mut [f32])| {
+        progress.check()?;
+        let position = position as u32;
+        if !encoder.features.is_usable(encoder.input, position) {
+            return Ok((UNCLUSTERED, 0.0));
+        }
+        encoder.terms(position, terms);
+        let point = encoder.features.point(&encoder.points, position);
+        model.posterior(terms, &point, logs);
+        let (label, _) = largest(logs);
+        Ok((label as u32, model.closeness(label, &point)))
+    };
+    let mut logs = vec![f32::NEG_INFINITY; encoder.input.rows.len() * model.k()];
+    let documents = logs.par_chunks_mut(model.k()).enumerate();
+    let classified = documents.map_init(Vec::new, classify).collect::<Result<Vec<_>, _>>()?;
+    let (labels, scores) = classified.into_iter().unzip();
+    Ok((Assignment { labels, scores }, logs))
 }
 
 /// Puts the model's k log-probabilities for each document in the partition's order. A component
-/// that won no document is no cluster, so the others share out its probability.
+/// that won no document is not a cluster, so the others share out its probability.
 fn renumber(logs: &[f32], k: usize, labels: &[u32], partition: &Partition) -> Vec<f32> {
-    let mut components = vec![0; partition.clusters];
-    for (&label, &cluster) in
-        labels.iter().zip(&partition.assignment).filter(|l| *l.0 != UNCLUSTERED)
-    {
-        components[cluster as usize] = label as usize;
+    let mut component_by_cluster = vec![0; partition.clusters];
+    for (&label, &cluster) in labels.iter().zip(&partition.assignment) {
+        if label != UNCLUSTERED {
+            component_by_cluster[cluster as usize] = label as usize;
+        }
     }
-    let mut renumbered = Vec::with_capacity(labels.len() * components.len());
+    let lost_components = partition.clusters < k;
+    let mut renumbered = Vec::with_capacity(labels.len() * partition.clusters);
     for (logs, &label) in logs.chunks(k).zip(labels) {
-        let kept = components.iter().map(|&component| logs[component]);
-        let whole = components.len() == k || label == UNCLUSTERED;
-        let total = if whole { 0.0 } else { log_sum(kept.clone().map(f64::from)) as f32 };
-        renumbered.extend(kept.map(|log| log - total));
+        let kept = component_by_cluster.iter().map(|&component| logs[component]);
+        let log_total = if lost_components && label != UNCLUSTERED {
+            log_sum_exp(kept.clone().map(f64::from)) as f32
+        } else {
+            0.0
+        };
+        renumbered.extend(kept.map(|log| log - log_total));
     }
     renumbered
 }
-
-#[cfg(test)]
-mod tests;

@@ -2,7 +2,7 @@ use std::f64::consts::TAU;
 
 use super::*;
 use crate::cluster::testing::Planted;
-use crate::cluster::{ClusterCount, scatter};
+use crate::cluster::{Algorithm, ClusterCount, scatter};
 
 /// Each component's share, and the mean and deviation of its two features. They overlap.
 const COMPONENTS: [(f64, [(f64, f64); 2]); 3] = [

@@ -3,24 +3,29 @@
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 
-use super::Cell;
+use super::{Cell, reciprocal};
 
 /// How many vectors one operation handles.
 pub const LANES: usize = 8;
 
-/// Aligned, so that no load straddles two cache lines.
+/// How many blocks are summed in one pass over a row. Their sums must all fit in registers.
+const BLOCKS_PER_PASS: usize = 4;
+
+/// A block: one column's weight in `LANES` vectors. It is aligned, so that no load
+/// straddles two cache lines.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(32))]
-struct Block([f32; LANES]);
+struct AlignedLanes([f32; LANES]);
 
 /// k dense vectors, stored term by term: a line holds one column's weight in all k of them, so a
 /// sparse row meets them all with one vector operation a cell.
 #[derive(Clone, Debug)]
 pub struct DenseVectors {
-    blocks: Vec<Block>,
+    blocks: Vec<AlignedLanes>,
     k: usize,
     /// Blocks in a line.
     stride: usize,
+    /// The vector instructions that this processor has.
     level: Level,
 }
 
@@ -28,7 +33,12 @@ impl DenseVectors {
     /// k zero vectors over `columns` columns.
     pub fn new(columns: usize, k: usize) -> Self {
         let stride = k.div_ceil(LANES).max(1);
-        Self { blocks: vec![Block::zeroed(); columns * stride], k, stride, level: Level::new() }
+        Self {
+            blocks: vec![AlignedLanes::zeroed(); columns * stride],
+            k,
+            stride,
+            level: Level::new(),
+        }
     }
 
     /// How many vectors it holds.
@@ -43,16 +53,17 @@ impl DenseVectors {
     /// A column's weight in each vector.
     #[inline]
     pub fn line(&self, column: usize) -> &[f32] {
-        &bytemuck::cast_slice(&self.blocks[column * self.stride..][..self.stride])[..self.k]
+        let blocks = &self.blocks[column * self.stride..][..self.stride];
+        &bytemuck::cast_slice(blocks)[..self.k]
     }
 
     #[inline]
     pub fn line_mut(&mut self, column: usize) -> &mut [f32] {
-        &mut bytemuck::cast_slice_mut(&mut self.blocks[column * self.stride..][..self.stride])
-            [..self.k]
+        let blocks = &mut self.blocks[column * self.stride..][..self.stride];
+        &mut bytemuck::cast_slice_mut(blocks)[..self.k]
     }
 
-    /// A column's weight in the `block`th `LANES` vectors; zero past the kth.
+    /// A column's weight in one block of `LANES` vectors; zero past the last vector.
     #[inline(always)]
     pub fn block(&self, column: usize, block: usize) -> &[f32; LANES] {
         &self.blocks[column * self.stride + block].0
@@ -77,7 +88,9 @@ impl DenseVectors {
     pub fn lengths(&self) -> Vec<f32> {
         let mut squares = vec![0.0; self.k];
         for column in 0..self.columns() {
-            squares.iter_mut().zip(self.line(column)).for_each(|(sum, x)| *sum += x * x);
+            for (square, weight) in squares.iter_mut().zip(self.line(column)) {
+                *square += weight * weight;
+            }
         }
         squares.into_iter().map(f32::sqrt).collect()
     }
@@ -85,14 +98,16 @@ impl DenseVectors {
     /// Multiplies each vector by its factor.
     pub fn scale(&mut self, factors: &[f32]) {
         for column in 0..self.columns() {
-            self.line_mut(column).iter_mut().zip(factors).for_each(|(x, factor)| *x *= factor);
+            for (weight, factor) in self.line_mut(column).iter_mut().zip(factors) {
+                *weight *= factor;
+            }
         }
     }
 
     /// Scales each vector that is not all zero to length one.
     pub fn normalise(&mut self) {
-        let lengths = self.lengths();
-        self.scale(&lengths.iter().map(|l| 1.0 / l.max(f32::MIN_POSITIVE)).collect::<Vec<_>>());
+        let factors: Vec<f32> = self.lengths().into_iter().map(reciprocal).collect();
+        self.scale(&factors);
     }
 
     /// Writes the row's scalar product with each vector to `products`, which holds k values.
@@ -101,12 +116,13 @@ impl DenseVectors {
     #[inline]
     pub fn products(&self, row: &[Cell], products: &mut [f32]) {
         dispatch!(self.level, simd => {
-            for (pass, out) in products.chunks_mut(4 * LANES).enumerate() {
+            for (pass, out) in products.chunks_mut(BLOCKS_PER_PASS * LANES).enumerate() {
+                let first = pass * BLOCKS_PER_PASS;
                 match out.len().div_ceil(LANES) {
-                    1 => self.accumulate::<_, 1>(simd, row, 4 * pass, out),
-                    2 => self.accumulate::<_, 2>(simd, row, 4 * pass, out),
-                    3 => self.accumulate::<_, 3>(simd, row, 4 * pass, out),
-                    _ => self.accumulate::<_, 4>(simd, row, 4 * pass, out),
+                    1 => self.accumulate::<_, 1>(simd, row, first, out),
+                    2 => self.accumulate::<_, 2>(simd, row, first, out),
+                    3 => self.accumulate::<_, 3>(simd, row, first, out),
+                    _ => self.accumulate::<_, BLOCKS_PER_PASS>(simd, row, first, out),
                 }
             }
         });
@@ -134,13 +150,6 @@ impl DenseVectors {
         }
         out.copy_from_slice(&all.as_flattened()[..out.len()]);
     }
-}
-
-/// The index and value of the largest score; of equal ones, the first.
-#[inline]
-pub fn largest(scores: &[f32]) -> (usize, f32) {
-    let best = |best: (usize, f32), (i, &score)| if score > best.1 { (i, score) } else { best };
-    scores.iter().enumerate().fold((0, f32::NEG_INFINITY), best)
 }
 
 #[cfg(test)]

@@ -29,9 +29,3 @@ pub const EXPANSION_RATIO: u64 = 500;
 
 /// The size to which any file may be unpacked, so that the largest document always fits.
 pub const EXPANSION_ALLOWANCE: u64 = 256 << 20;
-
-// SHIM: use `Fault::TooLarge`.
-#[allow(dead_code)]
-pub fn too_large() -> String {
-    format!("larger than the limit of {} MB for one document", DOCUMENT_BYTES >> 20)
-}

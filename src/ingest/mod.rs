@@ -8,9 +8,7 @@
 //! Imports run one way. From the bottom up: `limits`, `fault`, `options`, `names`, `globs`, `input`,
 //! `stream`, `unpack` and `text`; then `reader`; then `formats`; then `walk` and `pipeline`.
 
-mod batches; // SHIM
 mod fault;
-mod format; // SHIM
 mod formats;
 mod globs;
 mod input;

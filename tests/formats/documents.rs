@@ -7,12 +7,14 @@ const PICTURE: &[u8] = b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\0\x01";
 #[test]
 fn text_is_read_in_any_encoding() {
     let text = format!("Sortie\r\n\r\n{FRENCH}\r\n");
-    let wide = |bytes: fn(u16) -> [u8; 2]| {
-        format!("\u{FEFF}{text}").encode_utf16().flat_map(bytes).collect()
+    let utf16 = |to_bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{FEFF}{text}").encode_utf16().flat_map(to_bytes).collect()
     };
-    for bytes in
-        [wide(u16::to_le_bytes), wide(u16::to_be_bytes), encoded(&text, encoding_rs::WINDOWS_1252)]
-    {
+    for bytes in [
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+        encoded(&text, encoding_rs::WINDOWS_1252),
+    ] {
         read("SORTIE.TXT", bytes).has("title", &["Sortie"]).has("text", &[FRENCH]);
     }
 }
@@ -31,7 +33,8 @@ fn a_first_line_is_the_title_only_if_it_looks_like_one() {
 
 #[test]
 fn a_page_gives_what_a_browser_would_show() {
-    let page = "<!DOCTYPE html><meta charset=koi8-r><meta name=author content=Kit><title>Мост</title><script>let a = '<p>';</script>\
+    let page = "<!DOCTYPE html><meta charset=koi8-r><meta name=author content=Kit>\
+        <title>Мост</title><script>let a = '<p>';</script>\
         <nav>Home</nav><p>One<br>two &amp; <b>th</b>ree";
     read("saved", encoded(page, encoding_rs::KOI8_R))
         .has("title", &["Мост"])
@@ -45,30 +48,50 @@ fn word_and_opendocument_files_are_documents_rather_than_archives() {
         ("[Content_Types].xml", "<Types/>"),
         (
             "word/document.xml",
-            "<w:p><w:r><w:t>Sad</w:t></w:r><w:r><w:instrText>PAGE</w:instrText><w:t>dles</w:t></w:r></w:p><w:p><w:t>Posts</w:t></w:p>",
+            "<w:p><w:r><w:t>Sad</w:t></w:r>\
+             <w:r><w:instrText>PAGE</w:instrText><w:t>dles</w:t></w:r></w:p>\
+             <w:p><w:t>Posts</w:t></w:p>",
         ),
         (
             "docProps/core.xml",
-            "<cp:coreProperties><dc:title>Minutes</dc:title><dc:creator>Kit</dc:creator></cp:coreProperties>",
+            "<cp:coreProperties><dc:title>Minutes</dc:title>\
+             <dc:creator>Kit</dc:creator></cp:coreProperties>",
         ),
     ]);
-    let open = zip(&[
+    let open_document = zip(&[
         ("mimetype", "application/vnd.oasis.opendocument.text"),
         ("content.xml", "<text:h>Rules</text:h><text:p>Ride<text:s/>left.</text:p>"),
     ]);
     Folder::new()
         .with("minutes", word)
-        .with("rules.odt", open)
+        .with("rules.odt", open_document)
         .read()
         .has("title", &["Minutes", "Rules"])
         .has("text", &["Saddles\n\nPosts", "Ride left."]);
 }
 
 #[test]
+fn a_word_file_gives_its_references_and_only_one_copy_of_a_text_box() {
+    let body = "<w:p><w:t>Nuts &amp; bolts&#x21;</w:t><w:br/>\
+        <mc:Choice><w:t>Boxed</w:t></mc:Choice><mc:Fallback><w:t>Boxed</w:t></mc:Fallback></w:p>";
+    read("parts.docx", zip(&[("word/document.xml", body)])).has("text", &["Nuts & bolts!\nBoxed"]);
+}
+
+#[test]
+fn a_word_file_whose_xml_is_cut_off_is_named_as_damaged() {
+    read("cut.docx", zip(&[("word/document.xml", "<w:p><w:t>Saddles</w:t></w:p><w:p")]))
+        .is_refused()
+        .says("word/document.xml is damaged");
+}
+
+#[test]
 fn a_pdf_is_read_through_pdftotext_or_says_how_to_get_it() {
-    let pdf = "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n\
-        3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 99]/Contents 4 0 R/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n\
-        4 0 obj<</Length 47>>stream\nBT /F 12 Tf 9 50 Td (Gears <and> chains.) Tj ET\nendstream endobj\ntrailer<</Root 1 0 R>>\n%%EOF\n";
+    let pdf = "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n\
+        2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n\
+        3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 99]/Contents 4 0 R\
+        /Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n\
+        4 0 obj<</Length 47>>stream\nBT /F 12 Tf 9 50 Td (Gears <and> chains.) Tj ET\nendstream endobj\n\
+        trailer<</Root 1 0 R>>\n%%EOF\n";
     let folder = Folder::new().with("guide.pdf", pdf);
     Export::of(folder.command(&folder.path()).env("PATH", folder.path()))
         .is_refused()

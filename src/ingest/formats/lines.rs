@@ -1,42 +1,44 @@
-//! A document a line.
+//! A document for each line, as `--lines` asks.
 
-use anyhow::Result;
 use encoding_rs::Encoding;
 
+use super::records::{cut_line, data_head};
 use crate::document::Document;
-use crate::ingest::Parsed;
-use crate::ingest::batches::{Cut, Splitter};
+use crate::ingest::fault::Fault;
+use crate::ingest::reader::{Cut, Item, Output, Parsed, Reader, Recognition, SourceName, Splitter};
 use crate::ingest::text::charset;
+use crate::ingest::text::lines::next_line_start;
 
-pub struct Lines(pub &'static Encoding);
-
-/// The first line, without the white space around it.
-pub fn cut(bytes: &[u8], last: bool) -> Option<Cut> {
-    let end = memchr::memchr2(b'\n', b'\r', bytes).or(last.then_some(bytes.len()))?;
-    let line = charset::without_bom(&bytes[..end]).trim_ascii_start();
-    let start = end - line.len();
-    Some(Cut {
-        piece: start..start + line.trim_ascii_end().len(),
-        next: (end + 1).min(bytes.len()),
-    })
+pub struct Lines {
+    start: usize,
+    encoding: &'static Encoding,
 }
 
-/// Where the second line starts.
-pub fn next(bytes: &[u8]) -> Option<usize> {
-    memchr::memchr(b'\n', bytes).map(|at| at + 1)
+impl Reader for Lines {
+    fn recognise(item: &mut Item) -> Result<Recognition<Self>, Fault> {
+        if !item.options.lines {
+            return Ok(Recognition::No);
+        }
+        let head = data_head(item);
+        Ok(Recognition::Yes(Self { start: head.start, encoding: head.encoding }))
+    }
+
+    fn read(&self, item: Item, output: &dyn Output) -> Result<(), Fault> {
+        output.split(item, self, self.start, &SourceName::File)
+    }
 }
 
 impl Splitter for Lines {
-    fn cut(&self, bytes: &[u8], last: bool) -> Option<Cut> {
-        cut(bytes, last)
+    fn cut(&self, bytes: &[u8], is_last: bool) -> Option<Cut> {
+        cut_line(bytes, is_last)
     }
 
-    fn parse(&self, piece: &[u8]) -> Result<Option<Parsed>> {
-        let text = charset::decode(piece, Some(self.0)).into_owned();
+    fn parse(&self, piece: &[u8]) -> Result<Option<Parsed>, Fault> {
+        let text = charset::decode(piece, Some(self.encoding)).into_owned();
         Ok(Some(Document { text, ..Document::default() }.into()))
     }
 
     fn find_start(&self, bytes: &[u8]) -> Option<usize> {
-        next(bytes)
+        next_line_start(bytes)
     }
 }

@@ -3,9 +3,9 @@
 //! To add a format, write a module here with a type that implements `Reader`, and give it a row in
 //! `FORMATS`.
 
-mod adapters; // SHIM
 mod archive;
-pub mod html;
+pub mod fields;
+mod html;
 mod json;
 mod lines;
 pub mod mail;
@@ -13,7 +13,7 @@ mod office;
 mod pdf;
 mod plain;
 mod public_inbox;
-pub mod records;
+mod records;
 mod smart;
 mod table;
 pub mod tantivy;
@@ -31,8 +31,8 @@ const FORMATS: &[Format] = &[
     Format::of::<tantivy::TantivyIndex>(),
     Format::of::<public_inbox::PublicInbox>(),
     // Binary formats, known by their first bytes. An Office file is also a zip file.
-    Format::of::<adapters::Pdf>(),
-    Format::of::<adapters::Office>(),
+    Format::of::<pdf::Pdf>(),
+    Format::of::<office::Office>(),
     Format::of::<archive::Zip>(),
     Format::of::<archive::Tar>(),
     Format::of::<unreadable::Empty>(),
@@ -43,8 +43,13 @@ const FORMATS: &[Format] = &[
     // This takes every other binary file, so a new binary format must come before it.
     Format::of::<unreadable::Unreadable>(),
     // Text, from the most structured to the least.
-    Format::of::<adapters::Html>(),
-    Format::of::<adapters::RecordsOrText>(),
+    Format::of::<html::Html>(),
+    Format::of::<json::Json>(),
+    Format::of::<xml::Xml>(),
+    Format::of::<smart::Smart>(),
+    Format::of::<lines::Lines>(),
+    Format::of::<table::Table>(),
+    Format::of::<plain::Plain>(),
 ];
 
 type Recognised = Result<Recognition<Box<dyn Reader>>, Fault>;

@@ -1,60 +1,87 @@
-//! SMART test collections and their queries: `.I 1` starts a record, `.T` or `.W` a field.
+//! SMART test collections and their queries: `.I 1` starts a record, and `.T` or `.W` a field.
 
-use anyhow::Result;
+use memchr::memmem;
 
-use super::records::{Cut, Fields, Layout};
-use crate::ingest::text::charset::split_line;
+use super::fields::Fields;
+use super::records::{RecordFile, RecordLayout, data_head, is_declared_table};
+use crate::ingest::fault::Fault;
+use crate::ingest::reader::{Cut, Item, Output, Reader, Recognition};
+use crate::ingest::text::lines::split_line;
 
-pub struct Smart;
+/// A SMART collection.
+pub struct Smart(RecordFile);
 
+impl Reader for Smart {
+    fn recognise(item: &mut Item) -> Result<Recognition<Self>, Fault> {
+        let head = data_head(item);
+        if is_declared_table(&head) || !starts_collection(head.content()) {
+            return Ok(Recognition::No);
+        }
+        Ok(RecordFile::study(&head, SmartLayout, head.start).into_recognition(Self))
+    }
+
+    fn read(&self, item: Item, output: &dyn Output) -> Result<(), Fault> {
+        self.0.read(item, output)
+    }
+}
+
+/// Whether the first line starts a record, and the second a field.
+fn starts_collection(bytes: &[u8]) -> bool {
+    let (_, rest) = split_line(bytes);
+    let (second_line, _) = split_line(rest);
+    starts_record(bytes) && str::from_utf8(second_line).is_ok_and(|line| field_name(line).is_some())
+}
+
+/// Whether the first line is `.I` and a number.
 fn starts_record(bytes: &[u8]) -> bool {
-    let id = split_line(bytes).0.strip_prefix(b".I ").unwrap_or_default().trim_ascii();
+    let (line, _) = split_line(bytes);
+    let Some(id) = line.strip_prefix(b".I ") else { return false };
+    let id = id.trim_ascii();
     !id.is_empty() && id.iter().all(u8::is_ascii_digit)
 }
 
-/// The name of the field that a line starts.
+/// The name of the field that a line starts. A letter with no known meaning is its own name.
 fn field_name(line: &str) -> Option<&str> {
-    Some(match line.trim_end().strip_prefix('.')? {
-        "T" => "title",
-        "W" => "text",
-        "A" => "author",
-        "B" | "S" => "citation",
-        "K" | "M" => "keywords",
-        "C" => "category",
-        letter if matches!(letter.as_bytes(), [b'A'..=b'Z']) => letter,
-        _ => return None,
-    })
-}
-
-impl Smart {
-    pub fn recognise(head: &[u8]) -> bool {
-        starts_record(head)
-            && str::from_utf8(split_line(split_line(head).1).0)
-                .is_ok_and(|line| field_name(line).is_some())
+    match line.trim_end().strip_prefix('.')? {
+        "T" => Some("title"),
+        "W" => Some("text"),
+        "A" => Some("author"),
+        "B" | "S" => Some("citation"),
+        "K" | "M" => Some("keywords"),
+        "C" => Some("category"),
+        letter if matches!(letter.as_bytes(), [b'A'..=b'Z']) => Some(letter),
+        _ => None,
     }
 }
 
-impl Layout for Smart {
-    fn cut(&self, bytes: &[u8], last: bool) -> Option<Cut> {
-        let next = self.find_start(bytes).filter(|&at| last || bytes[at..].contains(&b'\n'));
-        next.or(last.then_some(bytes.len())).map(|next| Cut { piece: 0..next, next })
+struct SmartLayout;
+
+impl RecordLayout for SmartLayout {
+    fn cut(&self, bytes: &[u8], is_last: bool) -> Option<Cut> {
+        let next = match self.find_start(bytes) {
+            // A line that is cut off may yet turn out not to start a record.
+            Some(start) if is_last || bytes[start..].contains(&b'\n') => start,
+            _ if is_last => bytes.len(),
+            _ => return None,
+        };
+        Some(Cut { piece: 0..next, next })
     }
 
-    fn fields(&self, record: &str) -> Result<Fields> {
+    fn fields(&self, record: &str) -> Result<Fields, Fault> {
         let mut fields = vec![("id".to_owned(), String::new())];
         for line in record.strip_prefix(".I").unwrap_or(record).lines() {
             if let Some(name) = field_name(line) {
                 fields.push((name.to_owned(), String::new()));
             } else if let Some((_, value)) = fields.last_mut() {
-                value.extend([line.trim_end(), "\n"]);
+                value.push_str(line.trim_end());
+                value.push('\n');
             }
         }
         Ok(fields)
     }
 
     fn find_start(&self, bytes: &[u8]) -> Option<usize> {
-        memchr::memmem::find_iter(bytes, b"\n.I ")
-            .map(|at| at + 1)
-            .find(|&at| starts_record(&bytes[at..]))
+        let mut candidates = memmem::find_iter(bytes, b"\n.I ").map(|at| at + 1);
+        candidates.find(|&start| starts_record(&bytes[start..]))
     }
 }

@@ -44,7 +44,6 @@ pub enum Recognition<R> {
     No,
     /// The head is too short to tell. Recognition starts again with a longer one, so this may be
     /// answered only while `Head::can_grow`.
-    #[allow(dead_code)] // SHIM
     NeedsLongerHead,
 }
 

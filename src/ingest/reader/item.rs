@@ -1,5 +1,6 @@
 //! What a reader is given.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::fs::File;
 use std::io::{self, Seek};
@@ -51,7 +52,6 @@ pub enum OnDisk<'a> {
 }
 
 /// The start of a text, from which its records and their fields are worked out.
-#[allow(dead_code)] // SHIM
 #[derive(Clone, Copy)]
 pub struct Head<'a> {
     /// The bytes from the very start of the item.
@@ -66,6 +66,18 @@ pub struct Head<'a> {
     pub encoding: &'static Encoding,
     pub extension: &'a str,
     pub options: &'a Options,
+}
+
+impl<'a> Head<'a> {
+    /// The bytes from where the content begins.
+    pub fn content(&self) -> &'a [u8] {
+        &self.bytes[self.start..]
+    }
+
+    /// Decodes some of its bytes.
+    pub fn decode<'b>(&self, bytes: &'b [u8]) -> Cow<'b, str> {
+        charset::decode(bytes, Some(self.encoding))
+    }
 }
 
 impl<'a> Item<'a> {
@@ -107,7 +119,6 @@ impl<'a> Item<'a> {
     }
 
     /// A longer look than the glance. Asking again costs nothing.
-    #[allow(dead_code)] // SHIM
     pub fn head(&mut self) -> Head<'_> {
         let bytes = self.stream.peek(self.head_bytes);
         let is_whole = bytes.len() < self.head_bytes;

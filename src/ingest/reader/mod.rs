@@ -9,7 +9,6 @@ mod parsed;
 mod splitter;
 
 pub use contract::{Folder, FolderInput, Original, OriginalRequest, Reader, Recognition};
-#[allow(unused_imports)] // SHIM
 pub use item::{Head, Item, OnDisk};
 pub use member::{Member, MemberVisitor, VisitAll};
 pub use output::{Output, SourceName};

@@ -10,7 +10,7 @@ use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::formats::records::document_from_fields;
+use super::formats::fields::document_from_fields;
 use super::input::Sink;
 use super::*;
 use crate::document::Place;

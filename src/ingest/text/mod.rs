@@ -1,5 +1,9 @@
-//! What several formats need in order to read text: character sets, dates and markup.
+//! What several formats need in order to read text: character sets, white space, dates and markup.
 
 pub mod charset;
 pub mod date;
+pub mod entities;
+pub mod html;
+pub mod lines;
 pub mod markup;
+pub mod tidy;

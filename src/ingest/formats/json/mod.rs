@@ -1,209 +1,160 @@
-//! JSON records: a line each, or the values of an array or object, found without parsing the file.
+//! JSON and JSON Lines: recognising them, and deciding how their records are set out.
 
-pub mod shape;
+mod layout;
+mod parse;
+mod scan;
+mod wrapper;
 
-use std::ops::Range;
+use super::records::{RecordFile, cut_line, data_head, is_declared_table};
+use crate::ingest::fault::Fault;
+use crate::ingest::reader::{Head, Item, Output, Reader, Recognition, SourceName};
+use layout::JsonLayout;
 
-use anyhow::{Result, anyhow, bail};
-use serde_json::Value;
+const COLUMNS_ADVICE: &str =
+    "JSON written a column at a time; write it as records (in pandas, orient=\"records\")";
 
-use super::lines;
-use super::records::{Cut, Fields, Layout, clipped};
+/// A JSON file whose records have been found.
+pub struct Json(RecordFile);
 
-/// The strings, brackets and bare words of JSON. Commas, colons and comments are passed over, and a
-/// string that the bytes end in is left out.
-pub fn tokens(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        loop {
-            let (start, rest) = (at, &bytes[at..]);
-            at += match rest {
-                [] => return None,
-                [b'"', ..] => string_length(rest)?,
-                [b'{' | b'}' | b'[' | b']', ..] => 1,
-                [b'/', b'/', ..] => memchr::memchr(b'\n', rest)?,
-                [b'/', b'*', ..] => memchr::memmem::find(rest, b"*/")? + 2,
-                [b',' | b':' | ..=b' ', ..] => 1,
-                _ => rest
-                    .iter()
-                    .position(|byte| *byte <= b' ' || b",:{}[]\"".contains(byte))
-                    .unwrap_or(rest.len()),
-            };
-            if !matches!(rest, [b',' | b':' | ..=b' ', ..] | [b'/', b'/' | b'*', ..]) {
-                return Some(start..at);
+impl Reader for Json {
+    fn recognise(item: &mut Item) -> Result<Recognition<Self>, Fault> {
+        let head = data_head(item);
+        if is_declared_table(&head) {
+            return Ok(Recognition::No);
+        }
+        let file = match Opening::find(&head) {
+            Some(opening) if opening.is_object => study_object(&head, &opening)?,
+            Some(opening) => study_array(&head, &opening),
+            None if has_lines_extension(&head) => {
+                RecordFile::study(&head, JsonLayout::Lines, head.start)
             }
-        }
-    })
-}
-
-fn string_length(bytes: &[u8]) -> Option<usize> {
-    let mut at = 1;
-    loop {
-        at += memchr::memchr2(b'"', b'\\', bytes.get(at..)?)?;
-        if bytes[at] == b'"' {
-            return Some(at + 1);
-        }
-        at += 2;
-    }
-}
-
-/// The first value, or a closing bracket that comes before any.
-pub fn value(bytes: &[u8]) -> Option<Range<usize>> {
-    let (mut depth, mut start) = (0, None);
-    tokens(bytes).find_map(|token| {
-        let start = *start.get_or_insert(token.start);
-        depth += i64::from(b"{[".contains(&bytes[token.start]))
-            - i64::from(b"}]".contains(&bytes[token.start]));
-        (depth <= 0).then_some(start..token.end)
-    })
-}
-
-/// The first key of the object that starts here.
-pub fn first_key(bytes: &[u8]) -> Option<&[u8]> {
-    let mut tokens = tokens(bytes).map(|token| &bytes[token]);
-    tokens.next().filter(|&token| token == b"{").and(tokens.next())
-}
-
-/// How the records of a file are set out.
-pub enum Json {
-    Lines,
-    /// One after another, in an array or not. After its end, only arrays of like records are read:
-    /// those that open with the same key.
-    Values {
-        first_key: Option<Vec<u8>>,
-    },
-    /// The members of an object, each named by its key.
-    Members,
-}
-
-impl Layout for Json {
-    fn cut(&self, bytes: &[u8], last: bool) -> Option<Cut> {
-        if let Self::Lines = self {
-            return lines::cut(bytes, last);
-        }
-        let gap = || bytes.iter().take_while(|byte| matches!(byte, b',' | b':' | ..=b' ')).count();
-        let first = tokens(bytes).next().map_or_else(gap, |token| token.start);
-        if let (Self::Values { first_key: key }, Some(b']')) = (self, bytes.get(first)) {
-            let is_like = |token: &Range<usize>| {
-                bytes[token.start] == b'['
-                    && key.is_some()
-                    && first_key(&bytes[token.end..]) == key.as_deref()
-            };
-            return tokens(bytes).find(is_like).map(|token| Cut::filler(token.end));
-        } else if bytes.get(first).is_none_or(|byte| b"}],".contains(byte)) {
-            return Some(Cut::filler((first + 1).min(bytes.len())));
-        }
-        let mut end = value(bytes).map(|value| value.end);
-        if let Self::Members = self {
-            end = end.and_then(|key| Some(key + value(&bytes[key..])?.end));
-        }
-        let end = end.filter(|&end| end < bytes.len()).or(last.then_some(bytes.len()))?;
-        Some(Cut { piece: first..end, next: end })
-    }
-
-    fn fields(&self, record: &str) -> Result<Fields> {
-        let mut fields = Fields::new();
-        let (id, value) = match self {
-            Self::Lines
-                if record.starts_with("//")
-                    || record.starts_with('#')
-                    || ["\x1A", "```"].contains(&record) =>
-            {
-                return Ok(fields);
+            None if head.extension == "json" => {
+                let reason = "not valid JSON: it opens with neither an array nor an object";
+                return Err(Fault::damaged(reason));
             }
-            Self::Members => match parse(&format!("{{{record}}}"))? {
-                Value::Object(members) => members
-                    .into_iter()
-                    .next()
-                    .map_or((None, Value::Null), |(key, value)| (Some(key), value)),
-                other => (None, other),
-            },
-            _ => (None, parse(record.trim_start_matches('\x1E').trim_end_matches(','))?),
+            None => return Ok(Recognition::No),
         };
-        match value {
-            Value::Array(items) => {
-                items.into_iter().zip(1..).for_each(|(item, number): (_, u32)| {
-                    flatten(number.to_string(), item, &mut fields)
-                })
-            }
-            Value::Object(_) => flatten(String::new(), value, &mut fields),
-            Value::String(_) => flatten("text".to_owned(), value, &mut fields),
-            Value::Null => {}
-            _ => bail!("a bare {value}, where a record should be"),
-        }
-        fields.extend(id.map(|id| ("id".to_owned(), id)));
-        Ok(fields)
+        Ok(file.into_recognition(Self))
     }
 
-    fn find_start(&self, bytes: &[u8]) -> Option<usize> {
-        lines::next(bytes).filter(|_| self.grows())
-    }
-
-    fn grows(&self) -> bool {
-        matches!(self, Self::Lines)
+    fn read(&self, item: Item, output: &dyn Output) -> Result<(), Fault> {
+        self.0.read(item, output)
     }
 }
 
-pub fn parse(record: &str) -> Result<Value> {
-    serde_json::from_str(record).or_else(|error| {
-        serde_json::from_str(&repaired(record)).map_err(|_| match error.to_string() {
-            cause if cause.starts_with("recursion limit") => {
-                anyhow!("JSON nested deeper than the limit of 128")
-            }
-            _ if error.is_eof() => anyhow!("not valid JSON: it is cut short"),
-            cause => {
-                anyhow!("not valid JSON: {}", cause.split(" at line ").next().unwrap_or_default())
-            }
+fn has_lines_extension(head: &Head) -> bool {
+    matches!(head.extension, "jsonl" | "ndjson" | "jsonlines")
+}
+
+/// The first value and the first line of a file that opens like JSON. Offsets count in the head.
+struct Opening {
+    /// Whether the value is an object, rather than an array.
+    is_object: bool,
+    /// Whether its first item is an object.
+    holds_objects: bool,
+    start: usize,
+    /// The end of the value, or of the head if that comes first.
+    value_end: usize,
+    /// The end of the line, before any white space.
+    line_end: usize,
+}
+
+impl Opening {
+    fn find(head: &Head) -> Option<Self> {
+        let content = head.content();
+        let mut tokens = scan::tokens(content);
+        let first_token = tokens.next()?;
+        let first = content[first_token.start];
+        let second = tokens.next().map(|token| content[token.start]);
+        if first != b'{' && first != b'[' {
+            return None;
+        }
+        let start = head.start + first_token.start;
+        let value_end = scan::value_end(head.bytes, start);
+
+        // Logs and wiki text open with brackets too, so other openings need more proof.
+        let opens_with_record = matches!((first, second), (b'{', Some(b'"')) | (b'[', Some(b'{')));
+        let is_one_value = value_end.is_some_and(|end| head.bytes[end..].trim_ascii().is_empty());
+        let is_json =
+            opens_with_record || head.extension == "json" || (is_one_value && second != Some(b'['));
+        if !is_json {
+            return None;
+        }
+        let line = cut_line(&head.bytes[start..], true)?;
+        Some(Self {
+            is_object: first == b'{',
+            holds_objects: second == Some(b'{'),
+            start,
+            value_end: value_end.unwrap_or(head.bytes.len()),
+            line_end: start + line.piece.end,
         })
-    })
-}
-
-/// Mends what programs and people commonly write for JSON: `NaN`, comments, a comma before a closing
-/// bracket, and raw tabs or half an emoji in a string.
-fn repaired(record: &str) -> String {
-    let (mut mended, mut copied) = (String::new(), 0);
-    for token in tokens(record.as_bytes()) {
-        let (gap, text) = (&record[copied..token.start], &record[token.clone()]);
-        let punctuation = gap.trim_start().chars().next().filter(|sign| ",:".contains(*sign));
-        mended.push(punctuation.filter(|_| text != "}" && text != "]").unwrap_or(' '));
-        match text {
-            "NaN" | "Infinity" | "-Infinity" => mended.push_str("null"),
-            _ if text.starts_with('"') => mend_string(text, &mut mended),
-            _ => mended.push_str(text),
-        }
-        copied = token.end;
     }
-    mended
-}
 
-fn mend_string(mut rest: &str, mended: &mut String) {
-    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
-    while let Some(next) = rest.chars().next() {
-        let (length, replacement) = match (unit(rest), rest.get(6..).and_then(unit)) {
-            (Some(0xD800..0xDC00), Some(0xDC00..0xE000)) => (12, None),
-            (Some(0xD800..0xE000), _) => (6, Some(char::REPLACEMENT_CHARACTER.to_string())),
-            _ if rest.starts_with("\\\\") => (2, None),
-            _ => (next.len_utf8(), (next < ' ').then(|| format!("\\u{:04x}", u32::from(next)))),
-        };
-        mended.push_str(replacement.as_deref().unwrap_or(&rest[..length]));
-        rest = &rest[length..];
+    fn next_line_starts_with(&self, bracket: u8, head: &Head) -> bool {
+        head.bytes[self.line_end..].trim_ascii_start().starts_with(&[bracket])
     }
 }
 
-/// Nested names are joined with dots, and each item of an array repeats its name.
-fn flatten(name: String, value: Value, fields: &mut Fields) {
-    match value {
-        Value::Null => fields.push((name, String::new())),
-        Value::String(text) => fields.push((name, text)),
-        Value::Array(items) => {
-            items.into_iter().for_each(|item| flatten(name.clone(), item, fields))
-        }
-        Value::Object(members) => {
-            for (key, member) in members {
-                let name = if name.is_empty() { key } else { format!("{name}.{key}") };
-                flatten(clipped(name), member, fields);
-            }
-        }
-        other => fields.push((name, other.to_string())),
+fn study_array(head: &Head, opening: &Opening) -> RecordFile {
+    let has_array_on_each_line = opening.value_end == opening.line_end
+        && opening.next_line_starts_with(b'[', head)
+        && !opening.holds_objects;
+    if has_array_on_each_line {
+        RecordFile::study(head, JsonLayout::Lines, opening.start)
+    } else {
+        study_items(head, opening.start)
     }
+}
+
+/// Reads the items of the array whose `[` is at `bracket` as records.
+fn study_items(head: &Head, bracket: usize) -> RecordFile {
+    let first_key = scan::first_key(&head.bytes[bracket + 1..]).map(<[u8]>::to_vec);
+    RecordFile::study(head, JsonLayout::Values { first_key }, bracket + 1)
+}
+
+fn study_object(head: &Head, opening: &Opening) -> Result<RecordFile, Fault> {
+    let bytes = &head.bytes[..opening.value_end];
+    let is_lines = has_object_on_each_line(head, opening);
+    let wanted_key = head.options.record.as_deref();
+    let members = scan::members(bytes, opening.start);
+    if (wanted_key.is_some() || !is_lines)
+        && let Some(array) = wrapper::find_record_array(bytes, opening.start, wanted_key)
+    {
+        let mut file = study_items(head, array.offset);
+        file.notes.push(format!("a document for each item of {:?}", array.key));
+        if let Some(title) = wrapper::title(&members) {
+            file.source = SourceName::Named(title);
+        }
+        return Ok(file);
+    }
+    if is_lines {
+        return Ok(RecordFile::study(head, JsonLayout::Lines, opening.start));
+    }
+    if wrapper::is_table_of_columns(&members) {
+        return Err(Fault::Unsupported(COLUMNS_ADVICE.to_owned()));
+    }
+    if wrapper::is_keyed_by_id(&members) {
+        return Ok(RecordFile::study(head, JsonLayout::Members, opening.start + 1));
+    }
+    // The object is itself a record, and more may follow it.
+    let mut file = RecordFile::study(head, JsonLayout::Values { first_key: None }, opening.start);
+    if head.bytes[opening.value_end..].trim_ascii().is_empty() {
+        file.source = SourceName::Folder;
+    }
+    Ok(file)
+}
+
+fn has_object_on_each_line(head: &Head, opening: &Opening) -> bool {
+    let line = &head.bytes[opening.start..opening.line_end];
+    if line == b"{" {
+        return false;
+    }
+    let is_whole_value = opening.value_end <= opening.line_end;
+    if is_whole_value && has_lines_extension(head) {
+        return true;
+    }
+    // The first line may be a broken record, so it need not be whole. But if it ends by announcing
+    // an item, the object on the next line is that item.
+    let announces_item = line.ends_with(b"[") || (line.ends_with(b",") && !is_whole_value);
+    opening.next_line_starts_with(b'{', head) && !announces_item
 }

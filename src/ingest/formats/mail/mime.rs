@@ -11,7 +11,6 @@ use mail_parser::{ContentType, HeaderValue};
 
 use super::headers::Headers;
 use super::{encodings, inline};
-use crate::ingest::format;
 use crate::ingest::formats::{html, office, pdf, unreadable};
 use crate::ingest::text::charset::{self, split_line, without_line_end};
 use crate::ingest::{limits, names};
@@ -202,7 +201,7 @@ impl Content {
     /// Adds the text of an attachment that was not declared as text.
     fn read_attached(&mut self, bytes: &[u8], extension: &str) {
         let content = charset::without_bom(bytes);
-        let document = if format::is_pdf(bytes, extension) {
+        let document = if pdf::recognise(bytes, extension) {
             pdf::document(content)
         } else if office::recognise(bytes, extension) {
             office::document(content)

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::xxh3_64;
 
 use self::segments::{ProseField, Segments};
-use super::records::document_from_fields;
+use super::fields::document_from_fields;
 use crate::ingest::fault::Fault;
 use crate::ingest::names;
 use crate::ingest::options::Options;

@@ -1,210 +1,108 @@
-//! XML and SGML: whether a file is one document or many, and where each begins and ends.
+//! XML and SGML: collections of records, and files that are one document.
 
-use std::collections::HashMap;
+mod flatten;
+mod layout;
+mod structure;
+mod whole;
 
-use anyhow::{Context, Result, ensure};
-
-mod fields;
-
-use self::fields::{self as xml_fields, is_division, is_paragraph};
-use super::records::{Cut, Fields, Finding, Head, Layout, Schema};
-use crate::document::Kind;
-use crate::ingest::format::Source;
+use super::records::{RecordFile, data_head, is_declared_table};
+use crate::ingest::fault::Fault;
+use crate::ingest::reader::{Head, Item, Output, Reader, Recognition, SourceName};
 use crate::ingest::text::charset;
 use crate::ingest::text::markup::{self, Element, Token};
-use crate::ingest::{Options, Parsed};
+use layout::XmlLayout;
 
-/// Root elements, and the records that they are known to hold.
-const CONTAINERS: [(&str, &str); 5] = [
-    ("rss", "item"),
-    ("rdf", "item"),
-    ("feed", "entry"),
-    ("oai-pmh", "record"),
-    ("mediawiki", "page"),
-];
+const EXTENSIONS: [&str; 6] = ["xml", "sgm", "sgml", "rss", "atom", "rdf"];
 
-struct Xml {
-    /// The name of the element that is a record.
-    record: String,
-    /// Whether records hold elements of their own name. If not, one that is left open ends at the next.
-    nests: bool,
+/// The root and a wrapper inside it may close only beyond the head, so a third tag is watched too.
+const WATCHED_TAGS: usize = 3;
+
+pub enum Xml {
+    Records(RecordFile),
+    OneDocument,
 }
 
-pub fn recognise(head: &Head) -> Result<Option<Finding>> {
-    let content = head.content();
-    let is_named = matches!(head.extension, "xml" | "sgm" | "sgml" | "rss" | "atom" | "rdf")
-        || content.starts_with(b"<?xml");
-    if !content.starts_with(b"<") || matches!(head.extension, "md" | "markdown") {
-        return Ok(None);
+impl Reader for Xml {
+    fn recognise(item: &mut Item) -> Result<Recognition<Self>, Fault> {
+        let head = data_head(item);
+        if is_declared_table(&head) || !is_markup(&head) {
+            return Ok(Recognition::No);
+        }
+        let text = head.decode(head.content());
+        let top = Element::parse(&text)?;
+        let Some(root) = top.children().next() else { return Ok(Recognition::No) };
+        match choose_record_name(&top, root, head.options.record.as_deref()) {
+            Some(record_name) => {
+                let mut file = study_records(&head, &top, record_name)?;
+                if let Some(title) = structure::feed_title(root) {
+                    file.source = SourceName::Named(title);
+                }
+                Ok(file.into_recognition(Self::Records))
+            }
+            // The head may end inside a first record that is very long.
+            None if head.can_grow => Ok(Recognition::NeedsLongerHead),
+            None => Ok(Recognition::Yes(Self::OneDocument)),
+        }
     }
-    if !is_named && !closes_first_tags(content) {
-        return Ok(None);
+
+    fn read(&self, item: Item, output: &dyn Output) -> Result<(), Fault> {
+        match self {
+            Self::Records(file) => file.read(item, output),
+            Self::OneDocument => {
+                let options = item.options;
+                output.whole(item, &|bytes| whole::parse(&charset::decode_markup(bytes), options))
+            }
+        }
     }
-    let text = charset::decode(content, Some(head.encoding));
-    let whole = Element::parse(&text)?;
-    let Some(root) = whole.children().next() else { return Ok(None) };
-    let wanted = head
-        .options
-        .record
-        .as_ref()
-        .and_then(|name| name.rsplit(':').next())
-        .map(str::to_lowercase);
-    let known = CONTAINERS
-        .iter()
-        .find(|known| known.0 == root.name && (root.name != "rdf" || root.find("item").is_some()));
-    let Some(record) =
-        wanted.or_else(|| known.map(|known| known.1.to_owned())).or_else(|| record_name(&whole))
-    else {
-        return Ok(Some(Finding::WholeXml));
+}
+
+fn study_records(head: &Head, top: &Element, record_name: String) -> Result<RecordFile, Fault> {
+    let records_nest = match top.descendant(&record_name) {
+        Some(first) => first.descendant(&record_name).is_some(),
+        None if head.is_whole => {
+            return Err(Fault::Unsupported(format!("holds no <{record_name}> element")));
+        }
+        None => false,
     };
-    let first = whole.find(&record);
-    ensure!(first.is_some() || !head.is_whole, "holds no <{record}> element");
-    let nests = first.is_some_and(|first| first.find(&record).is_some());
-    let feed = root
-        .children()
-        .find(|child| child.name == "channel")
-        .or(Some(root).filter(|root| root.name == "feed"));
-    let title = feed
-        .and_then(|feed| feed.children().find(|child| child.name == "title"))
-        .and_then(|title| charset::one_line(&title.text()));
-    let note = format!("a document for each <{record}>");
-    Ok(Some(head.study(Xml { record, nests }, head.start, |many| {
-        many.notes.push(note);
-        many.source = title.map_or(Source::File, Source::Named);
-    })))
+    let note = format!("a document for each <{record_name}>");
+    let mut file = RecordFile::study(head, XmlLayout { record_name, records_nest }, head.start);
+    file.notes.push(note);
+    Ok(file)
+}
+
+fn is_markup(head: &Head) -> bool {
+    let content = head.content();
+    if !content.starts_with(b"<") || matches!(head.extension, "md" | "markdown") {
+        return false;
+    }
+    EXTENSIONS.contains(&head.extension)
+        || content.starts_with(b"<?xml")
+        || closes_one_of_first_tags(content)
 }
 
 /// A chat log or a note may open with an angle bracket too, but it does not close its first tags.
-fn closes_first_tags(content: &[u8]) -> bool {
-    let mut first = Vec::new();
-    markup::tokens(content).any(|(token, _)| match token {
-        Token::Start(name) if first.len() < 3 => {
-            first.push(name);
-            false
-        }
-        Token::End(name) => first.contains(&name),
-        _ => false,
-    })
-}
-
-/// Follows the bulk of the file down to an element that repeats. It is a record unless it is only a
-/// division of one text, as acts and chapters are.
-fn record_name(whole: &Element) -> Option<String> {
-    let (mut parent, mut is_titled) = (whole, false);
-    loop {
-        let (name, count, size) = largest_group(parent)?;
-        let first = parent.children().find(|child| child.name == name)?;
-        let is_title = |child: &Element| child.name == "title" || child.find("title").is_some();
-        is_titled |= parent.children().any(|child| child.name != name && is_title(child));
-        let is_mixed = parent.own_text().map(|text| text.trim().len()).sum::<usize>() * 10 > size
-            && !parent.name.is_empty();
-        if is_paragraph(name)
-            || is_titled && is_division(name)
-            || is_mixed
-            || size * 2 < parent.children().map(|child| child.size).sum()
+fn closes_one_of_first_tags(content: &[u8]) -> bool {
+    let mut first_tags = Vec::new();
+    for (token, _) in markup::tokens(content) {
+        if let Token::Start(name) = token
+            && first_tags.len() < WATCHED_TAGS
         {
-            return None;
-        } else if count >= 2 {
-            let has_fields = first.children().next().is_some() || first.attributes().len() >= 2;
-            let is_divided = largest_group(first)
-                .is_some_and(|(_, count, size)| count >= 2 && size * 2 > first.size);
-            let is_field =
-                first.attributes().iter().any(|attribute| attribute.0 == "name") && !has_fields;
-            return (!is_field && (!is_titled || has_fields && !is_divided))
-                .then(|| name.to_owned());
-        }
-        parent = first;
-    }
-}
-
-/// The name, number and size of the children that take up the most room.
-fn largest_group<'a>(parent: &'a Element) -> Option<(&'a str, usize, usize)> {
-    let mut groups = HashMap::<&str, (usize, usize)>::new();
-    for child in parent.children() {
-        let (count, size) = groups.entry(&child.name).or_default();
-        (*count, *size) = (*count + 1, *size + child.size);
-    }
-    groups
-        .into_iter()
-        .map(|(name, (count, size))| (name, count, size))
-        .max_by_key(|&(name, _, size)| (size, name))
-}
-
-impl Xml {
-    fn is_record(&self, name: &[u8]) -> bool {
-        name.eq_ignore_ascii_case(self.record.as_bytes())
-            || !name.is_ascii() && String::from_utf8_lossy(name).to_lowercase() == self.record
-    }
-}
-
-impl Layout for Xml {
-    fn cut(&self, bytes: &[u8], last: bool) -> Option<Cut> {
-        let (mut start, mut depth, mut passed) = (0, 0, 0);
-        let cut = |start, end| Some(Cut { piece: start..end, next: end });
-        for (token, range) in markup::tokens(bytes) {
-            match token {
-                Token::Empty(name) if depth == 0 && self.is_record(name) => {
-                    return cut(range.start, range.end);
-                }
-                Token::Start(name) if self.is_record(name) => match depth {
-                    0 => (start, depth) = (range.start, 1),
-                    _ if self.nests => depth += 1,
-                    _ => return cut(start, range.start),
-                },
-                Token::End(name) if depth > 0 && self.is_record(name) => match depth {
-                    1 => return cut(start, range.end),
-                    _ => depth -= 1,
-                },
-                _ if depth == 0 => passed = range.start,
-                _ => {}
-            }
-        }
-        if last && depth > 0 {
-            cut(start, bytes.len())
-        } else {
-            (passed > 0).then(|| Cut::filler(passed))
+            first_tags.push(name);
+        } else if let Token::End(name) = token
+            && first_tags.contains(&name)
+        {
+            return true;
         }
     }
-
-    fn fields(&self, record: &str) -> Result<Fields> {
-        let last_tag =
-            record.rfind('<').and_then(|at| markup::tokens(&record.as_bytes()[at..]).next());
-        let is_closed = matches!(last_tag, Some((Token::End(name) | Token::Empty(name), _)) if self.is_record(name));
-        ensure!(is_closed, "<{}> is never closed", self.record);
-        let whole = Element::parse(record)?;
-        xml_fields::of(whole.children().next().context("not an element")?)
-    }
-
-    fn find_start(&self, bytes: &[u8]) -> Option<usize> {
-        let opens = |token: Token| matches!(token, Token::Start(name) | Token::Empty(name) if self.is_record(name));
-        markup::tokens(bytes)
-            .find(|(token, _)| opens(*token))
-            .map(|(_, range)| range.start)
-            .filter(|_| !self.nests)
-    }
+    false
 }
 
-/// Reads a file that is one document.
-pub fn whole(text: &str, options: &Options) -> Result<Parsed> {
-    let whole = Element::parse(text)?;
-    let mut roots = whole.children();
-    let root = roots.next().filter(|_| roots.next().is_none()).unwrap_or(&whole);
-    let fields = xml_fields::of(root)?;
-    let (schema, mut notes) = Schema::choose(std::slice::from_ref(&fields), options);
-    let mut parsed = schema.apply(fields);
-    let document = &mut parsed.document;
-    document.kind = Kind::File;
-    // Where the words are spread over many small elements, no choice among them would be right.
-    let wordy = |value: &&String| value.contains(' ');
-    let left_out: usize =
-        document.fields.iter().map(|(_, value)| value).filter(wordy).map(String::len).sum();
-    if options.text_field.is_empty() && left_out > document.text.len().max(500) {
-        (document.text, document.fields) = Default::default();
-        charset::append(&mut document.text, &root.text());
-        notes.clear();
+/// The name of the element that is a record. `wanted` is the value of `--record`.
+fn choose_record_name(top: &Element, root: &Element, wanted: Option<&str>) -> Option<String> {
+    if let Some(name) = wanted {
+        let without_prefix = name.rsplit(':').next()?;
+        return Some(without_prefix.to_lowercase());
     }
-    notes.retain(|note| !note.contains("text \""));
-    parsed.notes = notes;
-    parsed.notes.push(format!("one document for each <{}> file; --record divides it", root.name));
-    Ok(parsed)
+    let name = structure::known_record_name(root).or_else(|| structure::infer_record_name(top))?;
+    Some(name.to_owned())
 }

@@ -1,0 +1,172 @@
+//! What all text formats of many records share. A format says how its records are laid out
+//! (`RecordLayout`). This module chooses the fields from the head of the file, and reads the rest.
+
+use encoding_rs::Encoding;
+
+use super::fields::{Fields, Schema};
+use crate::ingest::fault::Fault;
+use crate::ingest::reader::{
+    Cut, Head, Item, Output, Parsed, Recognition, SourceName, Splitter, pieces,
+};
+use crate::ingest::text::charset;
+use crate::ingest::text::lines::next_line_start;
+
+/// Data that was pasted from a chat or a README may still have this line above and below it.
+pub const MARKDOWN_FENCE: &str = "```";
+
+/// A longer head is asked for until it holds this many records, because fewer cannot show which
+/// fields vary.
+const MIN_STUDIED_RECORDS: usize = 3;
+
+/// The fields are chosen from about this many records at most, so that tiny ones stay quick.
+const MAX_STUDIED_RECORDS: usize = 1000;
+
+/// How one format lays out its records.
+pub trait RecordLayout: Sync + 'static {
+    /// As [`Splitter::cut`].
+    fn cut(&self, bytes: &[u8], is_last: bool) -> Option<Cut>;
+
+    /// The fields of a record. There are none if it rightly holds no document, as a blank row.
+    fn fields(&self, record: &str) -> Result<Fields, Fault>;
+
+    /// As [`Splitter::find_start`].
+    fn find_start(&self, bytes: &[u8]) -> Option<usize>;
+
+    /// Whether files of this kind grow only at their end, so that an update can resume.
+    fn is_append_only(&self) -> bool {
+        false
+    }
+}
+
+/// A file of records whose head has been studied.
+pub struct RecordFile {
+    splitter: Box<dyn Splitter>,
+    /// Where the records begin.
+    start: usize,
+    needs_longer_head: bool,
+    pub notes: Vec<String>,
+    pub source: SourceName,
+}
+
+impl RecordFile {
+    /// Chooses the fields from the records in the head, which begin at `start`.
+    pub fn study(head: &Head, layout: impl RecordLayout, start: usize) -> Self {
+        let mut splitter = RecordSplitter {
+            layout,
+            schema: Schema::default(),
+            encoding: head.encoding,
+            // If the whole file was studied, even one more byte could change the choice.
+            settled_after: head.bytes.len() + usize::from(head.is_whole),
+        };
+        let bytes = &head.bytes[start..];
+        let (records, _) = pieces(&splitter, bytes, head.is_whole);
+        let needs_longer_head = head.can_grow && records.len() < MIN_STUDIED_RECORDS;
+        let step = 1 + records.len() / MAX_STUDIED_RECORDS;
+        let mut sample = Vec::new();
+        for record in records.into_iter().step_by(step) {
+            // A bad record is named later, when the file is read.
+            if let Ok(fields) = splitter.fields(&bytes[record]) {
+                sample.push(fields);
+            }
+        }
+        let (schema, report) = Schema::infer(&sample, head.options);
+        splitter.schema = schema;
+        Self {
+            splitter: Box::new(splitter),
+            start,
+            needs_longer_head,
+            notes: report.into_notes(),
+            source: SourceName::File,
+        }
+    }
+
+    /// The answer for `Reader::recognise`. `reader` wraps the file in the format's own type.
+    pub fn into_recognition<R>(self, reader: fn(Self) -> R) -> Recognition<R> {
+        if self.needs_longer_head {
+            Recognition::NeedsLongerHead
+        } else {
+            Recognition::Yes(reader(self))
+        }
+    }
+
+    pub fn read(&self, item: Item, output: &dyn Output) -> Result<(), Fault> {
+        for note in &self.notes {
+            output.note(note.clone());
+        }
+        output.split(item, &*self.splitter, self.start, &self.source)
+    }
+}
+
+struct RecordSplitter<L> {
+    layout: L,
+    schema: Schema,
+    encoding: &'static Encoding,
+    /// The offset from which the file's content has no say in the schema.
+    settled_after: usize,
+}
+
+impl<L: RecordLayout> RecordSplitter<L> {
+    fn fields(&self, record: &[u8]) -> Result<Fields, Fault> {
+        self.layout.fields(&charset::decode(record, Some(self.encoding)))
+    }
+}
+
+impl<L: RecordLayout> Splitter for RecordSplitter<L> {
+    fn cut(&self, bytes: &[u8], is_last: bool) -> Option<Cut> {
+        self.layout.cut(bytes, is_last)
+    }
+
+    fn parse(&self, piece: &[u8]) -> Result<Option<Parsed>, Fault> {
+        let fields = self.fields(piece)?;
+        if fields.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(self.schema.to_document(fields)))
+    }
+
+    fn find_start(&self, bytes: &[u8]) -> Option<usize> {
+        self.layout.find_start(bytes)
+    }
+
+    fn settled_after(&self) -> Option<u64> {
+        if self.layout.is_append_only() { Some(self.settled_after as u64) } else { None }
+    }
+}
+
+/// The item's head, starting after any Markdown fence, and in the encoding that it may declare.
+pub fn data_head<'a>(item: &'a mut Item) -> Head<'a> {
+    let mut head = item.head();
+    let is_data_file = has_table_extension(&head) || head.extension.contains("json");
+    if is_data_file && head.content().starts_with(MARKDOWN_FENCE.as_bytes()) {
+        head.start += next_line_start(head.content()).unwrap_or(0);
+    }
+    if head.content().starts_with(b"<?xml")
+        && let Some(declared) = charset::declared(head.bytes)
+    {
+        head.encoding = declared;
+    }
+    head
+}
+
+fn has_table_extension(head: &Head) -> bool {
+    matches!(head.extension, "csv" | "tsv" | "tab" | "psv")
+}
+
+/// Whether a file's name or `--delimiter` says that it is a table. It is then read as one, even if
+/// its first cell looks like JSON or XML.
+pub fn is_declared_table(head: &Head) -> bool {
+    has_table_extension(head) || head.options.delimiter.is_some()
+}
+
+/// Cuts off the first line, without the white space around it.
+pub fn cut_line(bytes: &[u8], is_last: bool) -> Option<Cut> {
+    let end = match memchr::memchr2(b'\n', b'\r', bytes) {
+        Some(end) => end,
+        None if is_last => bytes.len(),
+        None => return None,
+    };
+    let line = charset::without_bom(&bytes[..end]).trim_ascii_start();
+    let start = end - line.len();
+    let piece = start..start + line.trim_ascii_end().len();
+    Some(Cut { piece, next: (end + 1).min(bytes.len()) })
+}

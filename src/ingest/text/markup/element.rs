@@ -1,0 +1,230 @@
+//! A tree of elements, built from markup that need not be well formed.
+
+use quick_xml::events::attributes::Attributes;
+
+use super::tokens::{CDATA_END, CDATA_START, Token, tokens};
+use crate::ingest::fault::Fault;
+use crate::ingest::limits;
+use crate::ingest::text::{entities, html};
+
+/// How many unclosed elements one end tag may close. The limit keeps stray end tags cheap.
+const MAX_UNCLOSED: usize = 32;
+
+#[derive(Debug)]
+enum Node<'a> {
+    Text(String),
+    Element(Element<'a>),
+}
+
+/// An element and all that it holds.
+#[derive(Debug, Default)]
+pub struct Element<'a> {
+    /// In lower case and without a prefix. It is empty for the top of the tree.
+    pub name: String,
+    /// Its length in bytes, with its tags.
+    pub size: usize,
+    /// Where it starts in the text.
+    offset: usize,
+    start_tag: &'a str,
+    nodes: Vec<Node<'a>>,
+}
+
+/// An attribute, whose name is in lower case and without a prefix.
+pub struct Attribute {
+    pub name: String,
+    pub value: String,
+}
+
+impl<'a> Element<'a> {
+    /// Builds the tree of a text. Its top is a nameless element that holds everything.
+    pub fn parse(text: &'a str) -> Result<Self, Fault> {
+        let mut tree = TreeBuilder::default();
+        for (token, range) in tokens(text.as_bytes()) {
+            let source = &text[range.clone()];
+            match token {
+                // HTML inside a record never closes these.
+                Token::Start(name @ (b"br" | b"BR" | b"hr" | b"HR")) | Token::Empty(name) => {
+                    tree.add_finished(Self::new(name, source, range.start), range.end);
+                }
+                Token::Start(name) => tree.open(Self::new(name, source, range.start))?,
+                Token::End(name) => tree.close(&lower_case(name), range.end),
+                Token::Text => tree.add_text(|text| entities::append_unescaped(text, source)),
+                Token::Cdata => {
+                    let content = &source[CDATA_START.len()..source.len() - CDATA_END.len()];
+                    tree.add_text(|text| text.push_str(content));
+                }
+                Token::Unfinished => {
+                    if let Some(content) = source.strip_prefix(CDATA_START) {
+                        tree.add_text(|text| text.push_str(content));
+                    }
+                }
+                Token::Other => {}
+            }
+        }
+        Ok(tree.finish(text.len()))
+    }
+
+    fn new(name: &[u8], start_tag: &'a str, offset: usize) -> Self {
+        Self { name: lower_case(name), size: 0, offset, start_tag, nodes: Vec::new() }
+    }
+
+    /// Whether it holds neither text nor elements.
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+    }
+
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
+        self.nodes.iter().filter_map(|node| match node {
+            Node::Element(child) => Some(child),
+            Node::Text(_) => None,
+        })
+    }
+
+    pub fn has_children(&self) -> bool {
+        self.children().next().is_some()
+    }
+
+    /// The first child of this name.
+    pub fn child(&self, name: &str) -> Option<&Self> {
+        self.children().find(|child| child.name == name)
+    }
+
+    /// The first element of this name at any depth below it.
+    pub fn descendant(&self, name: &str) -> Option<&Self> {
+        self.children()
+            .find_map(|child| if child.name == name { Some(child) } else { child.descendant(name) })
+    }
+
+    /// The text that stands directly in it, between its children.
+    pub fn own_text(&self) -> impl Iterator<Item = &str> {
+        self.nodes.iter().filter_map(|node| match node {
+            Node::Text(text) => Some(text.as_str()),
+            Node::Element(_) => None,
+        })
+    }
+
+    /// Its attributes, without those that only serve XML itself, such as `xmlns`.
+    pub fn attributes(&self) -> Vec<Attribute> {
+        let inside =
+            self.start_tag.trim_start_matches('<').trim_end_matches('>').trim_end_matches('/');
+        let Some(name_end) = inside.find(char::is_whitespace) else { return Vec::new() };
+        let mut attributes = Vec::new();
+        for attribute in Attributes::html(inside, name_end).with_checks(false).flatten() {
+            let full_name = attribute.key.into_inner();
+            if full_name.starts_with("xml") || full_name.starts_with("xsi") {
+                continue;
+            }
+            attributes.push(Attribute {
+                name: attribute.key.local_name().into_inner().to_lowercase(),
+                value: entities::unescape(&attribute.value),
+            });
+        }
+        attributes
+    }
+
+    /// All the text in it, with a line for each child that is not part of a sentence.
+    pub fn text(&self) -> String {
+        let mut text = String::new();
+        self.write_text(&mut text);
+        text
+    }
+
+    fn write_text(&self, text: &mut String) {
+        let has_own_text = self.own_text().any(|own| !own.trim().is_empty());
+        for node in &self.nodes {
+            match node {
+                Node::Text(own) if has_own_text => text.push_str(own),
+                Node::Text(_) => {}
+                Node::Element(child) if has_own_text && !html::is_block(&child.name) => {
+                    child.write_text(text);
+                }
+                Node::Element(child) => {
+                    end_line(text);
+                    child.write_text(text);
+                    end_line(text);
+                }
+            }
+        }
+    }
+}
+
+fn lower_case(name: &[u8]) -> String {
+    String::from_utf8_lossy(name).to_lowercase()
+}
+
+fn end_line(text: &mut String) {
+    if !text.is_empty() && !text.ends_with('\n') {
+        text.push('\n');
+    }
+}
+
+#[derive(Default)]
+struct TreeBuilder<'a> {
+    /// The innermost open element.
+    current: Element<'a>,
+    /// The open elements around it, outermost first.
+    ancestors: Vec<Element<'a>>,
+}
+
+impl<'a> TreeBuilder<'a> {
+    fn open(&mut self, element: Element<'a>) -> Result<(), Fault> {
+        let limit = limits::XML_DEPTH;
+        if self.ancestors.len() >= limit {
+            let reason = format!("elements nested deeper than the limit of {limit}");
+            return Err(Fault::OverLimit(reason));
+        }
+        self.ancestors.push(std::mem::replace(&mut self.current, element));
+        Ok(())
+    }
+
+    /// Takes the innermost open element, unless it is the top of the tree.
+    fn pop(&mut self) -> Option<Element<'a>> {
+        let parent = self.ancestors.pop()?;
+        Some(std::mem::replace(&mut self.current, parent))
+    }
+
+    /// Closes the element of this name and those left open in it. A stray end tag is ignored.
+    fn close(&mut self, name: &str, end: usize) {
+        let mut nearest = self.ancestors.iter().rev().take(MAX_UNCLOSED);
+        if self.current.name != name && !nearest.any(|ancestor| ancestor.name == name) {
+            return;
+        }
+        while let Some(mut element) = self.pop() {
+            if element.name == name {
+                self.add_finished(element, end);
+                return;
+            }
+            // SGML leaves out end tags. Such an element ends where the next one begins, so it keeps
+            // only its leading text, and what seemed to be its children are its siblings.
+            let kept = if matches!(element.nodes.first(), Some(Node::Text(_))) { 1 } else { 0 };
+            let siblings = element.nodes.split_off(kept);
+            self.add_finished(element, end);
+            self.current.nodes.extend(siblings);
+        }
+    }
+
+    fn add_finished(&mut self, mut element: Element<'a>, end: usize) {
+        element.size = end - element.offset;
+        self.current.nodes.push(Node::Element(element));
+    }
+
+    /// Lets `write` append to the text at the end of the open element.
+    fn add_text(&mut self, write: impl FnOnce(&mut String)) {
+        if let Some(Node::Text(text)) = self.current.nodes.last_mut() {
+            write(text);
+        } else {
+            let mut text = String::new();
+            write(&mut text);
+            self.current.nodes.push(Node::Text(text));
+        }
+    }
+
+    /// Closes whatever is still open, and returns the top of the tree.
+    fn finish(mut self, end: usize) -> Element<'a> {
+        while let Some(element) = self.pop() {
+            self.add_finished(element, end);
+        }
+        self.current.size = end;
+        self.current
+    }
+}

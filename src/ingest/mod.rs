@@ -30,5 +30,4 @@ pub use input::{Checkpoint, Found, Input, Listing, Outcome, Task};
 #[allow(unused_imports)] // SHIM
 pub use options::{DateOrder, Options, parse_delimiter};
 pub use pipeline::{original, originals, read, sample};
-use reader::Parsed; // SHIM
 pub use walk::list;

@@ -60,11 +60,8 @@ fn a_true_content_length_protects_a_body_and_a_false_one_is_ignored() {
     let body = format!("See:\n\n{ENVELOPE}\n{}", pair()[0].trim_end());
     let sized =
         |length: usize, body: &str| message("A", &format!("Content-Length: {length}\n"), body);
-    read(
-        "rides",
-        mbox(ENVELOPE, &[sized(body.len() + 1, &body), sized(30, "Short."), sized(9999, "Last.")]),
-    )
-    .has("text", &[&body, "Short.", "Last."]);
+    let messages = [sized(body.len() + 1, &body), sized(30, "Short."), sized(9999, "Last.")];
+    read("rides", mbox(ENVELOPE, &messages)).has("text", &[&body, "Short.", "Last."]);
 }
 
 #[test]
@@ -131,6 +128,21 @@ fn rnews_batches_and_mmdf_are_split() {
         .has("title", SUBJECTS);
 }
 
+/// A commit for `git fast-import`, whose only file is `m` for a new message or `d` for a withdrawal.
+fn inbox_commit(file: &str, message: &str) -> String {
+    format!(
+        "commit refs/heads/master\ncommitter K <k@example.org> 1 +0000\ndata 0\ndeleteall\n\
+         M 100644 inline {file}\ndata {}\n{message}\n",
+        message.len()
+    )
+}
+
+fn import_commits(repository: &Path, commits: &[String]) {
+    let mut git = assert_cmd::Command::new("git");
+    git.arg("--git-dir").arg(repository).args(["fast-import", "--quiet"]);
+    git.write_stdin(commits.concat()).assert().success();
+}
+
 #[test]
 fn a_public_inbox_is_read_without_its_withdrawn_messages() {
     if !is_installed("git") {
@@ -138,27 +150,17 @@ fn a_public_inbox_is_read_without_its_withdrawn_messages() {
     }
     let folder = Folder::new().with("inbox.lock", "").with("description", "The club list");
     let repository = folder.path().join("git/0.git");
-    let git = || assert_cmd::Command::new("git");
-    git().args(["init", "--bare", "-q"]).arg(&repository).assert().success();
-    let commit = |name: &str, text: &str| {
-        format!(
-            "commit refs/heads/master\ncommitter K <k@example.org> 1 +0000\ndata 0\ndeleteall\nM 100644 inline {name}\ndata {}\n{text}\n",
-            text.len()
-        )
-    };
-    let import = |script: String| {
-        git()
-            .arg("--git-dir")
-            .arg(&repository)
-            .args(["fast-import", "--quiet"])
-            .write_stdin(script)
-            .assert()
-            .success()
-    };
+    let mut git = assert_cmd::Command::new("git");
+    git.args(["init", "--bare", "-q"]).arg(&repository).assert().success();
+    let [first, second] = pair();
     let spam = message("Spam", "", "Buy.");
-    import(commit("m", &pair()[0]) + &commit("m", &spam) + &commit("d", &spam));
+    let commits = [inbox_commit("m", &first), inbox_commit("m", &spam), inbox_commit("d", &spam)];
+    import_commits(&repository, &commits);
     folder.read().has("title", &SUBJECTS[..1]).has("source", &["club"]);
-    import(commit("m", &pair()[1]).replace("data 0\n", "data 0\nfrom refs/heads/master^0\n"));
+
+    let on_top =
+        inbox_commit("m", &second).replace("data 0\n", "data 0\nfrom refs/heads/master^0\n");
+    import_commits(&repository, &[on_top]);
     folder.read().has("title", SUBJECTS);
 }
 
@@ -209,27 +211,15 @@ fn html_gives_the_text_when_plain_text_is_missing_or_blank() {
         message("A", "Content-Type: multipart/alternative; boundary=z\n", &body)
     };
     let text = "spoke nipple\n\n> Which size?";
-    read(
-        "rides",
-        mbox(
-            ENVELOPE,
-            &[message("B", "Content-Type: TEXT/HTML\n", html), both("  "), both("Plain.")],
-        ),
-    )
-    .has("text", &[text, text, "Plain."]);
+    let messages = [message("B", "Content-Type: TEXT/HTML\n", html), both("  "), both("Plain.")];
+    read("rides", mbox(ENVELOPE, &messages)).has("text", &[text, text, "Plain."]);
 }
 
 #[test]
 fn flowed_text_is_joined() {
-    read(
-        "a",
-        message(
-            "A",
-            "Content-Type: text/plain; format=flowed\n",
-            "> Shall we \n> go?\nYes, at \nnine.",
-        ),
-    )
-    .has("text", &["> Shall we go?\nYes, at nine."]);
+    let body = "> Shall we \n> go?\nYes, at \nnine.";
+    read("a", message("A", "Content-Type: text/plain; format=flowed\n", body))
+        .has("text", &["> Shall we go?\nYes, at nine."]);
 }
 
 #[test]
@@ -246,24 +236,21 @@ fn forwarded_messages_and_attachments_add_their_text() {
 
 #[test]
 fn odd_dates_are_read_and_missing_ones_stay_unknown() {
-    let dated = |date: &str| message(date, &format!("Date: {date}\n"), "Hello.");
-    let messages =
-        ["Tue, 2 Jan 102 09:00 EST", "3 Feb 98 10:00:00 +0100", "Fri Mar  4 11:00:00 2005", "soon"]
-            .map(dated);
+    let cases = [
+        ("Tue, 2 Jan 102 09:00 EST", "2002-01-02T14:00:00Z"),
+        ("3 Feb 98 10:00:00 +0100", "1998-02-03T09:00:00Z"),
+        ("Fri Mar  4 11:00:00 2005", "2005-03-04T11:00:00Z"),
+        // The envelope's date stands in for one that cannot be read.
+        ("soon", "2021-06-12T08:30:00Z"),
+    ];
+    let messages = cases.map(|(date, _)| message(date, &format!("Date: {date}\n"), "Hello."));
+    let mut expected = cases.map(|(_, date)| date).to_vec();
+    expected.push("");
     Folder::new()
         .with("rides", mbox(ENVELOPE, &messages))
         .with("undated", message("A", "", "Hello."))
         .read()
-        .has(
-            "date",
-            &[
-                "2002-01-02T14:00:00Z",
-                "1998-02-03T09:00:00Z",
-                "2005-03-04T11:00:00Z",
-                "2021-06-12T08:30:00Z",
-                "",
-            ],
-        );
+        .has("date", &expected);
 }
 
 #[test]

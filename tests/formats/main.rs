@@ -50,10 +50,12 @@ impl Folder {
     }
 }
 
+/// Exports a folder that holds only this file.
 fn read(name: &str, bytes: impl AsRef<[u8]>) -> Export {
     Folder::new().with(name, bytes).read()
 }
 
+/// What one run of `export` printed.
 #[derive(Debug)]
 struct Export {
     documents: Vec<Value>,
@@ -82,8 +84,8 @@ impl Export {
             Some(Value::String(text)) => text.clone(),
             Some(other) => other.to_string(),
         };
-        let (mut found, mut expected): (Vec<String>, _) =
-            (self.documents.iter().map(text).collect(), expected.to_vec());
+        let mut found: Vec<String> = self.documents.iter().map(text).collect();
+        let mut expected = expected.to_vec();
         found.sort();
         expected.sort_unstable();
         assert_eq!(found, expected, "{key}, with warnings: {}", self.warnings);
@@ -99,7 +101,8 @@ impl Export {
 
     #[track_caller]
     fn is_refused(&self) -> &Self {
-        assert_eq!((self.status, self.documents.len()), (Some(2), 0));
+        assert_eq!(self.status, Some(2));
+        assert!(self.documents.is_empty());
         self
     }
 }

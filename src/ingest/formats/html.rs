@@ -6,8 +6,6 @@ use crate::ingest::reader::{Item, Output, Reader, Recognition};
 use crate::ingest::text::html::{HtmlPage, starts_with_ignoring_case};
 use crate::ingest::text::{charset, date, markup};
 
-pub use crate::ingest::text::html::to_text; // SHIM
-
 /// The names of `meta` elements, best first.
 const AUTHOR_NAMES: [&str; 3] = ["author", "dc.creator", "citation_author"];
 const DATE_NAMES: [&str; 5] =

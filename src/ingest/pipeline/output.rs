@@ -9,6 +9,7 @@ use crate::ingest::fault::Fault;
 use crate::ingest::reader::{Item, OnDisk, Output, Parsed, SourceName, Splitter, VisitAll};
 use crate::ingest::stream::Stream;
 use crate::ingest::text::charset;
+use crate::ingest::text::tidy::one_line;
 use crate::ingest::unpack::unpack;
 use crate::ingest::{formats, names};
 
@@ -37,7 +38,7 @@ impl Output for ItemRun<'_> {
             let document = &mut parsed.document;
             // The name of a message's file is only a number, and no stand-in for its subject.
             if document.title.is_none() && document.kind != Kind::Message {
-                document.title = names::title(self.name).and_then(charset::one_line);
+                document.title = names::title(self.name).and_then(one_line);
             }
             Ok(Some(parsed))
         })

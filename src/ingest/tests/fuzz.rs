@@ -1,8 +1,11 @@
 //! A seeded mutation fuzzer over every parser. For a long run:
 //! `FUZZ_ROUNDS=100000 cargo test --lib ingest::tests::fuzz`.
 
-use super::*;
+use std::ops::Range;
+
+use super::support::{ENVELOPE, ReadResult, ScratchFile, gzip, mbox, message, pool, tar, zip};
 use crate::ingest::fault::Fault;
+use crate::ingest::originals;
 
 const MIME: &str = "From: =?iso-8859-1?q?Ren=E9?= (at home) <rene at wheelers.example>\nSubject: =?utf-8?b?Q2Fmw6k=?= =?utf-8?q?_stop?=\n\
     Date: Sat, 12 Jun 21 8:30:00 pm -0700 (PDT)\nReferences: <a@b> <c@d>\nX-Gmail-Labels: Inbox,\"a,b\"\nContent-Length: 20\n\
@@ -12,6 +15,7 @@ const MIME: &str = "From: =?iso-8859-1?q?Ren=E9?= (at home) <rene at wheelers.ex
     --x\nContent-Type: message/rfc822\n\nSubject: Inner\n\n>From me.\n\
     --x\nContent-Type: application/octet-stream; name*=utf-8''caf%C3%A9.txt\nContent-Transfer-Encoding: base64\n\nQ2Fmw6k=\n--x--\n";
 
+/// A small, valid file of each format, with its name.
 fn seeds() -> Vec<(&'static str, Vec<u8>)> {
     let word =
         "<w:document><w:p><w:r><w:t>Café &amp;</w:t><w:br/><w:t>tea</w:t></w:r></w:p></w:document>";
@@ -43,87 +47,95 @@ fn seeds() -> Vec<(&'static str, Vec<u8>)> {
     seeds
 }
 
-struct Random(u64);
+/// What has a meaning in some format, or is awkward in all of them.
+const SIGNS: [&str; 16] =
+    ["\n", "\r", "\"", "\\", "<", ">", "&", "=", "(", ")", "é", "山", "\0", HUGE, "-", " "];
+const HUGE: &str = "99999999999999999999";
 
-impl Random {
+struct Mutator {
+    counter: u64,
+}
+
+impl Mutator {
     fn below(&mut self, bound: usize) -> usize {
-        self.0 += 1;
-        (xxhash_rust::xxh3::xxh3_64(&self.0.to_le_bytes()) % bound.max(1) as u64) as usize
+        self.counter += 1;
+        (xxhash_rust::xxh3::xxh3_64(&self.counter.to_le_bytes()) % bound.max(1) as u64) as usize
     }
 
-    fn slice(&mut self, length: usize) -> std::ops::Range<usize> {
+    /// A range within `length`, more often short than long.
+    fn range(&mut self, length: usize) -> Range<usize> {
         let start = self.below(length + 1);
         let longest = 1 << self.below(8);
         start..(start + self.below(longest + 1)).min(length)
     }
 
-    fn mutate(&mut self, bytes: &mut Vec<u8>, other: &[u8]) {
-        const SIGNS: [&str; 16] = [
-            "\n",
-            "\r",
-            "\"",
-            "\\",
-            "<",
-            ">",
-            "&",
-            "=",
-            "(",
-            ")",
-            "é",
-            "山",
-            "\0",
-            "99999999999999999999",
-            "-",
-            " ",
-        ];
-        let place = self.slice(bytes.len());
+    fn sign(&mut self) -> &'static [u8] {
+        SIGNS[self.below(SIGNS.len())].as_bytes()
+    }
+
+    /// Makes one change, which may borrow from `donor`.
+    fn mutate(&mut self, bytes: &mut Vec<u8>, donor: &[u8]) {
+        let mut place = self.range(bytes.len());
         let replacement = match self.below(6) {
             0 => vec![self.below(256) as u8],
-            1 => SIGNS[self.below(SIGNS.len())].into(),
-            2 => other[self.slice(other.len())].to_vec(),
+            1 => self.sign().to_vec(),
+            2 => donor[self.range(donor.len())].to_vec(),
             3 => bytes[place.clone()].repeat(self.below(6)),
-            4 => [SIGNS[self.below(SIGNS.len())].as_bytes(), &bytes[place.clone()]].concat(),
-            _ if self.below(4) == 0 => return bytes.truncate(place.start),
-            _ => Vec::new(),
+            4 => [self.sign(), &bytes[place.clone()]].concat(),
+            _ => {
+                let cuts_the_file_short = self.below(4) == 0;
+                if cuts_the_file_short {
+                    place.end = bytes.len();
+                }
+                Vec::new()
+            }
         };
         bytes.splice(place, replacement);
+    }
+
+    /// A copy of the seed with a few changes.
+    fn damage(&mut self, seed: &[u8], seeds: &[(&str, Vec<u8>)]) -> Vec<u8> {
+        let mut bytes = seed.to_vec();
+        for _ in 0..=self.below(6) {
+            let donor = if self.below(2) == 0 { seed } else { &seeds[self.below(seeds.len())].1 };
+            self.mutate(&mut bytes, donor);
+        }
+        bytes
+    }
+}
+
+/// Checks that no parser panics, that documents do not overlap, and that each can be fetched again.
+fn check(file: &ScratchFile, bytes: &[u8]) {
+    file.write(bytes);
+    let ReadResult { found, outcome } = file.read();
+    let case = || format!("{}: {}", file.path.display(), bytes.escape_ascii());
+    for skipped in &outcome.skipped {
+        assert!(!skipped.reason.contains(&Fault::Panicked.reason()), "{}", case());
+    }
+    for pair in found.windows(2) {
+        let first = pair[0].locator();
+        let second = pair[1].locator();
+        if first.member == second.member {
+            assert!(first.end() <= second.start(), "{}", case());
+        }
+    }
+    if let Err(error) = originals(&file.places(&found), &mut |_, bytes| bytes.map(drop)) {
+        panic!("{error} {}", case());
     }
 }
 
 #[test]
 fn damaged_files_are_read_or_named_and_never_panic() {
     let rounds = std::env::var("FUZZ_ROUNDS").map_or(100, |rounds| rounds.parse().unwrap());
-    let (seeds, mut random) = (seeds(), Random(0));
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    for (name, seed) in &seeds {
-        let file = Scratch::new(name, seed);
-        assert!(!file.read().0.is_empty(), "{name}");
-        let round = |random: &mut Random| {
-            let mut bytes = seed.clone();
-            for _ in 0..=random.below(6) {
-                let other =
-                    if random.below(2) == 0 { seed } else { &seeds[random.below(seeds.len())].1 };
-                random.mutate(&mut bytes, other);
+    let seeds = seeds();
+    let mut mutator = Mutator { counter: 0 };
+    pool(1).install(|| {
+        for (name, seed) in &seeds {
+            let file = ScratchFile::new(name, seed);
+            assert!(!file.read().found.is_empty(), "{name}");
+            for _ in 0..rounds {
+                check(&file, &mutator.damage(seed, &seeds));
             }
-            std::fs::write(&file.path, &bytes).unwrap();
-            let (found, outcome) = file.read();
-            let case = || format!("{name}: {}", bytes.escape_ascii());
-            assert!(
-                outcome
-                    .skipped
-                    .iter()
-                    .all(|skipped| !skipped.reason.contains(&Fault::Panicked.reason())),
-                "{}",
-                case()
-            );
-            let in_order = |two: &[Found]| {
-                two[0].extent.member != two[1].extent.member
-                    || two[0].extent.bytes.end <= two[1].extent.bytes.start
-            };
-            assert!(found.windows(2).all(in_order), "{}", case());
-            originals(&file.places(&found), &mut |_, bytes| bytes.map(drop))
-                .unwrap_or_else(|error| panic!("{error} {}", case()));
-        };
-        pool.install(|| (0..rounds).for_each(|_| round(&mut random)));
-    }
+        }
+    });
 }

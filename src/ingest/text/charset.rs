@@ -6,9 +6,6 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use memchr::memmem;
 
-pub use super::lines::{split_line, without_line_end}; // SHIM
-pub use super::tidy::{append_paragraph as append, one_line}; // SHIM
-
 /// Text is UTF-8 if it has this many valid multi-byte characters for each invalid sequence. Legacy
 /// encodings rarely form valid ones by chance, while damaged UTF-8 has only a few invalid ones.
 const MIN_VALID_PER_INVALID: usize = 2;

@@ -2,53 +2,81 @@
 
 /// `Name <address>`, or whichever is known, from a decoded `From` header.
 pub fn author(header: &str) -> Option<String> {
-    let (name, address) = split(header.trim());
-    let unquoted: Vec<String> = name.split("\\\"").map(|part| part.replace('"', "")).collect();
-    let name = unquoted.join("\"").trim_matches([' ', '\'']).to_owned();
-    let address = undisguised(address.trim());
-    match (name.is_empty() || undisguised(&name).eq_ignore_ascii_case(&address), address.is_empty())
-    {
-        (true, true) => None,
-        (true, false) => Some(address),
-        (false, true) => Some(name),
-        (false, false) => Some(format!("{name} <{address}>")),
+    let sender = Sender::parse(header.trim());
+    let name = unquoted(sender.name);
+    let address = undisguised(sender.address.trim());
+    let has_name = !name.is_empty() && !undisguised(&name).eq_ignore_ascii_case(&address);
+    let has_address = !address.is_empty();
+    match (has_name, has_address) {
+        (true, true) => Some(format!("{name} <{address}>")),
+        (true, false) => Some(name),
+        (false, true) => Some(address),
+        (false, false) => None,
     }
 }
 
-/// The name and the address, from `Name <address>` or `address (Name)`.
-fn split(header: &str) -> (&str, &str) {
-    let quoted = header.strip_prefix('"').and_then(|rest| rest.find('"')).map_or(0, |at| at + 2);
-    let (before, comment) = match header[quoted..].find('(') {
-        Some(at) if header.ends_with(')') => {
-            (&header[..quoted + at], &header[quoted + at + 1..header.len() - 1])
+/// The two parts of a `From` header, as they are written. Either may be empty.
+struct Sender<'a> {
+    name: &'a str,
+    address: &'a str,
+}
+
+impl<'a> Sender<'a> {
+    /// Reads `Name <address>` or `address (Name)`.
+    fn parse(header: &'a str) -> Self {
+        // A quoted name may hold brackets, so they are looked for only after it.
+        let after_name = quoted_length(header);
+        let mut main = header;
+        let mut comment = "";
+        if let Some(unclosed) = header.strip_suffix(')')
+            && let Some(open) = find_from(header, '(', after_name)
+        {
+            main = &header[..open];
+            comment = &unclosed[open + 1..];
         }
-        _ => (header, ""),
-    };
-    if let Some(open) = before[quoted..].find('<').map(|at| quoted + at) {
-        let name = &before[..open];
-        let address = before[open + 1..].split('>').next().unwrap_or_default();
-        (if name.trim().is_empty() { comment } else { name }, address)
-    } else if before.contains('@') || before.contains(" at ") || !comment.is_empty() {
-        (comment, before)
-    } else {
-        (before, "")
+        if let Some(open) = find_from(main, '<', after_name) {
+            let name = &main[..open];
+            let address = main[open + 1..].split('>').next().unwrap_or_default();
+            Self { name: if name.trim().is_empty() { comment } else { name }, address }
+        } else if main.contains('@') || main.contains(" at ") || !comment.is_empty() {
+            Self { name: comment, address: main }
+        } else {
+            Self { name: main, address: "" }
+        }
     }
 }
 
-/// Undoes `ann at example.org` and its like.
+/// The length of the quoted string that the text starts with, quotes included, or 0.
+fn quoted_length(text: &str) -> usize {
+    if !text.starts_with('"') {
+        return 0;
+    }
+    find_from(text, '"', 1).map_or(0, |close| close + 1)
+}
+
+fn find_from(text: &str, wanted: char, start: usize) -> Option<usize> {
+    text[start..].find(wanted).map(|at| start + at)
+}
+
+/// A name without the quotes around it. Escaped quotes are part of the name.
+fn unquoted(name: &str) -> String {
+    let parts: Vec<String> = name.split("\\\"").map(|part| part.replace('"', "")).collect();
+    parts.join("\"").trim_matches([' ', '\'']).to_owned()
+}
+
+/// Undoes `ann at example.org`, `ann [at] example [dot] org` and their like.
 fn undisguised(address: &str) -> String {
-    let words: Vec<&str> = address.split(' ').collect();
-    let is = |word: &str, sign: &str| {
+    let spells = |word: &str, sign: &str| {
         word.trim_matches(['[', ']', '(', ')', '_']).eq_ignore_ascii_case(sign)
     };
-    match words[..] {
-        [user, at, ref host @ ..]
-            if (is(at, "at") || at == "@")
-                && !host.is_empty()
-                && host.iter().skip(1).step_by(2).all(|word| is(word, "dot")) =>
-        {
-            format!("{user}@{}", host.iter().step_by(2).copied().collect::<Vec<_>>().join("."))
-        }
-        _ => address.to_owned(),
+    let words: Vec<&str> = address.split(' ').collect();
+    let [user, at, host @ ..] = &words[..] else { return address.to_owned() };
+    let has_at = *at == "@" || spells(at, "at");
+    // The words of the host alternate between a name and a dot.
+    let has_dots = host.iter().skip(1).step_by(2).all(|word| spells(word, "dot"));
+    if !has_at || host.is_empty() || !has_dots {
+        return address.to_owned();
     }
+    let host_names: Vec<&str> = host.iter().step_by(2).copied().collect();
+    format!("{user}@{}", host_names.join("."))
 }

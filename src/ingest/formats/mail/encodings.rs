@@ -3,48 +3,67 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, ISO_2022_JP};
 use mail_parser::decoders::base64::base64_decode;
 use mail_parser::decoders::charsets::map::charset_decoder;
+use memchr::memmem;
 
 use crate::ingest::text::charset;
+use crate::ingest::text::tidy::one_line;
+
+/// A line that is at least this long, and has at most this many characters that are not base64, is
+/// taken for damaged base64. Encoders write lines of 60 to 76, and prose has many more spaces.
+const MIN_DAMAGED_LINE_BYTES: usize = 60;
+const MAX_STRAY_BYTES: usize = 3;
+
+/// How far to look for the end of an encoded word's charset, and of its text. The standard allows
+/// 75 bytes for the whole word, but programs write much longer ones. Without these bounds, a header
+/// full of `=?` would take quadratic time.
+const MAX_LABEL_BYTES: usize = 60;
+const MAX_ENCODED_WORD_BYTES: usize = 4096;
 
 /// Text in the charset that its message names, if it names one.
 pub fn text<'a>(bytes: &'a [u8], label: Option<&str>) -> Cow<'a, str> {
     let label = label.unwrap_or_default().trim().as_bytes();
     // "ASCII" is what programs write when they don't know.
     if label.is_empty() || label.eq_ignore_ascii_case(b"us-ascii") {
-        let is_japanese = memchr::memmem::find(bytes, b"\x1B$B").is_some();
-        return charset::decode(bytes, is_japanese.then_some(encoding_rs::ISO_2022_JP));
+        let shifts_to_japanese = memmem::find(bytes, b"\x1B$B").is_some();
+        return charset::decode(bytes, if shifts_to_japanese { Some(ISO_2022_JP) } else { None });
     }
-    match (Encoding::for_label_no_replacement(label), charset_decoder(label)) {
-        // Mail has some charsets that the web has not, UTF-7 among them.
-        (None, Some(decode)) => Cow::Owned(decode(bytes)),
-        (encoding, _) => charset::decode(bytes, encoding),
+    let encoding = Encoding::for_label_no_replacement(label);
+    // Mail has some charsets that the web has not, UTF-7 among them.
+    if encoding.is_none()
+        && let Some(decode) = charset_decoder(label)
+    {
+        return Cow::Owned(decode(bytes));
     }
+    charset::decode(bytes, encoding)
 }
 
-/// Decodes as much as is base64: lists append their footers to it unencoded.
+/// Decodes as much as is base64, since lists append their footers to it unencoded. `None` if it
+/// does not start as base64.
 pub fn base64(bytes: &[u8]) -> Option<Vec<u8>> {
     let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/=".contains(byte);
-    let mut digits = Vec::with_capacity(bytes.len() + 2);
+    let mut digits = Vec::with_capacity(bytes.len() + "==".len());
     for line in bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii) {
-        if line.iter().all(is_digit) {
+        let Some(first_stray) = line.iter().position(|byte| !is_digit(byte)) else {
             digits.extend_from_slice(line);
-        } else if line.len() >= 60 && line.iter().filter(|byte| !is_digit(byte)).count() <= 3 {
+            continue;
+        };
+        let strays = line.iter().filter(|byte| !is_digit(byte)).count();
+        if line.len() >= MIN_DAMAGED_LINE_BYTES && strays <= MAX_STRAY_BYTES {
             digits.extend(line.iter().filter(|byte| is_digit(byte)));
-        } else if let Some(end) = line
-            .iter()
-            .position(|byte| !is_digit(byte))
-            .filter(|&end| end % 4 == 0 && line[..end].ends_with(b"="))
-        {
-            digits.extend_from_slice(&line[..end]);
-            break;
-        } else if digits.is_empty() {
-            return None;
-        } else {
-            break;
+            continue;
         }
+        // A footer may start on the line that the padding ends.
+        let before_stray = &line[..first_stray];
+        if before_stray.len().is_multiple_of(4) && before_stray.ends_with(b"=") {
+            digits.extend_from_slice(before_stray);
+        }
+        if digits.is_empty() {
+            return None;
+        }
+        break;
     }
     digits.resize(digits.len().next_multiple_of(4), b'=');
     base64_decode(&digits)
@@ -56,79 +75,117 @@ pub fn quoted_printable(mut rest: &[u8]) -> Vec<u8> {
     while let Some(at) = memchr::memchr(b'=', rest) {
         plain.extend_from_slice(&rest[..at]);
         rest = &rest[at + 1..];
-        let digit = |at: usize| char::from(*rest.get(at)?).to_digit(16);
-        let padding = rest.iter().take_while(|byte| b" \t\r".contains(byte)).count();
-        if let (Some(high), Some(low)) = (digit(0), digit(1)) {
-            plain.push((high * 16 + low) as u8);
+        if let Some(byte) = hex_pair(rest) {
+            plain.push(byte);
             rest = &rest[2..];
-        } else if rest.get(padding).is_none_or(|&byte| byte == b'\n') {
-            rest = rest.get(padding + 1..).unwrap_or_default();
-        } else {
-            plain.push(b'=');
+            continue;
+        }
+        // At the end of a line, it joins that line to the next.
+        let spaces = rest.iter().take_while(|byte| b" \t\r".contains(byte)).count();
+        match &rest[spaces..] {
+            [] => rest = &[],
+            [b'\n', next_line @ ..] => rest = next_line,
+            _ => plain.push(b'='),
         }
     }
     plain.extend_from_slice(rest);
     plain
 }
 
-/// The charset, bytes and following text of the RFC 2047 word that starts here.
-fn encoded_word(text: &str) -> Option<(&str, Vec<u8>, &str)> {
-    let text = text.strip_prefix("=?")?;
-    let (label, rest) = text.split_at(text.bytes().take(60).position(|byte| byte == b'?')?);
-    let (kind, rest) = (rest.get(..3)?, rest.get(3..)?);
-    let end = memchr::memmem::find(&rest.as_bytes()[..rest.len().min(4096)], b"?=")?;
-    let bytes = match kind {
-        "?q?" | "?Q?" => quoted_printable(rest[..end].replace('_', " ").as_bytes()),
-        "?b?" | "?B?" => base64(rest[..end].replace([' ', '\t'], "").as_bytes())?,
-        _ => return None,
-    };
-    Some((label.split('*').next()?, bytes, &rest[end + 2..]))
+/// The byte that the first two digits spell.
+fn hex_pair(digits: &[u8]) -> Option<u8> {
+    let [high, low, ..] = *digits else { return None };
+    let value = char::from(high).to_digit(16)? * 16 + char::from(low).to_digit(16)?;
+    Some(value as u8)
 }
 
-/// A header's value, decoded and on one line. `label` is the charset of the message's body.
-pub fn header(value: &[u8], label: Option<&str>) -> Option<String> {
-    let value = text(value, label.filter(|_| !value.is_ascii()));
-    let (mut plain, mut rest) = (String::new(), &*value);
+/// An RFC 2047 word, such as `=?utf-8?q?Caf=C3=A9?=`.
+struct EncodedWord<'a> {
+    label: &'a str,
+    bytes: Vec<u8>,
+    /// What follows it in the header.
+    rest: &'a str,
+}
+
+impl<'a> EncodedWord<'a> {
+    /// The word that the text starts with.
+    fn parse(text: &'a str) -> Option<Self> {
+        let text = text.strip_prefix("=?")?;
+        let label_end = text.bytes().take(MAX_LABEL_BYTES).position(|byte| byte == b'?')?;
+        let (label, text) = text.split_at(label_end);
+        let (method, text) = text.split_at_checked("?q?".len())?;
+        let end = memmem::find(&text.as_bytes()[..text.len().min(MAX_ENCODED_WORD_BYTES)], b"?=")?;
+        let bytes = match method {
+            "?q?" | "?Q?" => quoted_printable(text[..end].replace('_', " ").as_bytes()),
+            "?b?" | "?B?" => base64(text[..end].replace([' ', '\t'], "").as_bytes())?,
+            _ => return None,
+        };
+        // A language may follow the charset, after a star.
+        let label = label.split('*').next()?;
+        Some(Self { label, bytes, rest: &text[end + "?=".len()..] })
+    }
+
+    /// Takes in the following words of the same charset, since a character may be split between two.
+    fn join_neighbours(&mut self) {
+        while let Some(next) = Self::parse(self.rest.trim_start()) {
+            // ISO 2022 words each carry their own shifts, which must not meet.
+            if !next.label.eq_ignore_ascii_case(self.label) || next.bytes.starts_with(b"\x1B") {
+                break;
+            }
+            self.bytes.extend(next.bytes);
+            self.rest = next.rest;
+        }
+    }
+}
+
+/// A header's value, decoded and on one line. `body_label` is the charset of the message's body,
+/// which is the best guess for bytes that a header should not hold.
+pub fn header(value: &[u8], body_label: Option<&str>) -> Option<String> {
+    let value = text(value, if value.is_ascii() { None } else { body_label });
+    let mut decoded = String::new();
+    let mut rest = &*value;
     while let Some(at) = rest.find("=?") {
-        let Some((label, mut bytes, mut after)) = encoded_word(&rest[at..]) else {
-            plain.push_str(&rest[..at + 2]);
-            rest = &rest[at + 2..];
+        decoded.push_str(&rest[..at]);
+        let Some(mut word) = EncodedWord::parse(&rest[at..]) else {
+            decoded.push_str("=?");
+            rest = &rest[at + "=?".len()..];
             continue;
         };
-        // Neighbours are joined before decoding, since a character may be split between them.
-        // ISO 2022 words each carry their own shifts, which must not meet.
-        while let Some((next, more, further)) = encoded_word(after.trim_start())
-            && next.eq_ignore_ascii_case(label)
-            && !more.starts_with(b"\x1B")
-        {
-            bytes.extend(more);
-            after = further;
-        }
-        plain.push_str(&rest[..at]);
-        plain.push_str(&text(&bytes, Some(label)));
-        rest = if after.trim_start().starts_with("=?") { after.trim_start() } else { after };
+        word.join_neighbours();
+        decoded.push_str(&text(&word.bytes, Some(word.label)));
+        // White space between two encoded words is no part of the text.
+        let trimmed = word.rest.trim_start();
+        rest = if trimmed.starts_with("=?") { trimmed } else { word.rest };
     }
-    if plain.is_empty() { charset::one_line(rest) } else { charset::one_line(&(plain + rest)) }
+    // Most headers have no encoded word, and need no second copy.
+    if decoded.is_empty() { one_line(rest) } else { one_line(&(decoded + rest)) }
 }
 
 /// Joins the lines of `format=flowed` text (RFC 3676) into its paragraphs.
-pub fn unflow(text: &str, delete_space: bool) -> String {
+pub fn unflow(text: &str, deletes_space: bool) -> String {
     let mut joined = String::with_capacity(text.len());
     // The quote depth of the paragraph that the last line left open.
-    let mut open = None;
+    let mut open_depth = None;
     for line in text.lines() {
         let unquoted = line.trim_start_matches('>');
         let depth = line.len() - unquoted.len();
-        let content = unquoted.strip_prefix(' ').unwrap_or(unquoted);
+        let mut content = unquoted.strip_prefix(' ').unwrap_or(unquoted);
         let is_signature = content == "-- ";
-        if open != Some(depth) || is_signature || content.is_empty() {
+        if open_depth != Some(depth) || is_signature || content.is_empty() {
             joined.push('\n');
-            joined.push_str(&line[..depth]);
-            joined.push_str(if depth > 0 { " " } else { "" });
+            if depth > 0 {
+                joined.push_str(&line[..depth]);
+                joined.push(' ');
+            }
         }
-        let flows = content.ends_with(' ') && !is_signature;
-        joined.push_str(&content[..content.len() - usize::from(flows && delete_space)]);
-        open = flows.then_some(depth);
+        open_depth = None;
+        if !is_signature && let Some(without_space) = content.strip_suffix(' ') {
+            open_depth = Some(depth);
+            if deletes_space {
+                content = without_space;
+            }
+        }
+        joined.push_str(content);
     }
     joined
 }

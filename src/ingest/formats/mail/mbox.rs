@@ -1,107 +1,108 @@
 //! Where one message of an mbox ends and the next begins, in every dialect.
-//!
-//! Many programs leave `From ` unescaped in bodies, so such a line starts a message only if it
-//! looks like an envelope and headers follow it.
 
-use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use anyhow::Result;
 use memchr::memmem::Finder;
 
-use super::headers::{self, Headers};
-use crate::ingest::Parsed;
+use super::envelope::{EnvelopeRule, LOOK_AHEAD};
+use super::headers::Entity;
+use super::message::{self, MAX_STATED_LENGTH};
 use crate::ingest::fault::Fault;
-use crate::ingest::reader::{Cut, Splitter};
-use crate::ingest::text::charset::{split_line, without_line_end};
-use crate::ingest::text::date;
+use crate::ingest::reader::{Cut, Item, Output, Parsed, Reader, Recognition, SourceName, Splitter};
+use crate::ingest::stream::GLANCE;
+use crate::ingest::text::lines::{split_line, without_line_end};
 
 static FROM_LINE: LazyLock<Finder> = LazyLock::new(|| Finder::new("\nFrom "));
-static ESCAPED: LazyLock<Finder> = LazyLock::new(|| Finder::new(">From "));
 
-/// How far past an envelope line to look for headers.
-const LOOK_AHEAD: usize = 4096;
+/// The most that may lie between a message's stated end and the next one: two line endings.
+const MAX_GAP_BYTES: usize = 4;
 
-/// A longer `Content-Length` is more likely wrong than worth buffering for.
-const LONGEST_DECLARED: usize = 32 << 20;
-
-/// The date that `git format-patch` puts on every envelope line.
-const PATCH_DATE: &[u8] = b" Mon Sep 17 00:00:00 2001";
+/// How far to look for a second message before a file is taken to hold only one.
+const SECOND_MESSAGE_WITHIN: usize = 1 << 20;
 
 pub struct Mbox {
-    /// In other mailboxes, a patch's envelope line is part of the message it was pasted into.
-    holds_patches: bool,
+    rule: EnvelopeRule,
+    source: SourceName,
+}
+
+impl Reader for Mbox {
+    fn recognise(item: &mut Item) -> Result<Recognition<Self>, Fault> {
+        let Some(rule) = EnvelopeRule::of_mailbox(item.content()) else {
+            return Ok(Recognition::No);
+        };
+        let mut mbox = Self { rule, source: SourceName::File };
+        // Programs that keep a message a file often leave the envelope line on it.
+        if is_named_like_a_message(item) && !mbox.has_second_message(item) {
+            mbox.source = SourceName::Folder;
+        }
+        Ok(Recognition::Yes(mbox))
+    }
+
+    fn read(&self, item: Item, output: &dyn Output) -> Result<(), Fault> {
+        let start = item.content_start();
+        output.split(item, self, start, &self.source)
+    }
+}
+
+fn is_named_like_a_message(item: &Item) -> bool {
+    match item.extension.as_str() {
+        "eml" => true,
+        "mbox" | "mbx" => false,
+        _ => item.name.contains(|c: char| c.is_ascii_digit()),
+    }
 }
 
 impl Mbox {
-    pub fn recognise(head: &[u8]) -> Option<Self> {
-        let (line, rest) = split_line(head);
-        let mbox = Self { holds_patches: line.ends_with(PATCH_DATE) };
-        (mbox.starts_message(head) || line.starts_with(b"From ") && headers::evidence(rest) >= 2)
-            .then_some(mbox)
+    fn has_second_message(&self, item: &mut Item) -> bool {
+        let start = item.content_start();
+        // The glance has been read already, and usually settles it.
+        [GLANCE, SECOND_MESSAGE_WITHIN]
+            .into_iter()
+            .any(|size| self.find_start(&item.stream.peek(size)[start..]).is_some())
     }
 
-    fn starts_message(&self, bytes: &[u8]) -> bool {
-        let (line, rest) = split_line(&bytes[..bytes.len().min(LOOK_AHEAD)]);
-        is_envelope(line)
-            && (self.holds_patches || !line.ends_with(PATCH_DATE))
-            && match headers::evidence(rest) {
-                0 => has_time(line) && Headers::split(rest).0.0.len() >= 2,
-                1 | 2 => has_time(line),
-                _ => true,
-            }
+    /// Where the next message starts, if a message's stated end leads to one or to the end of the
+    /// file. Otherwise the stated length is not believed.
+    fn start_after(&self, bytes: &[u8], stated_end: usize) -> Option<usize> {
+        let after = bytes.get(stated_end..)?;
+        let is_line_end = |byte: &&u8| matches!(byte, b'\r' | b'\n');
+        let gap = after.iter().take(MAX_GAP_BYTES).take_while(is_line_end).count();
+        if gap == after.len() || self.rule.starts_message(&after[gap..]) {
+            return Some(stated_end + gap);
+        }
+        None
     }
-
-    fn next_start(&self, bytes: &[u8]) -> Option<usize> {
-        FROM_LINE.find_iter(bytes).map(|at| at + 1).find(|&at| self.starts_message(&bytes[at..]))
-    }
-}
-
-fn has_time(line: &[u8]) -> bool {
-    line.windows(4).any(|four| matches!(four, [b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9']))
-}
-
-/// `From `, then a sender and a time, or at most one word.
-fn is_envelope(line: &[u8]) -> bool {
-    line.strip_prefix(b"From ")
-        .is_some_and(|rest| has_time(rest) || !rest.trim_ascii().contains(&b' '))
-}
-
-/// Where the message ends according to its `Content-Length` header.
-fn declared_end(message: &[u8]) -> Option<usize> {
-    let (headers, body) = Headers::split(split_line(message).1);
-    let length: usize = str::from_utf8(headers.get("content-length")?).ok()?.parse().ok()?;
-    (length <= LONGEST_DECLARED).then(|| message.len() - body.len() + length)
 }
 
 impl Splitter for Mbox {
-    fn cut(&self, bytes: &[u8], last: bool) -> Option<Cut> {
-        let is_known = |at: usize| last || at + LOOK_AHEAD <= bytes.len();
-        let mut next = self.next_start(bytes).unwrap_or(bytes.len());
-        if let Some(end) = declared_end(&bytes[..next]).filter(|&end| end > next) {
-            if !is_known(end + 4) {
+    fn cut(&self, bytes: &[u8], is_last: bool) -> Option<Cut> {
+        let can_judge = |at: usize| is_last || at + LOOK_AHEAD <= bytes.len();
+        let mut next = self.find_start(bytes).unwrap_or(bytes.len());
+        // A dialect that states lengths escapes nothing, so its bodies may hold whole mailboxes.
+        if let Some(end) = stated_end(&bytes[..next])
+            && end > next
+        {
+            if !can_judge(end + MAX_GAP_BYTES) {
                 return None;
             }
-            // The length is believed only if it leads to the next message or the end of the file.
-            if let Some(after) = bytes.get(end..) {
-                let gap = after.iter().take(4).take_while(|byte| b"\r\n".contains(byte)).count();
-                if gap == after.len() || self.starts_message(&after[gap..]) {
-                    next = end + gap;
-                }
-            }
+            next = self.start_after(bytes, end).unwrap_or(next);
+        }
+        if !can_judge(next) {
+            return None;
         }
         // The blank line between messages belongs to neither.
         let trimmed = without_line_end(&bytes[..next]);
         let end = if trimmed.ends_with(b"\n") { trimmed.len() } else { next };
-        is_known(next).then_some(Cut { piece: 0..end, next })
+        Some(Cut { piece: 0..end, next })
     }
 
     fn parse(&self, piece: &[u8]) -> Result<Option<Parsed>, Fault> {
-        Ok(Some(super::parse(piece)?))
+        message::parse(piece).map(Some)
     }
 
     fn find_start(&self, bytes: &[u8]) -> Option<usize> {
-        self.next_start(bytes)
+        let mut line_starts = FROM_LINE.find_iter(bytes).map(|line_end| line_end + 1);
+        line_starts.find(|&start| self.rule.starts_message(&bytes[start..]))
     }
 
     fn settled_after(&self) -> Option<u64> {
@@ -109,32 +110,13 @@ impl Splitter for Mbox {
     }
 }
 
-/// The message after an envelope line, with one `>` taken off each escaped `From ` line.
-pub fn unwrapped(bytes: &[u8]) -> Option<Cow<'_, [u8]>> {
-    Mbox::recognise(bytes)?;
-    let message = split_line(bytes).1;
-    let (mut plain, mut copied) = (Vec::new(), 0);
-    for at in ESCAPED.find_iter(message) {
-        if message[..at].iter().rfind(|&&byte| byte != b'>') == Some(&b'\n') {
-            plain.extend_from_slice(&message[copied..at]);
-            copied = at + 1;
-        }
+/// Where a message ends according to its `Content-Length` header.
+fn stated_end(message: &[u8]) -> Option<usize> {
+    let entity = Entity::parse(split_line(message).1);
+    let length: usize = entity.header_str("content-length")?.parse().ok()?;
+    if length > MAX_STATED_LENGTH {
+        return None;
     }
-    if copied == 0 {
-        return Some(Cow::Borrowed(message));
-    }
-    plain.extend_from_slice(&message[copied..]);
-    Some(Cow::Owned(plain))
-}
-
-/// The date on the envelope line, unless it is one of the stand-ins that programs write.
-pub fn envelope_date(bytes: &[u8]) -> Option<i64> {
-    const DAYS: [&str; 7] = [" Mon", " Tue", " Wed", " Thu", " Fri", " Sat", " Sun"];
-    let line = split_line(bytes)
-        .0
-        .strip_prefix(b"From")
-        .filter(|line| line.starts_with(b" ") && !line.ends_with(PATCH_DATE))?;
-    let line = String::from_utf8_lossy(line);
-    let start = DAYS.iter().filter_map(|day| line.rfind(day)).max()?;
-    date::parse(&line[start..], None).filter(|&date| date > 86_400)
+    let body_start = message.len() - entity.body.len();
+    Some(body_start + length)
 }

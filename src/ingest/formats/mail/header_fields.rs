@@ -1,0 +1,122 @@
+//! The headers that become a document's fields, and the sources that they name.
+
+use super::encodings;
+use super::headers::{Entity, Header};
+
+/// The headers that have a place of their own in a document.
+const ALREADY_USED: [&str; 6] =
+    ["from", "date", "subject", "message-id", "references", "in-reply-to"];
+
+/// How the names of headers start that only carry a message, or only matter to programs.
+const TRANSPORT_PREFIXES: &[&str] = &[
+    "received",
+    "content-",
+    "mime-",
+    "path",
+    "xref",
+    "lines",
+    "return-path",
+    "dkim-",
+    "arc-",
+    "domainkey-",
+    "authentication-",
+    "autocrypt",
+    "face",
+    "errors-to",
+    "precedence",
+    "thread-index",
+    "list-help",
+    "list-post",
+    "list-subscribe",
+    "list-unsubscribe",
+    "list-archive",
+    "x-received",
+    "x-face",
+    "x-google-",
+    "x-gm-message",
+    "x-gm-gg",
+    "x-ms-",
+    "x-microsoft-",
+    "x-forefront-",
+    "x-exchange-",
+    "x-ymail-",
+    "x-ironport-",
+    "ironport-",
+    "x-proofpoint-",
+    "x-spam-report",
+    "x-sg-",
+    "x-mozilla-status",
+    "x-uid",
+    "x-trace",
+];
+
+/// A longer value is a signature or a filter's report, unless it lists recipients or newsgroups.
+const MAX_VALUE_BYTES: usize = 500;
+
+/// Gmail's labels for the state of a message, which say nothing about where it belongs.
+const STATE_LABELS: [&str; 5] = ["Unread", "Opened", "Important", "Starred", "Archived"];
+
+pub struct HeaderFields {
+    /// The headers' names in lower case, with their decoded values.
+    pub fields: Vec<(String, String)>,
+    /// The message's Gmail labels, or else its newsgroups.
+    pub sources: Vec<String>,
+}
+
+impl HeaderFields {
+    /// `charset` is that of the message's body.
+    pub fn of(message: &Entity, charset: Option<&str>) -> Self {
+        let mut fields = Vec::new();
+        let mut labels = Vec::new();
+        let mut newsgroups = Vec::new();
+        for header in message.headers.iter().filter(|header| is_field(header)) {
+            let Some(value) = encodings::header(header.value, charset) else { continue };
+            let name = header.name.to_ascii_lowercase();
+            match name.as_str() {
+                "x-gmail-labels" => labels.extend(comma_separated(&value)),
+                "newsgroups" => {
+                    newsgroups.extend(comma_separated(&value));
+                    fields.push((name, value));
+                }
+                "to" | "cc" | "bcc" => fields.push((name, value)),
+                _ if value.len() <= MAX_VALUE_BYTES => fields.push((name, value)),
+                _ => {}
+            }
+        }
+        for label in &labels {
+            fields.push(("labels".to_owned(), label.clone()));
+        }
+        labels.retain(|label| !STATE_LABELS.contains(&label.as_str()));
+        labels.sort_by_key(|label| label_rank(label));
+        Self { fields, sources: if labels.is_empty() { newsgroups } else { labels } }
+    }
+}
+
+fn is_field(header: &Header) -> bool {
+    let has_prefix = |prefix: &&str| {
+        header.name.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+    };
+    !ALREADY_USED.iter().any(|name| header.is(name)) && !TRANSPORT_PREFIXES.iter().any(has_prefix)
+}
+
+/// The user's own labels say most about a message, and Gmail's categories least.
+fn label_rank(label: &str) -> u8 {
+    match label {
+        "Inbox" | "Sent" => 1,
+        _ if label.starts_with("Category ") => 2,
+        _ => 0,
+    }
+}
+
+/// The items of a list, which may be quoted to hold commas.
+fn comma_separated(list: &str) -> Vec<String> {
+    let mut is_quoted = false;
+    let is_separator = |c| {
+        if c == '"' {
+            is_quoted = !is_quoted;
+        }
+        c == ',' && !is_quoted
+    };
+    let items = list.split(is_separator).map(|item| item.trim().trim_matches('"'));
+    items.filter(|item| !item.is_empty()).map(str::to_owned).collect()
+}

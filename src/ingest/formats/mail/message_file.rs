@@ -1,0 +1,22 @@
+//! A file that is one message, as in a Maildir, a news spool or Apple Mail.
+
+use super::headers::{self, CONVINCING};
+use super::{message, wrapping};
+use crate::ingest::fault::Fault;
+use crate::ingest::reader::{Item, Output, Reader, Recognition};
+
+pub struct MessageFile;
+
+impl Reader for MessageFile {
+    fn recognise(item: &mut Item) -> Result<Recognition<Self>, Fault> {
+        let content = item.content();
+        let evidence = headers::evidence(wrapping::emlx_message(content).unwrap_or(content));
+        let is_named_so = matches!(item.extension.as_str(), "eml" | "emlx");
+        let needed = if is_named_so { 1 } else { CONVINCING };
+        Ok(Recognition::when(evidence >= needed, Self))
+    }
+
+    fn read(&self, item: Item, output: &dyn Output) -> Result<(), Fault> {
+        output.whole(item, &message::parse)
+    }
+}

@@ -90,7 +90,8 @@ fn a_pdf_is_read_through_pdftotext_or_says_how_to_get_it() {
         2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n\
         3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 99]/Contents 4 0 R\
         /Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n\
-        4 0 obj<</Length 47>>stream\nBT /F 12 Tf 9 50 Td (Gears <and> chains.) Tj ET\nendstream endobj\n\
+        4 0 obj<</Length 47>>stream\n\
+        BT /F 12 Tf 9 50 Td (Gears <and> chains.) Tj ET\nendstream endobj\n\
         trailer<</Root 1 0 R>>\n%%EOF\n";
     let folder = Folder::new().with("guide.pdf", pdf);
     Export::of(folder.command(&folder.path()).env("PATH", folder.path()))

@@ -48,7 +48,7 @@ const FORMATS: &[Format] = &[
     Format::of::<xml::Xml>(),
     Format::of::<smart::Smart>(),
     Format::of::<lines::Lines>(),
-    Format::of::<table::Table>(),
+    Format::of::<table::DelimitedTable>(),
     Format::of::<plain::Plain>(),
 ];
 

@@ -3,7 +3,7 @@
 
 use encoding_rs::Encoding;
 
-use super::fields::{Fields, Schema};
+use super::fields::{RecordFields, Schema};
 use crate::ingest::fault::Fault;
 use crate::ingest::reader::{
     Cut, Head, Item, Output, Parsed, Recognition, SourceName, Splitter, pieces,
@@ -27,7 +27,7 @@ pub trait RecordLayout: Sync + 'static {
     fn cut(&self, bytes: &[u8], is_last: bool) -> Option<Cut>;
 
     /// The fields of a record. There are none if it rightly holds no document, as a blank row.
-    fn fields(&self, record: &str) -> Result<Fields, Fault>;
+    fn fields(&self, record: &str) -> Result<RecordFields, Fault>;
 
     /// As [`Splitter::find_start`].
     fn find_start(&self, bytes: &[u8]) -> Option<usize>;
@@ -106,7 +106,7 @@ struct RecordSplitter<L> {
 }
 
 impl<L: RecordLayout> RecordSplitter<L> {
-    fn fields(&self, record: &[u8]) -> Result<Fields, Fault> {
+    fn fields(&self, record: &[u8]) -> Result<RecordFields, Fault> {
         self.layout.fields(&charset::decode(record, Some(self.encoding)))
     }
 }

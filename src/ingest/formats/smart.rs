@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-use super::fields::Fields;
+use super::fields::RecordFields;
 use super::records::{RecordFile, RecordLayout, data_head, is_declared_table};
 use crate::ingest::fault::Fault;
 use crate::ingest::reader::{Cut, Item, Output, Reader, Recognition};
@@ -67,7 +67,7 @@ impl RecordLayout for SmartLayout {
         Some(Cut { piece: 0..next, next })
     }
 
-    fn fields(&self, record: &str) -> Result<Fields, Fault> {
+    fn fields(&self, record: &str) -> Result<RecordFields, Fault> {
         let mut fields = vec![("id".to_owned(), String::new())];
         for line in record.strip_prefix(".I").unwrap_or(record).lines() {
             if let Some(name) = field_name(line) {

@@ -44,7 +44,7 @@ pub fn starts_with_ignoring_case(bytes: &[u8], prefix: &str) -> bool {
 
 /// Whether an element of this name is set apart from the words around it.
 pub fn is_block(name: &str) -> bool {
-    name == "br" || Gap::around(name.as_bytes()) != Gap::None
+    name == "br" || Spacing::around(name.as_bytes()) != Spacing::None
 }
 
 /// What a page holds.
@@ -55,11 +55,11 @@ pub struct HtmlPage {
     title: String,
     /// The content of the first `<h1>`.
     heading: String,
-    meta: Vec<Meta>,
+    meta: Vec<MetaElement>,
 }
 
 #[derive(Default)]
-struct Meta {
+struct MetaElement {
     name: String,
     content: String,
 }
@@ -91,7 +91,7 @@ impl HtmlPage {
 
 /// The white space between two words, from least to most.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Gap {
+enum Spacing {
     #[default]
     None,
     Space,
@@ -99,7 +99,7 @@ enum Gap {
     BlankLine,
 }
 
-impl Gap {
+impl Spacing {
     /// The gap before and after an element.
     fn around(tag: &[u8]) -> Self {
         match tag {
@@ -147,7 +147,7 @@ struct PageBuilder {
     preformatted_depth: usize,
     quote_depth: usize,
     /// What to write before the next word.
-    pending_gap: Gap,
+    pending_gap: Spacing,
 }
 
 impl PageBuilder {
@@ -156,7 +156,7 @@ impl PageBuilder {
             CallbackEvent::OpenStartTag { name } => {
                 name.clone_into(&mut self.tag);
                 if name == b"meta" {
-                    self.page.meta.push(Meta::default());
+                    self.page.meta.push(MetaElement::default());
                 }
             }
             CallbackEvent::AttributeName { name } => name.clone_into(&mut self.attribute),
@@ -181,12 +181,12 @@ impl PageBuilder {
         }
     }
 
-    fn widen_gap(&mut self, gap: Gap) {
+    fn widen_gap(&mut self, gap: Spacing) {
         self.pending_gap = self.pending_gap.max(gap);
     }
 
     fn open_element(&mut self, self_closing: bool) {
-        self.widen_gap(Gap::around(&self.tag));
+        self.widen_gap(Spacing::around(&self.tag));
         match self.tag.as_slice() {
             b"br" => self.pending_gap = self.pending_gap.with_line_break(),
             _ if self_closing => {}
@@ -203,7 +203,7 @@ impl PageBuilder {
         if self.hidden_element.as_deref() == Some(tag) {
             self.hidden_element = None;
         }
-        self.widen_gap(Gap::around(tag));
+        self.widen_gap(Spacing::around(tag));
         match tag {
             b"pre" => self.preformatted_depth = self.preformatted_depth.saturating_sub(1),
             b"blockquote" => self.quote_depth = self.quote_depth.saturating_sub(1),
@@ -232,7 +232,7 @@ impl PageBuilder {
         } else {
             for (index, word) in text.split(char::is_whitespace).enumerate() {
                 if index > 0 {
-                    self.widen_gap(Gap::Space);
+                    self.widen_gap(Spacing::Space);
                 }
                 self.write(word);
             }
@@ -245,7 +245,7 @@ impl PageBuilder {
             return;
         }
         let text = &mut self.page.text;
-        let starts_line = text.is_empty() || self.pending_gap >= Gap::LineBreak;
+        let starts_line = text.is_empty() || self.pending_gap >= Spacing::LineBreak;
         if !text.is_empty() {
             text.push_str(self.pending_gap.as_str());
         }
@@ -256,6 +256,6 @@ impl PageBuilder {
             }
         }
         text.push_str(content);
-        self.pending_gap = Gap::None;
+        self.pending_gap = Spacing::None;
     }
 }

@@ -29,7 +29,8 @@ fn dublin_core_records_are_read_and_deleted_ones_named() {
 fn feeds_are_named_by_their_titles_and_lose_their_markup() {
     let rss = "\r\n<?xml version='1.0'?><rss><channel><title>Wheelers</title>\
         <item><title>Chain care</title>\
-        <description>&lt;p&gt;Oil &lt;b&gt;it&lt;/b&gt;.&lt;/p&gt;</description></item></channel></rss>";
+        <description>&lt;p&gt;Oil &lt;b&gt;it&lt;/b&gt;.&lt;/p&gt;</description>\
+        </item></channel></rss>";
     let atom = "<feed><title>Hills</title><entry><title>Côte de Blé</title>\
         <author><name>Kit</name><email>k@w</email></author><category term='climbs'/>\
         <content type='xhtml'><div><p>Very <i>steep</i>.</p></div></content></entry></feed>";

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::record::Fields;
+use super::record::RecordFields;
 use crate::ingest::text::{date, html};
 
 /// Counting stops here, because no rule tells a long text from a longer one.
@@ -46,7 +46,7 @@ const MIN_FULL_DATE_SHARE: f64 = 0.9;
 const MIN_FULL_DATE_BYTES: usize = 8;
 
 /// A field, with its values in a sample of the records.
-pub struct Column<'a> {
+pub struct FieldColumn<'a> {
     pub name: &'a str,
     /// The values that are not blank, trimmed.
     pub values: Vec<&'a str>,
@@ -76,7 +76,7 @@ fn is_in_unspaced_script(c: char) -> bool {
 }
 
 /// The fields of a sample, in the order in which they first appear.
-pub fn columns(sample: &[Fields]) -> Vec<Column<'_>> {
+pub fn columns(sample: &[RecordFields]) -> Vec<FieldColumn<'_>> {
     let mut groups: Vec<(&str, Vec<&str>)> = Vec::new();
     let mut positions = HashMap::default();
     for (name, value) in sample.iter().flatten() {
@@ -90,10 +90,10 @@ pub fn columns(sample: &[Fields]) -> Vec<Column<'_>> {
             values.push(value);
         }
     }
-    groups.into_iter().map(|(name, values)| Column::new(name, values)).collect()
+    groups.into_iter().map(|(name, values)| FieldColumn::new(name, values)).collect()
 }
 
-impl<'a> Column<'a> {
+impl<'a> FieldColumn<'a> {
     fn new(name: &'a str, values: Vec<&'a str>) -> Self {
         let words: usize = values.iter().map(|value| count_words(value)).sum();
         let mean_words = words as f64 / values.len().max(1) as f64;

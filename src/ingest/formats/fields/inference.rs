@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use super::column::Column;
-use super::names::{self, NameMatch, Role};
+use super::column::FieldColumn;
+use super::names::{self, FieldRole, NameMatch};
 use super::roles::RoleTable;
 use crate::ingest::options::Options;
 
@@ -41,11 +41,11 @@ const MIN_TEXT_TO_SUMMARY_RATIO: f64 = 3.0;
 /// Gives out the roles that flags ask for. Returns a warning for each field that is missing.
 pub fn assign_by_flags<'a>(table: &mut RoleTable<'a>, options: &'a Options) -> Vec<String> {
     let flags = [
-        (Role::Title, options.title_field.as_slice()),
-        (Role::Author, options.author_field.as_slice()),
-        (Role::Date, options.date_field.as_slice()),
-        (Role::Id, options.id_field.as_slice()),
-        (Role::Text, options.text_field.as_slice()),
+        (FieldRole::Title, options.title_field.as_slice()),
+        (FieldRole::Author, options.author_field.as_slice()),
+        (FieldRole::Date, options.date_field.as_slice()),
+        (FieldRole::Id, options.id_field.as_slice()),
+        (FieldRole::Text, options.text_field.as_slice()),
     ];
     let columns = table.columns;
     let mut warnings = Vec::new();
@@ -76,44 +76,44 @@ pub fn assign_remaining(table: &mut RoleTable) {
 }
 
 fn assign_by_names(table: &mut RoleTable) {
-    assign_matching(table, Role::Id, Column::is_mostly_distinct);
-    assign_sure(table, Role::Thread);
-    assign_matching(table, Role::Date, |column| column.date_share() >= MIN_DATE_SHARE);
-    assign_matching(table, Role::Author, |column| {
+    assign_matching(table, FieldRole::Id, FieldColumn::is_mostly_distinct);
+    assign_sure(table, FieldRole::Thread);
+    assign_matching(table, FieldRole::Date, |column| column.date_share() >= MIN_DATE_SHARE);
+    assign_matching(table, FieldRole::Author, |column| {
         column.mean_words > 0.0 && column.mean_words < MAX_AUTHOR_WORDS
     });
 
     // Beside a real title, a "subject" is a classification and a "question" is text.
-    assign_sure(table, Role::Title);
-    if !table.is_filled(Role::Title) {
-        assign_matching(table, Role::Title, |column| {
+    assign_sure(table, FieldRole::Title);
+    if !table.is_filled(FieldRole::Title) {
+        assign_matching(table, FieldRole::Title, |column| {
             column.holds_words() && column.mean_words < MAX_NAMED_TITLE_WORDS
         });
     }
 
     // Beside a real text, a field that is nested or far shorter only describes it.
-    assign_sure(table, Role::Text);
+    assign_sure(table, FieldRole::Text);
     match longest_text_words(table) {
         Some(main_words) => {
             let min_words = (main_words / MAX_MAIN_TEXT_RATIO).max(MIN_SENTENCE_WORDS);
-            assign_matching(table, Role::Text, |column| {
+            assign_matching(table, FieldRole::Text, |column| {
                 column.holds_words() && column.mean_words >= min_words && !column.name.contains('.')
             });
         }
-        None => assign_matching(table, Role::Text, Column::holds_words),
+        None => assign_matching(table, FieldRole::Text, FieldColumn::holds_words),
     }
 }
 
 /// Gives a role to the fields whose names can mean nothing else.
-fn assign_sure(table: &mut RoleTable, role: Role) {
+fn assign_sure(table: &mut RoleTable, role: FieldRole) {
     assign_matching(table, role, |_| false);
 }
 
 /// Gives a role to the fields whose names match it. Unless a name is sure, the values must suit.
 fn assign_matching<'a>(
     table: &mut RoleTable<'a>,
-    role: Role,
-    values_suit: impl Fn(&Column<'a>) -> bool,
+    role: FieldRole,
+    values_suit: impl Fn(&FieldColumn<'a>) -> bool,
 ) {
     if table.is_fixed(role) {
         return;
@@ -132,67 +132,68 @@ fn assign_matching<'a>(
 }
 
 fn longest_text_words(table: &RoleTable) -> Option<f64> {
-    table.with_role(Role::Text).map(|column| column.mean_words).reduce(f64::max)
+    table.with_role(FieldRole::Text).map(|column| column.mean_words).reduce(f64::max)
 }
 
 fn assign_date_by_content(table: &mut RoleTable) {
-    if table.is_filled(Role::Date) {
+    if table.is_filled(FieldRole::Date) {
         return;
     }
     let dates = table.unassigned().find(|column| column.holds_full_dates());
     if let Some(column) = dates {
-        table.assign(column.name, Role::Date);
+        table.assign(column.name, FieldRole::Date);
     }
 }
 
 /// The longest prose becomes the text, and a shorter one may become the title.
 fn assign_prose_by_content(table: &mut RoleTable) {
-    let mut prose: Vec<&Column> = table.unassigned().filter(|column| is_prose(column)).collect();
+    let mut prose: Vec<&FieldColumn> =
+        table.unassigned().filter(|column| is_prose(column)).collect();
     prose.sort_by(|a, b| b.mean_words.total_cmp(&a.mean_words));
     // A file that names its text would have named its title too.
-    let text_was_named = table.is_filled(Role::Text);
+    let text_was_named = table.is_filled(FieldRole::Text);
     for column in prose {
-        let needs_title = !text_was_named && !table.is_filled(Role::Title);
-        if !table.is_fixed(Role::Text) && suits_text(column, table) {
-            table.assign(column.name, Role::Text);
+        let needs_title = !text_was_named && !table.is_filled(FieldRole::Title);
+        if !table.is_fixed(FieldRole::Text) && suits_text(column, table) {
+            table.assign(column.name, FieldRole::Text);
         } else if needs_title && suits_title(column) {
-            table.assign(column.name, Role::Title);
+            table.assign(column.name, FieldRole::Title);
         }
     }
 }
 
-fn is_prose(column: &Column) -> bool {
+fn is_prose(column: &FieldColumn) -> bool {
     column.holds_words() && !names::is_metadata_name(column.name) && !column.holds_full_dates()
 }
 
 /// The more of a document is known already, the longer a field must be to count as text.
-fn suits_text(column: &Column, table: &RoleTable) -> bool {
-    if table.is_filled(Role::Text) {
+fn suits_text(column: &FieldColumn, table: &RoleTable) -> bool {
+    if table.is_filled(FieldRole::Text) {
         column.mean_words >= MIN_PARAGRAPH_WORDS && column.is_mostly_distinct()
-    } else if table.is_filled(Role::Title) {
+    } else if table.is_filled(FieldRole::Title) {
         column.mean_words >= MIN_SENTENCE_WORDS
     } else {
         column.mean_words >= MIN_ONLY_TEXT_WORDS
     }
 }
 
-fn suits_title(column: &Column) -> bool {
+fn suits_title(column: &FieldColumn) -> bool {
     column.is_mostly_distinct() && UNNAMED_TITLE_WORDS.contains(&column.mean_words)
 }
 
 /// Without a title, a text of one short line beside a much longer one serves as the title.
 fn use_summary_as_title(table: &mut RoleTable) {
-    if table.is_filled(Role::Title) || table.is_fixed(Role::Text) {
+    if table.is_filled(FieldRole::Title) || table.is_fixed(FieldRole::Text) {
         return;
     }
     let Some(longest) = longest_text_words(table) else { return };
-    let summary = table.with_role(Role::Text).find(|column| {
+    let summary = table.with_role(FieldRole::Text).find(|column| {
         column.mean_words < MAX_SUMMARY_WORDS
             && column.mean_words * MIN_TEXT_TO_SUMMARY_RATIO <= longest
             && column.holds_single_lines()
-            && !names::is_sure_name(column.name, Role::Text)
+            && !names::is_sure_name(column.name, FieldRole::Text)
     });
     if let Some(summary) = summary {
-        table.reassign(summary.name, Role::Title);
+        table.reassign(summary.name, FieldRole::Title);
     }
 }

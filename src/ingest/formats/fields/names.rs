@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 /// The part that a field plays in a document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum FieldRole {
     Title,
     Text,
     Author,
@@ -16,7 +16,7 @@ pub enum Role {
     Source,
 }
 
-impl Role {
+impl FieldRole {
     pub const ALL: [Self; 7] =
         [Self::Title, Self::Text, Self::Author, Self::Date, Self::Id, Self::Thread, Self::Source];
 
@@ -88,11 +88,11 @@ const METADATA_WORDS: &str = "label labels category categories class classes top
 const TEXT_ENDINGS: [&str; 6] = ["text", "body", "content", "comment", "review", "message"];
 const TEXT_OWNERS: [&str; 4] = ["user", "source", "target", "section"];
 
-/// Names that say nothing as the end of a longer one: `file_name` is no title, nor `cook_time` a date.
+/// Names that say nothing as the end of a longer one, as in `file_name` and `cook_time`.
 const WHOLE_NAMES_ONLY: [&str; 6] = ["name", "head", "from", "by", "time", "doc"];
 
 /// Among partial matches, one that ends in a likely name ranks after those that end in a sure name,
-/// and each level of nesting counts for more than either. So each penalty exceeds the ranks below it.
+/// and each level of nesting counts for more than either.
 const LIKELY_ENDING_PENALTY: usize = 20;
 const NESTING_PENALTY: usize = 100;
 
@@ -107,9 +107,9 @@ pub enum NameMatch {
     Partial(usize),
 }
 
-/// The names of each role, in the order of `Role::ALL`.
-static MATCHES: LazyLock<[HashMap<&str, NameMatch>; Role::ALL.len()]> = LazyLock::new(|| {
-    Role::ALL.map(|role| {
+/// The names of each role, in the order of `FieldRole::ALL`.
+static MATCHES: LazyLock<[HashMap<&str, NameMatch>; FieldRole::ALL.len()]> = LazyLock::new(|| {
+    FieldRole::ALL.map(|role| {
         let mut matches = HashMap::default();
         for (rank, name) in role.sure_names().split_whitespace().enumerate() {
             matches.insert(name, NameMatch::Sure(rank));
@@ -148,14 +148,14 @@ pub fn same_name(a: &str, b: &str) -> bool {
 }
 
 /// How well a name matches a role, if it does at all.
-pub fn match_name(name: &str, role: Role) -> Option<NameMatch> {
+pub fn match_name(name: &str, role: FieldRole) -> Option<NameMatch> {
     let matches = &MATCHES[role as usize];
     let words = to_words(name);
     if let Some(&exact) = matches.get(words.replace(' ', "").as_str()) {
         return Some(exact);
     }
     // `user_id` is the id of something else.
-    if role == Role::Id || role == Role::Thread {
+    if role == FieldRole::Id || role == FieldRole::Thread {
         return None;
     }
     let ending = words.rsplit(' ').find(|word| !describes_form(word, role))?;
@@ -172,10 +172,10 @@ pub fn match_name(name: &str, role: Role) -> Option<NameMatch> {
 
 /// Whether a word at the end of a name only gives the form of the value, as in `content_html`,
 /// `author.name` and `created_at`.
-fn describes_form(word: &str, role: Role) -> bool {
+fn describes_form(word: &str, role: FieldRole) -> bool {
     match word {
         "html" | "plain" | "rendered" | "value" | "raw" | "en" => role.is_prose(),
-        "text" => role == Role::Title,
+        "text" => role == FieldRole::Title,
         "name" | "display" | "screen" | "full" | "login" | "at" | "on" | "utc" | "gmt" => {
             !role.is_prose()
         }
@@ -184,7 +184,7 @@ fn describes_form(word: &str, role: Role) -> bool {
 }
 
 /// Whether a name can mean nothing but this role.
-pub fn is_sure_name(name: &str, role: Role) -> bool {
+pub fn is_sure_name(name: &str, role: FieldRole) -> bool {
     matches!(match_name(name, role), Some(NameMatch::Sure(_)))
 }
 
@@ -203,7 +203,7 @@ pub fn is_known_name(name: &str) -> bool {
     if METADATA.contains(to_words(name).as_str()) {
         return true;
     }
-    Role::ALL.into_iter().any(|role| match match_name(name, role) {
+    FieldRole::ALL.into_iter().any(|role| match match_name(name, role) {
         Some(NameMatch::Sure(_) | NameMatch::Likely(_)) => true,
         // Any sentence may end in "story".
         Some(NameMatch::Partial(_)) => !name.contains(' '),

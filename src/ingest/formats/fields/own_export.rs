@@ -1,6 +1,6 @@
 //! The output of `export --format jsonl`, which is read back as it was written.
 
-use super::names::Role;
+use super::names::FieldRole;
 use super::roles::RoleTable;
 use crate::ingest::reader::Parsed;
 
@@ -10,12 +10,12 @@ const PATH_KEY: &str = "path";
 /// Whether the fields are those of our export: one for each role, and the path.
 pub fn recognise(table: &RoleTable) -> bool {
     let has_key = |key: &str| table.column(key).is_some();
-    has_key(PATH_KEY) && Role::ALL.iter().all(|role| has_key(role.name()))
+    has_key(PATH_KEY) && FieldRole::ALL.iter().all(|role| has_key(role.name()))
 }
 
 /// Gives each role that flags have left open to the key of the same name.
 pub fn assign_roles(table: &mut RoleTable) {
-    for role in Role::ALL {
+    for role in FieldRole::ALL {
         if !table.is_fixed(role) && table.unassigned().any(|column| column.name == role.name()) {
             table.assign(role.name(), role);
         }

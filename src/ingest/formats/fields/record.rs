@@ -3,7 +3,7 @@
 use crate::ingest::limits;
 
 /// A record's names and values, in order. A name may repeat.
-pub type Fields = Vec<(String, String)>;
+pub type RecordFields = Vec<(String, String)>;
 
 /// Cuts a field's name to the limit.
 pub fn limit_name(mut name: String) -> String {

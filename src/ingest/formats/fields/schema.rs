@@ -2,9 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::column::{self, Column};
-use super::names::{self, NameMatch, Role};
-use super::record::Fields;
+use super::column::{self, FieldColumn};
+use super::names::{self, FieldRole, NameMatch};
+use super::record::RecordFields;
 use super::roles::RoleTable;
 use super::{inference, own_export};
 use crate::ingest::options::{DateOrder, Options};
@@ -25,7 +25,7 @@ const MAX_COMPARED_TEXTS: usize = 4;
 
 #[derive(Clone, Copy)]
 struct FieldUse {
-    role: Role,
+    role: FieldRole,
     /// Of a record's fields in one role, the lowest rank is taken. The text takes them all.
     rank: usize,
     is_html: bool,
@@ -37,7 +37,7 @@ pub struct Schema {
     /// `None` for a field that was in the sample and got no role.
     uses: HashMap<String, Option<FieldUse>>,
     /// The roles that flags have settled.
-    fixed_roles: Vec<Role>,
+    fixed_roles: Vec<FieldRole>,
     date_order: Option<DateOrder>,
     is_own_export: bool,
 }
@@ -61,7 +61,7 @@ impl SchemaReport {
 
 impl Schema {
     /// Chooses the roles from a sample of the records.
-    pub fn infer(sample: &[Fields], options: &Options) -> (Self, SchemaReport) {
+    pub fn infer(sample: &[RecordFields], options: &Options) -> (Self, SchemaReport) {
         let mut columns = column::columns(sample);
         let mut uses: HashMap<_, _> =
             columns.iter().map(|column| (column.name.to_owned(), None)).collect();
@@ -81,16 +81,16 @@ impl Schema {
             let role = assignment.role;
             let is_html = !is_own_export
                 && role.is_prose()
-                && table.column(assignment.name).is_some_and(Column::holds_html);
+                && table.column(assignment.name).is_some_and(FieldColumn::holds_html);
             uses.insert(assignment.name.to_owned(), Some(FieldUse { role, rank, is_html }));
         }
-        let has_text = table.with_role(Role::Text).next().is_some();
+        let has_text = table.with_role(FieldRole::Text).next().is_some();
         let report = SchemaReport { summary: table.describe(), has_text, warnings };
         (Self { uses, fixed_roles: table.fixed_roles, date_order, is_own_export }, report)
     }
 
     /// Makes a document of one record. Fields without a role become the document's own fields.
-    pub fn to_document(&self, mut fields: Fields) -> Parsed {
+    pub fn to_document(&self, mut fields: RecordFields) -> Parsed {
         fields.retain(|(_, value)| !value.trim().is_empty());
         let uses = self.choose_uses(&fields);
         let mut parsed = Parsed::default();
@@ -106,19 +106,25 @@ impl Schema {
             }
             let document = &mut parsed.document;
             match field_use.role {
-                Role::Text => texts.push(self.trim_text(value)),
-                Role::Author => authors.push(value.trim().to_owned()),
-                Role::Thread => document.thread = tidy::one_line(&value),
-                Role::Source => parsed.sources.extend(tidy::one_line(&value)),
-                Role::Title if document.title.is_none() => document.title = tidy::one_line(&value),
-                Role::Id if document.own_id.is_none() => document.own_id = tidy::one_line(&value),
-                Role::Date
+                FieldRole::Text => texts.push(self.trim_text(value)),
+                FieldRole::Author => authors.push(value.trim().to_owned()),
+                FieldRole::Thread => document.thread = tidy::one_line(&value),
+                FieldRole::Source => parsed.sources.extend(tidy::one_line(&value)),
+                FieldRole::Title if document.title.is_none() => {
+                    document.title = tidy::one_line(&value)
+                }
+                FieldRole::Id if document.own_id.is_none() => {
+                    document.own_id = tidy::one_line(&value)
+                }
+                FieldRole::Date
                     if document.date.is_none()
                         && let Some(date) = date::parse(&value, self.date_order) =>
                 {
                     document.date = Some(date);
                 }
-                Role::Title | Role::Id | Role::Date => self.keep_as_field(name, value, &mut parsed),
+                FieldRole::Title | FieldRole::Id | FieldRole::Date => {
+                    self.keep_as_field(name, value, &mut parsed)
+                }
             }
         }
         parsed.document.text = join_texts(&texts);
@@ -127,13 +133,13 @@ impl Schema {
     }
 
     /// The use of each field in this record, where a better field takes a role from a worse one.
-    fn choose_uses(&self, fields: &Fields) -> Vec<Option<FieldUse>> {
+    fn choose_uses(&self, fields: &RecordFields) -> Vec<Option<FieldUse>> {
         let mut uses = Vec::with_capacity(fields.len());
-        let mut best_ranks = [usize::MAX; Role::ALL.len()];
+        let mut best_ranks = [usize::MAX; FieldRole::ALL.len()];
         for (name, value) in fields {
             let field_use = self.use_of(name);
             if let Some(FieldUse { role, rank, .. }) = field_use
-                && (role != Role::Date || date::parse(value, self.date_order).is_some())
+                && (role != FieldRole::Date || date::parse(value, self.date_order).is_some())
             {
                 best_ranks[role as usize] = best_ranks[role as usize].min(rank);
             }
@@ -141,7 +147,7 @@ impl Schema {
         }
         for field_use in &mut uses {
             if let Some(FieldUse { role, rank, .. }) = *field_use
-                && role != Role::Text
+                && role != FieldRole::Text
                 && rank != best_ranks[role as usize]
             {
                 *field_use = None;
@@ -155,7 +161,8 @@ impl Schema {
             return known;
         }
         // The sample did not hold this field, so only its name can tell.
-        let roles = [Role::Title, Role::Text, Role::Author, Role::Date, Role::Id];
+        let roles =
+            [FieldRole::Title, FieldRole::Text, FieldRole::Author, FieldRole::Date, FieldRole::Id];
         let role = roles
             .into_iter()
             .find(|&role| !self.fixed_roles.contains(&role) && name_is_enough(name, role))?;
@@ -177,7 +184,7 @@ impl Schema {
 }
 
 /// Where there are too many fields, keeps those with known names, and then those with words.
-fn keep_best_candidates(columns: &mut Vec<Column>) {
+fn keep_best_candidates(columns: &mut Vec<FieldColumn>) {
     if columns.len() > MAX_CANDIDATE_FIELDS {
         columns.sort_by_cached_key(|column| {
             (!names::is_known_name(column.name), column.mean_words < 1.0)
@@ -188,7 +195,7 @@ fn keep_best_candidates(columns: &mut Vec<Column>) {
 
 /// The order that the date column proves. If it proves none but needs one, adds a warning.
 fn infer_date_order(table: &RoleTable, warnings: &mut Vec<String>) -> Option<DateOrder> {
-    let column = table.with_role(Role::Date).next()?;
+    let column = table.with_role(FieldRole::Date).next()?;
     let order = date::infer_order(&column.values);
     if order.is_none()
         && let Some(example) = column.values.iter().find(|value| date::is_ambiguous(value))
@@ -204,10 +211,10 @@ fn infer_date_order(table: &RoleTable, warnings: &mut Vec<String>) -> Option<Dat
 
 /// Whether a name earns a role without a look at its values. A likely name is enough for a text,
 /// where a mistake loses nothing, and for a date, whose value must parse anyway.
-fn name_is_enough(name: &str, role: Role) -> bool {
+fn name_is_enough(name: &str, role: FieldRole) -> bool {
     match names::match_name(name, role) {
         Some(NameMatch::Sure(_)) => true,
-        Some(NameMatch::Likely(_)) => role == Role::Text || role == Role::Date,
+        Some(NameMatch::Likely(_)) => role == FieldRole::Text || role == FieldRole::Date,
         Some(NameMatch::Partial(_)) | None => false,
     }
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::parse::parse;
 use super::scan;
 use crate::ingest::fault::Fault;
-use crate::ingest::formats::fields::{Fields, limit_name};
+use crate::ingest::formats::fields::{RecordFields, limit_name};
 use crate::ingest::formats::records::{MARKDOWN_FENCE, RecordLayout, cut_line};
 use crate::ingest::reader::Cut;
 use crate::ingest::text::lines::next_line_start;
@@ -44,9 +44,9 @@ impl RecordLayout for JsonLayout {
         }
     }
 
-    fn fields(&self, record: &str) -> Result<Fields, Fault> {
+    fn fields(&self, record: &str) -> Result<RecordFields, Fault> {
         match self {
-            Self::Lines if is_filler_line(record) => Ok(Fields::new()),
+            Self::Lines if is_filler_line(record) => Ok(RecordFields::new()),
             Self::Lines | Self::Values { .. } => {
                 let value = record.trim_start_matches(RECORD_SEPARATOR).trim_end_matches(',');
                 record_fields(parse(value)?)
@@ -109,16 +109,18 @@ fn is_filler_line(line: &str) -> bool {
 }
 
 /// The fields of `"id": {...}`.
-fn member_fields(member: &str) -> Result<Fields, Fault> {
-    let Value::Object(object) = parse(&format!("{{{member}}}"))? else { return Ok(Fields::new()) };
-    let Some((id, record)) = object.into_iter().next() else { return Ok(Fields::new()) };
+fn member_fields(member: &str) -> Result<RecordFields, Fault> {
+    let Value::Object(object) = parse(&format!("{{{member}}}"))? else {
+        return Ok(RecordFields::new());
+    };
+    let Some((id, record)) = object.into_iter().next() else { return Ok(RecordFields::new()) };
     let mut fields = record_fields(record)?;
     fields.push(("id".to_owned(), id));
     Ok(fields)
 }
 
-fn record_fields(record: Value) -> Result<Fields, Fault> {
-    let mut fields = Fields::new();
+fn record_fields(record: Value) -> Result<RecordFields, Fault> {
+    let mut fields = RecordFields::new();
     match record {
         Value::Object(_) => flatten(String::new(), record, &mut fields),
         // An array is a row of a table, whose columns go by their numbers.
@@ -137,7 +139,7 @@ fn record_fields(record: Value) -> Result<Fields, Fault> {
 }
 
 /// Nested names are joined with dots, and each item of an array repeats its name.
-fn flatten(name: String, value: Value, fields: &mut Fields) {
+fn flatten(name: String, value: Value, fields: &mut RecordFields) {
     match value {
         Value::Null => fields.push((name, String::new())),
         Value::String(text) => fields.push((name, text)),

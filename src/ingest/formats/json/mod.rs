@@ -22,9 +22,9 @@ impl Reader for Json {
         if is_declared_table(&head) {
             return Ok(Recognition::No);
         }
-        let file = match Opening::find(&head) {
-            Some(opening) if opening.is_object => study_object(&head, &opening)?,
-            Some(opening) => study_array(&head, &opening),
+        let file = match FirstValue::find(&head) {
+            Some(first_value) if first_value.is_object => study_object(&head, &first_value)?,
+            Some(first_value) => study_array(&head, &first_value),
             None if has_lines_extension(&head) => {
                 RecordFile::study(&head, JsonLayout::Lines, head.start)
             }
@@ -47,7 +47,7 @@ fn has_lines_extension(head: &Head) -> bool {
 }
 
 /// The first value and the first line of a file that opens like JSON. Offsets count in the head.
-struct Opening {
+struct FirstValue {
     /// Whether the value is an object, rather than an array.
     is_object: bool,
     /// Whether its first item is an object.
@@ -59,7 +59,7 @@ struct Opening {
     line_end: usize,
 }
 
-impl Opening {
+impl FirstValue {
     fn find(head: &Head) -> Option<Self> {
         let content = head.content();
         let mut tokens = scan::tokens(content);
@@ -95,14 +95,14 @@ impl Opening {
     }
 }
 
-fn study_array(head: &Head, opening: &Opening) -> RecordFile {
-    let has_array_on_each_line = opening.value_end == opening.line_end
-        && opening.next_line_starts_with(b'[', head)
-        && !opening.holds_objects;
+fn study_array(head: &Head, first_value: &FirstValue) -> RecordFile {
+    let has_array_on_each_line = first_value.value_end == first_value.line_end
+        && first_value.next_line_starts_with(b'[', head)
+        && !first_value.holds_objects;
     if has_array_on_each_line {
-        RecordFile::study(head, JsonLayout::Lines, opening.start)
+        RecordFile::study(head, JsonLayout::Lines, first_value.start)
     } else {
-        study_items(head, opening.start)
+        study_items(head, first_value.start)
     }
 }
 
@@ -112,13 +112,13 @@ fn study_items(head: &Head, bracket: usize) -> RecordFile {
     RecordFile::study(head, JsonLayout::Values { first_key }, bracket + 1)
 }
 
-fn study_object(head: &Head, opening: &Opening) -> Result<RecordFile, Fault> {
-    let bytes = &head.bytes[..opening.value_end];
-    let is_lines = has_object_on_each_line(head, opening);
+fn study_object(head: &Head, first_value: &FirstValue) -> Result<RecordFile, Fault> {
+    let bytes = &head.bytes[..first_value.value_end];
+    let is_lines = has_object_on_each_line(head, first_value);
     let wanted_key = head.options.record.as_deref();
-    let members = scan::members(bytes, opening.start);
+    let members = scan::members(bytes, first_value.start);
     if (wanted_key.is_some() || !is_lines)
-        && let Some(array) = wrapper::find_record_array(bytes, opening.start, wanted_key)
+        && let Some(array) = wrapper::find_record_array(bytes, first_value.start, wanted_key)
     {
         let mut file = study_items(head, array.offset);
         file.notes.push(format!("a document for each item of {:?}", array.key));
@@ -128,33 +128,34 @@ fn study_object(head: &Head, opening: &Opening) -> Result<RecordFile, Fault> {
         return Ok(file);
     }
     if is_lines {
-        return Ok(RecordFile::study(head, JsonLayout::Lines, opening.start));
+        return Ok(RecordFile::study(head, JsonLayout::Lines, first_value.start));
     }
     if wrapper::is_table_of_columns(&members) {
         return Err(Fault::Unsupported(COLUMNS_ADVICE.to_owned()));
     }
     if wrapper::is_keyed_by_id(&members) {
-        return Ok(RecordFile::study(head, JsonLayout::Members, opening.start + 1));
+        return Ok(RecordFile::study(head, JsonLayout::Members, first_value.start + 1));
     }
     // The object is itself a record, and more may follow it.
-    let mut file = RecordFile::study(head, JsonLayout::Values { first_key: None }, opening.start);
-    if head.bytes[opening.value_end..].trim_ascii().is_empty() {
+    let mut file =
+        RecordFile::study(head, JsonLayout::Values { first_key: None }, first_value.start);
+    if head.bytes[first_value.value_end..].trim_ascii().is_empty() {
         file.source = SourceName::Folder;
     }
     Ok(file)
 }
 
-fn has_object_on_each_line(head: &Head, opening: &Opening) -> bool {
-    let line = &head.bytes[opening.start..opening.line_end];
+fn has_object_on_each_line(head: &Head, first_value: &FirstValue) -> bool {
+    let line = &head.bytes[first_value.start..first_value.line_end];
     if line == b"{" {
         return false;
     }
-    let is_whole_value = opening.value_end <= opening.line_end;
+    let is_whole_value = first_value.value_end <= first_value.line_end;
     if is_whole_value && has_lines_extension(head) {
         return true;
     }
     // The first line may be a broken record, so it need not be whole. But if it ends by announcing
     // an item, the object on the next line is that item.
     let announces_item = line.ends_with(b"[") || (line.ends_with(b",") && !is_whole_value);
-    opening.next_line_starts_with(b'{', head) && !announces_item
+    first_value.next_line_starts_with(b'{', head) && !announces_item
 }

@@ -1,5 +1,5 @@
-//! Finding the tokens and values of JSON without parsing it. Unlike serde_json, this works on a part
-//! of a file, in any encoding that contains ASCII, and goes on past a broken record.
+//! Finding the tokens and values of JSON without parsing it. Unlike serde_json, this works on a
+//! part of a file, in any encoding that contains ASCII, and goes on past a broken record.
 
 use std::ops::Range;
 

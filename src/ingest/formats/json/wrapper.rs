@@ -2,7 +2,7 @@
 
 use super::scan::{self, JsonMember};
 use crate::ingest::formats::fields::{
-    Role, is_known_name, is_metadata_name, is_sure_name, same_name,
+    FieldRole, is_known_name, is_metadata_name, is_sure_name, same_name,
 };
 
 /// Replies of web services nest their records a few objects deep. Each level scans the head again.
@@ -55,7 +55,7 @@ pub fn find_record_array<'a>(
 }
 
 fn is_text(member: &JsonMember) -> bool {
-    member.is_string() && is_sure_name(member.key, Role::Text)
+    member.is_string() && is_sure_name(member.key, FieldRole::Text)
 }
 
 /// The first of the arrays whose records are like those of `largest`, if together they are the

@@ -3,7 +3,7 @@
 use super::dialect::{Dialect, TableCell};
 use super::header::count_filled;
 use crate::ingest::fault::Fault;
-use crate::ingest::formats::fields::{Fields, count_words};
+use crate::ingest::formats::fields::{RecordFields, count_words};
 use crate::ingest::formats::records::{MARKDOWN_FENCE, RecordLayout};
 use crate::ingest::reader::Cut;
 use crate::ingest::text::tidy::DOS_END_OF_FILE;
@@ -35,12 +35,12 @@ impl RecordLayout for TableLayout {
         Some(Cut { piece: row.range, next })
     }
 
-    fn fields(&self, record: &str) -> Result<Fields, Fault> {
+    fn fields(&self, record: &str) -> Result<RecordFields, Fault> {
         let row = record.trim_start_matches('\u{FEFF}').trim_end_matches(DOS_END_OF_FILE);
         let mut values = self.dialect.values(row);
         let is_repeated_header = self.header.as_ref() == Some(&values);
         if count_filled(&values) == 0 || is_repeated_header || record == MARKDOWN_FENCE {
-            return Ok(Fields::new());
+            return Ok(RecordFields::new());
         }
         if is_row_of_totals(&values) {
             return Err(Fault::Unsupported("a row of totals".to_owned()));

@@ -43,9 +43,9 @@ const NO_HEADER_NOTE: &str =
 const TITLE_ROWS_NOTE: &str = "the title rows above the table were passed over";
 
 /// A table whose dialect and columns have been worked out.
-pub struct Table(RecordFile);
+pub struct DelimitedTable(RecordFile);
 
-impl Reader for Table {
+impl Reader for DelimitedTable {
     fn recognise(item: &mut Item) -> Result<Recognition<Self>, Fault> {
         match study(&data_head(item)) {
             Some(file) => Ok(file.into_recognition(Self)),

@@ -5,9 +5,9 @@ use foldhash::HashSet;
 use super::structure::{is_division, is_paragraph};
 use crate::ingest::fault::Fault;
 use crate::ingest::formats::fields::{
-    Fields, Role, is_metadata_name, is_sure_name, limit_name, match_name,
+    FieldRole, RecordFields, is_metadata_name, is_sure_name, limit_name, match_name,
 };
-use crate::ingest::text::markup::{Attribute, Element};
+use crate::ingest::text::markup::{Element, XmlAttribute};
 
 /// Elements that an attribute names, as in Solr's `<field name="title">`.
 const GENERIC_ELEMENTS: [&str; 6] = ["field", "str", "arr", "column", "property", "meta"];
@@ -25,12 +25,12 @@ const GIVEN_NAMES: [&str; 3] = ["forename", "firstname", "givenname"];
 /// What the fields of a TREC topic start with.
 const TREC_CAPTIONS: [&str; 5] = ["Number:", "Topic:", "Description:", "Narrative:", "Domain:"];
 
-pub fn record_fields(record: &Element) -> Result<Fields, Fault> {
+pub fn record_fields(record: &Element) -> Result<RecordFields, Fault> {
     if is_empty_oai_record(record) {
         let reason = "an OAI-PMH record that is deleted or has no metadata";
         return Err(Fault::Unsupported(reason.to_owned()));
     }
-    let mut fields = Fields::new();
+    let mut fields = RecordFields::new();
     if !record.has_children() || (is_prose(record) && !has_title_or_text(record)) {
         fields.push(("text".to_owned(), record.text()));
     } else {
@@ -42,7 +42,7 @@ pub fn record_fields(record: &Element) -> Result<Fields, Fault> {
         }
     }
     let child_names: HashSet<&str> = record.children().map(|child| child.name.as_str()).collect();
-    for Attribute { name, value } in record.attributes() {
+    for XmlAttribute { name, value } in record.attributes() {
         let name = if child_names.contains(name.as_str()) { format!("@{name}") } else { name };
         fields.push((name, value));
     }
@@ -64,7 +64,7 @@ fn strip_trec_caption(value: &mut String) {
 }
 
 fn is_title_or_text(name: &str) -> bool {
-    is_sure_name(name, Role::Title) || is_sure_name(name, Role::Text)
+    is_sure_name(name, FieldRole::Title) || is_sure_name(name, FieldRole::Text)
 }
 
 /// Whether it has children that are a title or a text in their own right.
@@ -81,7 +81,7 @@ fn is_prose(element: &Element) -> bool {
     element.own_text().any(has_words) || element.children().all(|child| is_paragraph(&child.name))
 }
 
-fn add_children(parent: &Element, parent_is_record: bool, fields: &mut Fields) {
+fn add_children(parent: &Element, parent_is_record: bool, fields: &mut RecordFields) {
     for child in parent.children() {
         let name = field_name(child, parent, parent_is_record);
         if let Some(author) = author_from_parts(child) {
@@ -120,11 +120,11 @@ fn field_name(element: &Element, parent: &Element, parent_is_record: bool) -> St
 }
 
 fn is_author_or_metadata(name: &str) -> bool {
-    match_name(name, Role::Author).is_some() || is_metadata_name(name)
+    match_name(name, FieldRole::Author).is_some() || is_metadata_name(name)
 }
 
 /// The value of the first attribute that has one of these names.
-fn find_attribute(attributes: &[Attribute], names: &[&str]) -> Option<String> {
+fn find_attribute(attributes: &[XmlAttribute], names: &[&str]) -> Option<String> {
     let found = attributes.iter().find(|attribute| names.contains(&attribute.name.as_str()))?;
     Some(found.value.clone())
 }
@@ -135,7 +135,7 @@ fn author_from_parts(element: &Element) -> Option<String> {
         element.children().find(|child| names.contains(&child.name.as_str())).map(Element::text)
     };
     let family_name = part(&FAMILY_NAMES)?;
-    if !is_sure_name(&element.name, Role::Author) {
+    if !is_sure_name(&element.name, FieldRole::Author) {
         return None;
     }
     let given_name = part(&GIVEN_NAMES).unwrap_or_default();
@@ -143,11 +143,11 @@ fn author_from_parts(element: &Element) -> Option<String> {
 }
 
 /// An empty element has its value in one attribute, or else each attribute is a field.
-fn add_empty_element(name: String, element: &Element, fields: &mut Fields) {
+fn add_empty_element(name: String, element: &Element, fields: &mut RecordFields) {
     let attributes = element.attributes();
     match find_attribute(&attributes, &VALUE_ATTRIBUTES) {
         // <content url="..."/> points to a text, and is not one.
-        Some(value) if match_name(&name, Role::Text).is_some() => {
+        Some(value) if match_name(&name, FieldRole::Text).is_some() => {
             fields.push((format!("{name}.url"), value));
         }
         Some(value) => fields.push((name, value)),
@@ -171,7 +171,7 @@ fn is_one_value(element: &Element, field_name: &str) -> bool {
         return true;
     }
     let is_inner_division =
-        |child: &Element| is_division(&child.name) && !is_sure_name(&child.name, Role::Text);
+        |child: &Element| is_division(&child.name) && !is_sure_name(&child.name, FieldRole::Text);
     if element.children().any(is_inner_division) {
         return true;
     }

@@ -2,10 +2,10 @@
 
 use super::flatten;
 use crate::ingest::fault::Fault;
-use crate::ingest::formats::fields::Fields;
+use crate::ingest::formats::fields::RecordFields;
 use crate::ingest::formats::records::RecordLayout;
 use crate::ingest::reader::Cut;
-use crate::ingest::text::markup::{self, Element, Token};
+use crate::ingest::text::markup::{self, Element, MarkupToken};
 
 pub struct XmlLayout {
     /// The name of the element that is a record, in lower case.
@@ -23,7 +23,7 @@ impl XmlLayout {
         }
     }
 
-    fn opens_record(&self, token: Token) -> bool {
+    fn opens_record(&self, token: MarkupToken) -> bool {
         token.opened_name().is_some_and(|name| self.is_record(name))
     }
 
@@ -31,14 +31,14 @@ impl XmlLayout {
     fn record_length(&self, bytes: &[u8]) -> Option<usize> {
         let mut depth = 0;
         for (token, range) in markup::tokens(bytes) {
-            if let Token::Start(name) = token
+            if let MarkupToken::Start(name) = token
                 && self.is_record(name)
             {
                 if depth > 0 && !self.records_nest {
                     return Some(range.start);
                 }
                 depth += 1;
-            } else if let Token::End(name) = token
+            } else if let MarkupToken::End(name) = token
                 && self.is_record(name)
             {
                 depth -= 1;
@@ -76,7 +76,7 @@ impl RecordLayout for XmlLayout {
         if filler_end > 0 { Some(Cut::filler(filler_end)) } else { None }
     }
 
-    fn fields(&self, record: &str) -> Result<Fields, Fault> {
+    fn fields(&self, record: &str) -> Result<RecordFields, Fault> {
         if !self.ends_with_closing_tag(record) {
             return Err(Fault::damaged(format!("<{}> is never closed", self.record_name)));
         }

@@ -9,7 +9,7 @@ use super::records::{RecordFile, data_head, is_declared_table};
 use crate::ingest::fault::Fault;
 use crate::ingest::reader::{Head, Item, Output, Reader, Recognition, SourceName};
 use crate::ingest::text::charset;
-use crate::ingest::text::markup::{self, Element, Token};
+use crate::ingest::text::markup::{self, Element, MarkupToken};
 use layout::XmlLayout;
 
 const EXTENSIONS: [&str; 6] = ["xml", "sgm", "sgml", "rss", "atom", "rdf"];
@@ -84,11 +84,11 @@ fn is_markup(head: &Head) -> bool {
 fn closes_one_of_first_tags(content: &[u8]) -> bool {
     let mut first_tags = Vec::new();
     for (token, _) in markup::tokens(content) {
-        if let Token::Start(name) = token
+        if let MarkupToken::Start(name) = token
             && first_tags.len() < WATCHED_TAGS
         {
             first_tags.push(name);
-        } else if let Token::End(name) = token
+        } else if let MarkupToken::End(name) = token
             && first_tags.contains(&name)
         {
             return true;

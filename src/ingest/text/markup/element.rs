@@ -2,7 +2,7 @@
 
 use quick_xml::events::attributes::Attributes;
 
-use super::tokens::{CDATA_END, CDATA_START, Token, tokens};
+use super::tokens::{CDATA_END, CDATA_START, MarkupToken, tokens};
 use crate::ingest::fault::Fault;
 use crate::ingest::limits;
 use crate::ingest::text::{entities, html};
@@ -30,7 +30,7 @@ pub struct Element<'a> {
 }
 
 /// An attribute, whose name is in lower case and without a prefix.
-pub struct Attribute {
+pub struct XmlAttribute {
     pub name: String,
     pub value: String,
 }
@@ -43,22 +43,23 @@ impl<'a> Element<'a> {
             let source = &text[range.clone()];
             match token {
                 // HTML inside a record never closes these.
-                Token::Start(name @ (b"br" | b"BR" | b"hr" | b"HR")) | Token::Empty(name) => {
+                MarkupToken::Start(name @ (b"br" | b"BR" | b"hr" | b"HR"))
+                | MarkupToken::Empty(name) => {
                     tree.add_finished(Self::new(name, source, range.start), range.end);
                 }
-                Token::Start(name) => tree.open(Self::new(name, source, range.start))?,
-                Token::End(name) => tree.close(&lower_case(name), range.end),
-                Token::Text => tree.add_text(|text| entities::append_unescaped(text, source)),
-                Token::Cdata => {
+                MarkupToken::Start(name) => tree.open(Self::new(name, source, range.start))?,
+                MarkupToken::End(name) => tree.close(&lower_case(name), range.end),
+                MarkupToken::Text => tree.add_text(|text| entities::append_unescaped(text, source)),
+                MarkupToken::Cdata => {
                     let content = &source[CDATA_START.len()..source.len() - CDATA_END.len()];
                     tree.add_text(|text| text.push_str(content));
                 }
-                Token::Unfinished => {
+                MarkupToken::Unfinished => {
                     if let Some(content) = source.strip_prefix(CDATA_START) {
                         tree.add_text(|text| text.push_str(content));
                     }
                 }
-                Token::Other => {}
+                MarkupToken::Other => {}
             }
         }
         Ok(tree.finish(text.len()))
@@ -104,7 +105,7 @@ impl<'a> Element<'a> {
     }
 
     /// Its attributes, without those that only serve XML itself, such as `xmlns`.
-    pub fn attributes(&self) -> Vec<Attribute> {
+    pub fn attributes(&self) -> Vec<XmlAttribute> {
         let inside =
             self.start_tag.trim_start_matches('<').trim_end_matches('>').trim_end_matches('/');
         let Some(name_end) = inside.find(char::is_whitespace) else { return Vec::new() };
@@ -114,7 +115,7 @@ impl<'a> Element<'a> {
             if full_name.starts_with("xml") || full_name.starts_with("xsi") {
                 continue;
             }
-            attributes.push(Attribute {
+            attributes.push(XmlAttribute {
                 name: attribute.key.local_name().into_inner().to_lowercase(),
                 value: entities::unescape(&attribute.value),
             });

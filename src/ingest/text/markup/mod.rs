@@ -6,5 +6,5 @@
 mod element;
 mod tokens;
 
-pub use element::{Attribute, Element};
-pub use tokens::{Token, tokens};
+pub use element::{Element, XmlAttribute};
+pub use tokens::{MarkupToken, tokens};

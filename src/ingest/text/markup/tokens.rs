@@ -12,7 +12,7 @@ pub const CDATA_END: &str = "]]>";
 
 /// A tag or a run of text. Tags carry their names without a namespace prefix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Token<'a> {
+pub enum MarkupToken<'a> {
     Start(&'a [u8]),
     /// A tag that closes itself, such as `<br/>`.
     Empty(&'a [u8]),
@@ -25,7 +25,7 @@ pub enum Token<'a> {
     Unfinished,
 }
 
-impl<'a> Token<'a> {
+impl<'a> MarkupToken<'a> {
     /// The name of the element that this token opens, if it opens one.
     pub fn opened_name(self) -> Option<&'a [u8]> {
         match self {
@@ -44,7 +44,7 @@ impl<'a> Token<'a> {
 }
 
 /// Each token, with its place in `bytes`.
-pub fn tokens(bytes: &[u8]) -> impl Iterator<Item = (Token<'_>, Range<usize>)> {
+pub fn tokens(bytes: &[u8]) -> impl Iterator<Item = (MarkupToken<'_>, Range<usize>)> {
     let mut offset = 0;
     std::iter::from_fn(move || {
         let start = offset;
@@ -52,42 +52,42 @@ pub fn tokens(bytes: &[u8]) -> impl Iterator<Item = (Token<'_>, Range<usize>)> {
         if rest.is_empty() {
             return None;
         }
-        let (token, length) = first_token(rest).unwrap_or((Token::Unfinished, rest.len()));
+        let (token, length) = first_token(rest).unwrap_or((MarkupToken::Unfinished, rest.len()));
         offset += length;
         Some((token, start..offset))
     })
 }
 
 /// The first token and its length, or `None` if it is cut off.
-fn first_token(bytes: &[u8]) -> Option<(Token<'_>, usize)> {
+fn first_token(bytes: &[u8]) -> Option<(MarkupToken<'_>, usize)> {
     let length_through = |end: &str| memmem::find(bytes, end.as_bytes()).map(|at| at + end.len());
     if bytes[0] != b'<' {
         Some(text(bytes))
     } else if bytes.starts_with(b"<!--") {
-        Some((Token::Other, length_through("-->")?))
+        Some((MarkupToken::Other, length_through("-->")?))
     } else if bytes.starts_with(CDATA_START.as_bytes()) {
-        Some((Token::Cdata, length_through(CDATA_END)?))
+        Some((MarkupToken::Cdata, length_through(CDATA_END)?))
     } else if bytes.starts_with(b"<!") {
         match find_tag_end(bytes, TagKind::Declaration) {
-            TagEnd::After(length) => Some((Token::Other, length)),
-            TagEnd::NotATag => Some((Token::Other, "<!".len())),
+            TagEnd::After(length) => Some((MarkupToken::Other, length)),
+            TagEnd::NotATag => Some((MarkupToken::Other, "<!".len())),
             TagEnd::CutOff => None,
         }
     } else if bytes.starts_with(b"<?") {
-        Some((Token::Other, length_through(">")?))
+        Some((MarkupToken::Other, length_through(">")?))
     } else {
         element_tag(bytes)
     }
 }
 
 /// The text up to the next `<`. Its first byte may be a `<` that starts no tag.
-fn text(bytes: &[u8]) -> (Token<'_>, usize) {
+fn text(bytes: &[u8]) -> (MarkupToken<'_>, usize) {
     let length = memchr::memchr(b'<', &bytes[1..]).map_or(bytes.len(), |at| at + 1);
-    (Token::Text, length)
+    (MarkupToken::Text, length)
 }
 
 /// Reads what follows a `<`: a tag if it has the form of one, or else text.
-fn element_tag(bytes: &[u8]) -> Option<(Token<'_>, usize)> {
+fn element_tag(bytes: &[u8]) -> Option<(MarkupToken<'_>, usize)> {
     let is_end_tag = bytes.starts_with(b"</");
     let inside = if is_end_tag { &bytes[2..] } else { &bytes[1..] };
     let name_length = inside.iter().position(|&byte| !is_name_byte(byte))?;
@@ -102,11 +102,11 @@ fn element_tag(bytes: &[u8]) -> Option<(Token<'_>, usize)> {
     };
     let local_name = name.rsplit(|&byte| byte == b':').next()?;
     let token = if is_end_tag {
-        Token::End(local_name)
+        MarkupToken::End(local_name)
     } else if bytes[..length].ends_with(b"/>") {
-        Token::Empty(local_name)
+        MarkupToken::Empty(local_name)
     } else {
-        Token::Start(local_name)
+        MarkupToken::Start(local_name)
     };
     Some((token, length))
 }

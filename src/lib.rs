@@ -1,7 +1,7 @@
 //! Scatter/Gather browsing of mail archives and document collections.
 //!
-//! Open a [`browse::Collection`], take the [`browse::View`] of all of it, and scatter that or apply
-//! a [`browse::Step`] to it:
+//! Open a collection with [`library::open`], take the [`browse::View`] of all of it, and scatter
+//! that or apply a [`browse::Step`] to it:
 //!
 //! ```no_run
 #![doc = include_str!("../examples/scatter.rs")]
@@ -10,6 +10,8 @@
 #![warn(missing_docs)]
 
 pub mod browse;
+pub mod export;
+pub mod library;
 pub mod progress;
 
 mod analysis;
@@ -21,7 +23,7 @@ mod config;
 mod digest;
 mod document;
 mod eval;
-mod export;
+mod files;
 mod index;
 mod ingest;
 mod jobs;
@@ -30,4 +32,4 @@ mod text;
 mod tui;
 mod vector;
 
-pub use cli::main as run_program;
+pub use cli::{command_line, main as run_program};

@@ -1,7 +1,8 @@
 //! The library in process, and "more like this" beside tantivy's on the same index.
 
 use anyhow::Result;
-use buckshot::browse::{Collection, Facet, Like, Order, Request, Settings, Via, View};
+use buckshot::browse::{Facet, Like, Order, Request, Settings, Via, View};
+use buckshot::library;
 use buckshot::progress::Progress;
 use tantivy::collector::TopDocs;
 use tantivy::query::MoreLikeThisQuery;
@@ -17,7 +18,7 @@ pub fn measure(bench: &Bench) -> Result<()> {
         index: Some(folder.clone()),
         ..Request::default()
     };
-    let collection = Collection::open(&request, &progress)?;
+    let collection = library::open(&request, &progress)?;
     let root = || View::root(&collection, Settings::default());
     report(
         "in process: scatter with digests",

@@ -1,47 +1,51 @@
 //! An open collection, and what can be asked of its documents one by one.
 
+use std::any::Any;
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, ensure};
 use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
 
-use super::folders::Temporary;
-use super::open::Request;
 use crate::build::{self, Changes, Remarks};
-use crate::document::{Document, Kind, Place, Row, Skipped};
-use crate::index::Index;
-use crate::ingest::{self, Attachment};
-use crate::{digest, search};
+use crate::document::{Document, Row, Skipped};
+use crate::index::{Head, Index};
+use crate::{digest, ingest, search};
 
-pub(super) struct Opened {
-    pub index: Index,
-    pub request: Request,
-    pub key: Option<String>,
-    pub changes: Changes,
-    pub is_preview: bool,
-    pub report: OnceLock<Report>,
-    /// The demo's file, which the reader may ask for.
-    pub _files: Option<Temporary>,
+/// What to open.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Request {
+    /// Files, folders, `-` or one index. With none, and no `index`, the built-in demo.
+    pub sources: Vec<PathBuf>,
+    /// Where to keep the index, if not in the cache.
+    pub index: Option<PathBuf>,
+    /// Leave no index or session behind.
+    pub no_cache: bool,
+    /// Read everything and learn the model again.
+    pub rebuild: bool,
+    /// How to read the sources.
+    pub reading: ingest::Options,
 }
 
-impl Opened {
-    pub fn new(index: Index, request: Request) -> Self {
-        Self {
-            index,
-            request,
-            key: None,
-            changes: Changes::default(),
-            is_preview: false,
-            report: OnceLock::new(),
-            _files: None,
-        }
-    }
+/// How a collection came to be open.
+#[derive(Default)]
+pub(crate) struct Provenance {
+    pub request: Request,
+    /// The name under which the user's work on it is kept, unless none may be.
+    pub key: Option<String>,
+    /// What opening it changed in its index.
+    pub changes: Changes,
+    pub is_preview: bool,
+    /// Temporary source files, which are deleted when this is dropped.
+    pub _sources_guard: Option<Box<dyn Any + Send + Sync>>,
 }
 
 /// What went into a collection.
 #[derive(Clone, Debug, Default)]
-pub struct Report {
+pub struct IndexingReport {
     /// How many documents it has.
     pub documents: usize,
     /// How many of them this run added.
@@ -58,7 +62,7 @@ pub struct Report {
 
 /// A document as a line of a list.
 #[derive(Clone, Debug)]
-pub struct Summary {
+pub struct DocumentSummary {
     /// Its id.
     pub id: String,
     /// Its title, or else the start of its text.
@@ -75,14 +79,20 @@ pub struct Summary {
 
 /// The documents of an index. Clones share it, and it is not touched by later updates.
 #[derive(Clone)]
-pub struct Collection(Arc<Opened>);
+pub struct Collection(Arc<CollectionData>);
+
+struct CollectionData {
+    index: Index,
+    provenance: Provenance,
+    report: OnceLock<IndexingReport>,
+}
 
 impl Collection {
-    pub(super) fn new(opened: Opened) -> Self {
-        Self(Arc::new(opened))
+    pub(crate) fn new(index: Index, provenance: Provenance) -> Self {
+        Self(Arc::new(CollectionData { index, provenance, report: OnceLock::new() }))
     }
 
-    pub(super) fn index(&self) -> &Index {
+    pub(crate) fn index(&self) -> &Index {
         &self.0.index
     }
 
@@ -103,12 +113,12 @@ impl Collection {
 
     /// Whether it is only a sample, shown while the whole is indexed.
     pub fn is_preview(&self) -> bool {
-        self.0.is_preview
+        self.0.provenance.is_preview
     }
 
     /// The request that opens it again, from any folder.
     pub fn request(&self) -> &Request {
-        &self.0.request
+        &self.0.provenance.request
     }
 
     /// Whether it was opened by its sources, rather than as a ready index.
@@ -116,24 +126,18 @@ impl Collection {
         self.request().sources.first().is_some_and(|source| !crate::index::is_index(source))
     }
 
-    /// A file name for its saved sessions, unless none may be kept.
+    /// The name under which the user's work on it is kept, unless none may be.
     pub(crate) fn key(&self) -> Option<&str> {
-        self.0.key.as_deref()
+        self.0.provenance.key.as_deref()
     }
 
     /// What went into it.
-    pub fn report(&self) -> &Report {
+    pub fn report(&self) -> &IndexingReport {
         self.0.report.get_or_init(|| {
-            let (Remarks { skipped, notes }, Changes { added, removed }) =
-                (Remarks::of(self.index()), self.0.changes);
-            Report {
-                documents: self.len(),
-                added,
-                removed,
-                duplicates: self.index().about().duplicates,
-                skipped,
-                notes,
-            }
+            let Remarks { skipped, notes } = Remarks::of(self.index());
+            let Changes { added, removed } = self.0.provenance.changes;
+            let duplicates = self.index().about().duplicates;
+            IndexingReport { documents: self.len(), added, removed, duplicates, skipped, notes }
         })
     }
 
@@ -158,15 +162,29 @@ impl Collection {
         found.first().copied().with_context(|| format!("no document has the id `{id}`"))
     }
 
+    pub(super) fn find_all(&self, ids: &[String]) -> anyhow::Result<Vec<Row>> {
+        ids.iter().map(|id| self.find(id)).collect()
+    }
+
     /// A document's id.
     pub fn id(&self, row: Row) -> &str {
         self.index().id(row)
     }
 
+    /// A hash of a document's id, which is the same in every index.
+    pub(crate) fn id_hash(&self, row: Row) -> u64 {
+        self.index().key(row)
+    }
+
+    /// A document's date in seconds since 1970.
+    pub fn date(&self, row: Row) -> Option<i64> {
+        self.index().date(row)
+    }
+
     /// A document as a line of a list.
-    pub fn summary(&self, row: Row) -> Summary {
+    pub fn summary(&self, row: Row) -> DocumentSummary {
         let index = self.index();
-        Summary {
+        DocumentSummary {
             id: index.id(row).to_owned(),
             title: digest::title(index, row, false),
             author: index.author(row).map(str::to_owned),
@@ -181,27 +199,14 @@ impl Collection {
         digest::title(self.index(), row, true)
     }
 
+    /// All of a document but its text.
+    pub(crate) fn head(&self, row: Row) -> anyhow::Result<Head<'_>> {
+        self.index().store().head(self.index().copy(row))
+    }
+
     /// A whole document.
     pub fn document(&self, row: Row) -> anyhow::Result<Document> {
         self.index().store().reader().document(self.index().copy(row))
-    }
-
-    /// Everywhere that a document was found.
-    pub fn places(&self, row: Row) -> Vec<Place> {
-        build::places(self.index(), row)
-    }
-
-    /// A document's bytes as its source has them.
-    pub fn original(&self, row: Row) -> anyhow::Result<Vec<u8>> {
-        let mut copies = self.places(row).into_iter().map(|place| ingest::original(&place));
-        let first = copies.next().context("the index does not say where it came from")?;
-        first.or_else(|error| copies.find_map(Result::ok).ok_or(error))
-    }
-
-    /// A message's attachments, read from its source.
-    pub fn attachments(&self, row: Row) -> anyhow::Result<Vec<Attachment>> {
-        let is_message = self.index().store().facts(self.index().copy(row)).is(Kind::Message);
-        Ok(if is_message { ingest::attachments(&self.original(row)?) } else { Vec::new() })
     }
 
     /// Where any form of some words stands in a text.
@@ -211,33 +216,48 @@ impl Collection {
 
     /// A document's thread in reading order, each message with its depth.
     pub fn thread(&self, row: Row) -> Vec<(Row, usize)> {
-        let index = self.index();
-        let (first, live) = (index.thread(row), index.live());
-        let is_own = |&row: &Row| index.thread(row) == first;
-        let mut messages: Vec<Row> = match index.about().changed {
-            // Without updates, a thread's rows are adjacent.
-            0 => live[first.index()..].iter().copied().take_while(is_own).collect(),
-            _ => live.iter().copied().filter(is_own).collect(),
-        };
-        messages.sort_by_key(|&row| index.date(row));
-
-        // Only an earlier message can be a parent, which rules out loops.
-        let mut places = HashMap::<u64, usize>::default();
-        let mut children = vec![Vec::new(); messages.len()];
-        for (at, &row) in messages.iter().enumerate() {
-            let facts = index.store().facts(index.copy(row));
-            if at > 0 {
-                children
-                    [places.get(&facts.parent).filter(|_| facts.parent != 0).copied().unwrap_or(0)]
-                .push(at);
-            }
-            places.entry(facts.own_id).or_insert(at);
-        }
-        let (mut outline, mut waiting) = (Vec::new(), vec![(0, 0)]);
-        while let Some((at, depth)) = waiting.pop() {
-            outline.push((messages[at], depth));
-            waiting.extend(children[at].iter().rev().map(|&child| (child, depth + 1)));
+        let messages = self.thread_by_date(row);
+        let replies = self.replies(&messages);
+        let mut outline = Vec::new();
+        let mut stack = vec![(0, 0)];
+        while let Some((message, depth)) = stack.pop() {
+            outline.push((messages[message], depth));
+            stack.extend(replies[message].iter().rev().map(|&reply| (reply, depth + 1)));
         }
         outline
+    }
+
+    fn thread_by_date(&self, row: Row) -> Vec<Row> {
+        let index = self.index();
+        let thread = index.thread(row);
+        let is_in_thread = |&row: &Row| index.thread(row) == thread;
+        let mut messages: Vec<Row> = if index.about().changed == 0 {
+            // Without updates, a thread's rows are adjacent.
+            index.live()[thread.index()..].iter().copied().take_while(is_in_thread).collect()
+        } else {
+            index.live().iter().copied().filter(is_in_thread).collect()
+        };
+        messages.sort_by_key(|&row| index.date(row));
+        messages
+    }
+
+    /// For each message of a thread, the positions of its replies. A message whose parent is
+    /// unknown replies to the first. Only an earlier message can be a parent, which rules out loops.
+    fn replies(&self, messages: &[Row]) -> Vec<Vec<usize>> {
+        let index = self.index();
+        let mut position_by_id = HashMap::<u64, usize>::default();
+        let mut replies = vec![Vec::new(); messages.len()];
+        for (position, &row) in messages.iter().enumerate() {
+            let facts = index.store().facts(index.copy(row));
+            if position > 0 {
+                let parent = position_by_id.get(&facts.parent).copied().unwrap_or(0);
+                replies[parent].push(position);
+            }
+            // Zero stands for no id.
+            if facts.own_id != 0 {
+                position_by_id.entry(facts.own_id).or_insert(position);
+            }
+        }
+        replies
     }
 }

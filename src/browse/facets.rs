@@ -1,20 +1,26 @@
-//! What a set can be filtered by, with counts.
+//! What a set can be filtered by, with counts, and the filters themselves.
+
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
+use super::set::DocumentSet;
+use super::step::Step;
 use super::view::View;
 use crate::digest;
 use crate::document::Row;
 use crate::progress::Progress;
-use crate::search::{field_key, field_values, quote};
+use crate::search::{self, Query, Via, field_key, field_values, quote};
 use crate::text::format_date;
 
-/// The most values that a facet offers.
-const MOST_VALUES: usize = 5000;
-/// The names of fields are gathered from about this many documents.
-const NAME_SAMPLE: usize = 500;
+/// The most values that a facet offers. A field may have as many as there are documents.
+const MAX_VALUES: usize = 5000;
+/// The names of fields come from a sample of about this size, so that a menu opens at once.
+const FIELD_NAME_SAMPLE: usize = 500;
+const SECONDS_PER_DAY: i64 = 24 * 60 * 60;
 
-/// Something that documents can be told apart by.
+/// Something that the documents of a set can be counted by.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Facet {
     /// The list, newsgroup, folder or feed.
@@ -36,67 +42,126 @@ pub struct FacetValue {
     pub value: String,
     /// How many documents of the set have it.
     pub count: usize,
-    /// The query that finds just those.
-    pub query: String,
+    #[doc(hidden)]
+    pub query: String, // SHIM
+}
+
+/// A condition that documents meet by having any one of some values.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Filter {
+    /// What is compared.
+    pub by: FilterKey,
+    /// Whole values, to the letter. For dates they are periods, such as `2004` or `2004-03..2005`.
+    pub values: Vec<String>,
+}
+
+/// What a filter compares.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FilterKey {
+    /// The list, newsgroup, folder or feed.
+    Source,
+    /// Who wrote it.
+    Author,
+    /// When it was written.
+    Date,
+    /// Any other column, element or header.
+    Field(String),
+}
+
+impl Facet {
+    /// The step that keeps the documents with any of these values of the facet.
+    pub fn filter(&self, values: Vec<String>) -> Step {
+        Step::Filter(Filter { by: self.key(), values })
+    }
+
+    fn key(&self) -> FilterKey {
+        match self {
+            Self::Source => FilterKey::Source,
+            Self::Author => FilterKey::Author,
+            Self::Year | Self::Month => FilterKey::Date,
+            Self::Field(name) => FilterKey::Field(field_key(name).collect()),
+        }
+    }
+}
+
+impl Filter {
+    /// The filter as a user would type it into a search.
+    pub(super) fn label(&self) -> String {
+        let describe = |value: &String| match &self.by {
+            FilterKey::Source => format!("source={}", quote(value)),
+            FilterKey::Author => format!("from={}", quote(value)),
+            FilterKey::Date => format!("date:{value}"),
+            FilterKey::Field(name) => format!("field.{name}={}", quote(value)),
+        };
+        self.values.iter().map(describe).collect::<Vec<_>>().join(" OR ")
+    }
 }
 
 impl View {
-    /// The values of a facet in the set: periods in their order, anything else commonest first.
-    pub fn facet(&self, facet: &Facet, progress: &Progress) -> anyhow::Result<Vec<FacetValue>> {
-        let (index, rows) = (self.index(), self.rows());
-        let (name, counts) = match facet {
-            Facet::Source => ("source".to_owned(), digest::sources(index, rows)),
-            Facet::Author => ("from".to_owned(), digest::authors(index, rows, MOST_VALUES)),
-            Facet::Year => return Ok(self.periods("2004".len())),
-            Facet::Month => return Ok(self.periods("2004-03".len())),
-            Facet::Field(name) => {
-                let values = |&row: &Row| {
-                    let head = progress
-                        .check()
-                        .ok()
-                        .and_then(|()| index.store().head(index.copy(row)).ok());
-                    let mut values: Vec<&str> =
-                        head.iter().flat_map(|head| field_values(head, name)).collect();
-                    values.sort_unstable();
-                    values.dedup();
-                    values
-                };
-                let values: Vec<&str> = rows.par_iter().flat_map_iter(values).collect();
-                progress.check()?;
-                let counts = digest::commonest(digest::tally(values.into_iter()), MOST_VALUES);
-                (format!("field.{}", field_key(name).collect::<String>()), counts)
-            }
-        };
-        let value = |(value, count): (String, usize)| FacetValue {
-            query: format!("{name}={}", quote(&value)),
-            value,
-            count,
-        };
-        Ok(counts.into_iter().map(value).collect())
+    /// The documents of the set that meet a filter.
+    pub(super) fn filtered(
+        &self,
+        filter: &Filter,
+        progress: &Progress,
+    ) -> anyhow::Result<DocumentSet> {
+        let query = Query::parse(&filter.label())?; // SHIM
+        let found = search::search(self.index(), &query, self.rows(), Via::Index, progress)?;
+        Ok(DocumentSet::ranked(found.hits))
     }
 
-    /// The periods that are the first `length` characters of a date.
-    fn periods(&self, length: usize) -> Vec<FacetValue> {
-        const DAY: i64 = 24 * 60 * 60;
-        let days = digest::tally(
-            self.rows().iter().filter_map(|&row| Some(self.index().date(row)?.div_euclid(DAY))),
-        );
-        let mut periods = std::collections::BTreeMap::<String, usize>::new();
-        for (day, count) in days {
-            *periods.entry(format_date(day * DAY).chars().take(length).collect()).or_default() +=
-                count;
-        }
-        periods
+    /// The values of a facet in the set: periods in their order, anything else commonest first.
+    pub fn facet(&self, facet: &Facet, progress: &Progress) -> anyhow::Result<Vec<FacetValue>> {
+        let counts = match facet {
+            Facet::Source => digest::sources(self.index(), self.rows()),
+            Facet::Author => digest::authors(self.index(), self.rows(), MAX_VALUES),
+            Facet::Year => self.count_periods("2004".len()),
+            Facet::Month => self.count_periods("2004-03".len()),
+            Facet::Field(name) => self.count_field_values(name, progress)?,
+        };
+        let query =
+            |value: &String| Filter { by: facet.key(), values: vec![value.clone()] }.label(); // SHIM
+        Ok(counts
             .into_iter()
-            .map(|(value, count)| FacetValue { query: format!("date:{value}"), value, count })
-            .collect()
+            .map(|(value, count)| FacetValue { query: query(&value), value, count })
+            .collect())
+    }
+
+    /// Counts the documents by the first `length` characters of their dates.
+    fn count_periods(&self, length: usize) -> Vec<(String, usize)> {
+        // Formatting a date is slow, so it is done once for each day.
+        let dates = self.rows().iter().filter_map(|&row| self.index().date(row));
+        let days = digest::tally(dates.map(|date| date.div_euclid(SECONDS_PER_DAY)));
+        let mut periods = BTreeMap::<String, usize>::new();
+        for (day, count) in days {
+            let period = format_date(day * SECONDS_PER_DAY).chars().take(length).collect();
+            *periods.entry(period).or_default() += count;
+        }
+        periods.into_iter().collect()
+    }
+
+    fn count_field_values(
+        &self,
+        name: &str,
+        progress: &Progress,
+    ) -> anyhow::Result<Vec<(String, usize)>> {
+        let distinct_values = |&row: &Row| {
+            progress.check()?;
+            let mut values: Vec<&str> = field_values(&self.collection().head(row)?, name).collect();
+            values.sort_unstable();
+            values.dedup();
+            Ok(values)
+        };
+        let values: Vec<Vec<&str>> =
+            self.rows().par_iter().map(distinct_values).collect::<anyhow::Result<_>>()?;
+        Ok(digest::commonest(digest::tally(values.into_iter().flatten()), MAX_VALUES))
     }
 
     /// The names of the fields that the set's documents commonly have, commonest first.
     pub fn field_names(&self) -> Vec<String> {
-        let index = self.index();
-        let spread = self.rows().iter().step_by(self.len() / NAME_SAMPLE + 1);
-        let heads = spread.filter_map(|&row| index.store().head(index.copy(row)).ok());
+        let sample = self.rows().iter().step_by(self.len() / FIELD_NAME_SAMPLE + 1);
+        // These are only suggestions. Damage is reported when a field is counted or filtered by.
+        let heads = sample.filter_map(|&row| self.collection().head(row).ok());
         let names = digest::tally(heads.flat_map(|head| head.fields).map(|(name, _)| name));
         digest::commonest(names, usize::MAX).into_iter().map(|(name, _)| name).collect()
     }

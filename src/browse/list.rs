@@ -1,5 +1,6 @@
 //! A view's documents as a list of threads.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use rayon::prelude::*;
@@ -22,13 +23,32 @@ pub enum Order {
 
 /// Documents in order. A thread stays together, oldest message first, and ranks as its best.
 #[derive(Clone, Debug, Default)]
-pub struct Listing {
+pub struct DocumentList {
     /// The documents.
     pub rows: Vec<Row>,
-    /// One a row, if the set is ranked.
+    /// One for each row, if the set is ranked.
     pub scores: Option<Vec<f32>>,
     /// The part of `rows` that each thread has.
     pub threads: Vec<Range<usize>>,
+}
+
+/// The listed messages of one thread, with what it is sorted by.
+struct RankedThread<'a> {
+    /// The highest centrality, score or date among them.
+    best: f64,
+    first_date: Option<i64>,
+    first_id_hash: u64,
+    /// Their positions in the view, oldest first.
+    positions: &'a [usize],
+}
+
+impl RankedThread<'_> {
+    /// The best comes first, then the newest, and the hash settles ties in the same way every time.
+    fn compare(&self, other: &Self) -> Ordering {
+        let by_best = other.best.total_cmp(&self.best);
+        let by_date = other.first_date.cmp(&self.first_date);
+        by_best.then(by_date).then(self.first_id_hash.cmp(&other.first_id_hash))
+    }
 }
 
 impl View {
@@ -38,60 +58,75 @@ impl View {
         panes: &[usize],
         order: Order,
         progress: &Progress,
-    ) -> anyhow::Result<Listing> {
+    ) -> anyhow::Result<DocumentList> {
         let index = self.index();
-        let scatter = (order == Order::Centrality || !panes.is_empty())
-            .then(|| self.scatter(progress))
-            .transpose()?;
-        let mut wanted = vec![
-            panes.is_empty();
-            scatter.as_ref().map_or(0, |scatter| scatter.partition.clusters) + 1
-        ];
-        for &pane in panes {
-            scatter.as_ref().map(|scatter| scatter.rows(pane)).transpose()?;
-            wanted[pane - 1] = true;
-        }
-        let pane = |at: usize| {
-            scatter
-                .as_ref()
-                .map_or(0, |s| (s.partition.assignment[at] as usize).min(s.partition.clusters))
+        let rows = self.rows();
+        let scatter;
+        // Without values to sort by, the dates serve.
+        let values = match order {
+            Order::Centrality => {
+                scatter = self.scatter(progress)?;
+                Some(scatter.partition().centrality.as_slice())
+            }
+            Order::Score => self.set().scores(),
+            Order::Date => None,
         };
-        let scores = self.0.set.scores.as_deref();
-        let merit = |at: usize| match (order, &scatter, scores) {
-            (Order::Centrality, Some(scatter), _) => f64::from(scatter.partition.centrality[at]),
-            (Order::Score, _, Some(scores)) => f64::from(scores[at]),
-            _ => index.columns.dates[self.rows()[at].index()] as f64,
+        let value_at = |position: usize| match values {
+            Some(values) => f64::from(values[position]),
+            None => index.date(rows[position]).unwrap_or(i64::MIN) as f64,
         };
 
-        let mut positions: Vec<usize> = (0..self.len()).filter(|&at| wanted[pane(at)]).collect();
-        let thread = |&at: &usize| index.thread(self.rows()[at]);
+        let mut positions = self.positions_in_panes(panes, progress)?;
+        let thread_at = |position: usize| index.thread(rows[position]);
         // Rows are in this order already, but for those that updates added.
-        positions.sort_by_key(|at| (thread(at), index.date(self.rows()[*at])));
-        let ranked = positions.chunk_by(|a, b| thread(a) == thread(b)).map(|members| {
-            let first = self.rows()[members[0]];
-            (
-                members.iter().map(|&at| merit(at)).fold(f64::MIN, f64::max),
-                index.date(first),
-                index.key(first),
-                members,
-            )
-        });
-        let mut ranked: Vec<_> = ranked.collect();
+        positions.sort_by_key(|&position| (thread_at(position), index.date(rows[position])));
+        let mut threads = Vec::new();
+        for positions in positions.chunk_by(|&a, &b| thread_at(a) == thread_at(b)) {
+            let first = rows[positions[0]];
+            threads.push(RankedThread {
+                best: positions.iter().copied().map(value_at).fold(f64::MIN, f64::max),
+                first_date: index.date(first),
+                first_id_hash: index.key(first),
+                positions,
+            });
+        }
         progress.check()?;
-        ranked.par_sort_unstable_by(|a, b| {
-            b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)).then(a.2.cmp(&b.2))
-        });
-
-        let ordered = || ranked.iter().flat_map(|&(.., members)| members.iter().copied());
-        let mut end = 0;
-        let threads = ranked.iter().map(|(.., members)| {
-            end += members.len();
-            end - members.len()..end
-        });
-        Ok(Listing {
-            rows: ordered().map(|at| self.rows()[at]).collect(),
-            scores: scores.map(|scores| ordered().map(|at| scores[at]).collect()),
-            threads: threads.collect(),
-        })
+        threads.par_sort_unstable_by(RankedThread::compare);
+        Ok(self.list_of(&threads))
     }
+
+    fn positions_in_panes(
+        &self,
+        panes: &[usize],
+        progress: &Progress,
+    ) -> anyhow::Result<Vec<usize>> {
+        if panes.is_empty() {
+            return Ok((0..self.len()).collect());
+        }
+        let scatter = self.scatter(progress)?;
+        let mut is_wanted = vec![false; scatter.panes.len()];
+        for &pane in panes {
+            is_wanted[scatter.pane_index(pane)?] = true;
+        }
+        Ok((0..self.len()).filter(|&position| is_wanted[scatter.pane_index_at(position)]).collect())
+    }
+
+    fn list_of(&self, threads: &[RankedThread]) -> DocumentList {
+        let mut positions = Vec::new();
+        let mut ranges = Vec::with_capacity(threads.len());
+        for thread in threads {
+            let start = positions.len();
+            positions.extend_from_slice(thread.positions);
+            ranges.push(start..positions.len());
+        }
+        DocumentList {
+            rows: pick(self.rows(), &positions),
+            scores: self.set().scores().map(|scores| pick(scores, &positions)),
+            threads: ranges,
+        }
+    }
+}
+
+fn pick<T: Copy>(values: &[T], positions: &[usize]) -> Vec<T> {
+    positions.iter().map(|&position| values[position]).collect()
 }

@@ -1,46 +1,49 @@
-//! The trail over a collection: steps in, plain views out. The browser and the commands both drive
-//! it. It knows nothing of terminals, background jobs or JSON output.
+//! The facade over a collection: steps in, plain views out. The browser and the commands both drive
+//! it. It knows nothing of terminals, flags, the user's folders or output formats.
 
 mod collection;
-mod evaluate;
-mod export;
 mod facets;
-mod flags;
-mod folders;
-mod like;
+mod features;
 mod list;
+mod membership;
 mod numbers;
-mod open;
-mod panes;
-mod preview;
-mod relevance;
-pub(crate) mod saved;
+mod record;
+mod scatter;
+mod set;
+mod settings;
+mod similar;
 mod step;
 mod trail;
 mod tree;
 mod view;
 
-pub use collection::{Collection, Report, Summary};
-pub(crate) use evaluate::{Classes, Evaluation, Measures};
-pub use export::{ExportRequest, Exported};
-pub use facets::{Facet, FacetValue};
-pub(crate) use folders::{Cached, remove_temporary, state_folder};
-pub use like::Alike;
-pub use list::{Listing, Order};
-pub use open::Request;
-pub use panes::{Membership, Scatter, Why};
-pub(crate) use relevance::{Ranking, Retrieval};
-pub use step::{Like, Settings, Step};
+pub(crate) use collection::Provenance;
+pub use collection::{Collection, DocumentSummary, IndexingReport, Request};
+pub use facets::{Facet, FacetValue, Filter, FilterKey};
+pub use list::{DocumentList, Order};
+pub use membership::{Explanation, Membership};
+pub use record::Record;
+pub(crate) use record::TermWeights;
+pub use scatter::Scatter;
+pub use settings::Settings;
+pub use similar::{Like, SimilarDocuments};
+pub use step::{SearchOptions, Step};
 pub use trail::{TakenStep, Trail};
 pub use tree::{Outline, OutlineNode};
-pub use view::View;
+pub use view::{CommandPrinter, View};
 
 pub use crate::cluster::{Algorithm, ClusterCount, Direction, Init, Linkage, Params, Similarity};
 pub use crate::digest::{Digest, Example, Term, Weighting};
 pub use crate::document::{Document, Extent, Kind, Place, Row, Skipped};
-pub(crate) use crate::eval::Agreement;
-pub(crate) use crate::eval::retrieval::{Histogram, Hypothesis};
-pub use crate::export::{AlreadyExists, Destination, Format, Record};
-pub use crate::ingest::{Attachment, Options as ReadOptions};
+pub use crate::ingest::{Attachment, DateOrder, Options as ReadOptions};
 pub use crate::search::{Hit, QueryError, Via};
-pub(crate) use crate::text::{counted, format_date, format_time, grouped, inert, inert_line};
+
+pub use DocumentList as Listing; // SHIM
+
+pub use DocumentSummary as Summary; // SHIM
+
+pub use crate::export::{AlreadyExists, Destination, ExportRequest, Exported, Format}; // SHIM
+
+pub(crate) use crate::library::saved; // SHIM
+
+pub(crate) use crate::text::{counted, format_date, format_time, grouped, inert, inert_line}; // SHIM

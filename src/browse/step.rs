@@ -1,42 +1,22 @@
-//! The steps of a trail, whether keys, flags or a file gave them.
+//! The steps of a trail, and what each does to a view. Keys, flags and files all give these.
 
+use anyhow::{bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::cluster::{Direction, Params};
-use crate::digest::Weighting;
-use crate::search::Via;
-
-/// How a set is scattered and its panes are worded.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Settings {
-    /// The algorithm and its options.
-    pub params: Params,
-    /// How the terms of digests are weighted.
-    pub weighting: Weighting,
-    /// Words that neither make clusters nor name them.
-    pub banned: Vec<String>,
-    /// Numeric fields for `gaussian`.
-    pub features: Vec<String>,
-    /// Whether `gaussian` leaves the terms out.
-    pub features_only: bool,
-}
-
-/// What "more like this" goes by. Its parts count equally.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Like {
-    /// Documents to be like.
-    pub ids: Vec<String>,
-    /// Documents to be unlike.
-    pub unwanted: Vec<String>,
-    /// Panes whose centroid to be like.
-    pub panes: Vec<usize>,
-    /// A text to be like.
-    pub text: Option<String>,
-}
+use super::facets::{Filter, FilterKey};
+use super::set::DocumentSet;
+use super::settings::Settings;
+use super::similar::Like;
+use super::view::View;
+use crate::cluster::Direction;
+use crate::document::Row;
+use crate::progress::Progress;
+use crate::search::{self, Query, Via};
+use crate::text::grouped;
 
 /// One step from a set of documents to the next. Panes and nodes are numbered from 1.
+///
+/// Saved trails hold steps as JSON, so the names of variants and fields must not change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "step", rename_all = "lowercase")]
 pub enum Step {
@@ -80,6 +60,8 @@ pub enum Step {
         #[serde(default)]
         via: Via,
     },
+    /// Keep the documents with certain sources, authors, dates or values of a field.
+    Filter(Filter),
     /// Add the rest of every thread.
     Threads,
     /// Keep the documents with some ids.
@@ -92,4 +74,163 @@ pub enum Step {
         /// The new settings.
         settings: Settings,
     },
+}
+
+/// Where and how a query or a "more like this" searches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct SearchOptions {
+    /// Search the whole collection rather than the set.
+    pub anywhere: bool,
+    /// How to search.
+    pub via: Via,
+}
+
+/// How a step chooses its documents, which decides how it is saved and taken again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum StepKind {
+    /// It names panes. They keep their numbers when a preview gives way to the complete index.
+    Panes,
+    /// It names clusters whose numbers mean nothing on another index.
+    Clusters,
+    /// It states a condition, and may give the documents scores.
+    Search {
+        /// Whether it can bring in documents from outside the set.
+        can_widen: bool,
+    },
+    /// It keeps the set as it is.
+    Settings,
+}
+
+impl Step {
+    /// A search of the set, in the usual way.
+    pub fn query(query: impl Into<String>) -> Self {
+        Self::Query { query: query.into(), anywhere: false, via: Via::Index }
+    }
+
+    /// Keeps the documents of a period, such as `2004` or `2004-03..2005`.
+    pub fn dates(period: String) -> Self {
+        Self::Filter(Filter { by: FilterKey::Date, values: vec![period] })
+    }
+
+    pub(super) fn kind(&self) -> StepKind {
+        match self {
+            Self::Gather { .. } | Self::Drop { .. } => StepKind::Panes,
+            Self::Nodes { .. } => StepKind::Clusters,
+            Self::Query { anywhere, .. } | Self::Similar { anywhere, .. } => {
+                StepKind::Search { can_widen: *anywhere }
+            }
+            Self::Filter(_) | Self::Ids { .. } => StepKind::Search { can_widen: false },
+            Self::Threads => StepKind::Search { can_widen: true },
+            Self::Adjust { .. } => StepKind::Settings,
+        }
+    }
+
+    /// Whether its label says what the documents are about, so that a file could be named by it.
+    pub fn names_a_subject(&self) -> bool {
+        match self {
+            Self::Gather { .. }
+            | Self::Drop { .. }
+            | Self::Nodes { .. }
+            | Self::Query { .. }
+            | Self::Similar { .. }
+            | Self::Filter(_) => true,
+            Self::Threads | Self::Ids { .. } | Self::Adjust { .. } => false,
+        }
+    }
+
+    /// Where and how it searches, if it is a query or a "more like this".
+    pub fn search_options(&self) -> Option<SearchOptions> {
+        let (Self::Query { anywhere, via, .. } | Self::Similar { anywhere, via, .. }) = self else {
+            return None;
+        };
+        Some(SearchOptions { anywhere: *anywhere, via: *via })
+    }
+
+    /// Changes the [`Step::search_options`] of a step that has them.
+    pub fn set_search_options(&mut self, options: SearchOptions) {
+        if let Self::Query { anywhere, via, .. } | Self::Similar { anywhere, via, .. } = self {
+            *anywhere = options.anywhere;
+            *via = options.via;
+        }
+    }
+
+    /// What it looks for, if it is a "more like this".
+    pub fn like(&self) -> Option<&Like> {
+        let Self::Similar { like, .. } = self else { return None };
+        Some(like)
+    }
+}
+
+impl View {
+    /// The view that a step leads to. It may be empty, and is not scattered yet.
+    pub fn apply(&self, step: Step, progress: &Progress) -> anyhow::Result<Self> {
+        let (label, set) = match &step {
+            Step::Gather { panes } => {
+                let scatter = self.scatter(progress)?;
+                (scatter.labels(panes)?, DocumentSet::unranked(scatter.rows_of_panes(panes)?))
+            }
+            Step::Drop { panes } => {
+                let scatter = self.scatter(progress)?;
+                let label = format!("not {}", scatter.labels(panes)?);
+                let others = scatter.panes_other_than(panes);
+                (label, DocumentSet::unranked(scatter.rows_of_panes(&others)?))
+            }
+            Step::Nodes { direction, nodes } => {
+                let tree = self.tree(*direction, progress)?;
+                (tree.labels(nodes)?, DocumentSet::unranked(tree.rows_of_nodes(nodes)?))
+            }
+            Step::Query { query, anywhere, via } => {
+                let rows = self.rows_to_search(*anywhere);
+                let parsed = Query::parse(query)?;
+                let found = search::search(self.index(), &parsed, rows, *via, progress)?;
+                (query_label(query) + self.label_suffix(*anywhere), DocumentSet::ranked(found.hits))
+            }
+            Step::Similar { like, anywhere, via } => {
+                let set = self.similar_set(like, self.rows_to_search(*anywhere), *via, progress)?;
+                (self.similar_label(like, progress)? + self.label_suffix(*anywhere), set)
+            }
+            Step::Filter(filter) => {
+                ensure!(!filter.values.is_empty(), "a filter needs at least one value");
+                (filter.label(), self.filtered(filter, progress)?)
+            }
+            Step::Threads => ("whole threads".to_owned(), self.whole_threads()),
+            Step::Ids { ids } => {
+                let mut rows = self.collection().find_all(ids)?;
+                rows.retain(|&row| self.contains(row));
+                (format!("{} chosen", grouped(ids.len())), self.set_with_own_scores(rows))
+            }
+            Step::Adjust { settings } => {
+                if settings.features_only && settings.features.is_empty() {
+                    bail!("--features-only needs --features");
+                }
+                (String::new(), self.set().clone())
+            }
+        };
+        Ok(self.child(step, label, set))
+    }
+
+    fn rows_to_search(&self, anywhere: bool) -> &[Row] {
+        if anywhere { self.index().live() } else { self.rows() }
+    }
+
+    /// What the label of a search ends in, to show that it left the set.
+    fn label_suffix(&self, anywhere: bool) -> &'static str {
+        if anywhere && self.len() < self.collection().len() { " in all" } else { "" }
+    }
+
+    fn whole_threads(&self) -> DocumentSet {
+        let index = self.index();
+        let mut is_wanted = vec![false; index.rows()];
+        for &row in self.rows() {
+            is_wanted[index.thread(row).index()] = true;
+        }
+        let rows = index.live().iter().filter(|&&row| is_wanted[index.thread(row).index()]);
+        self.set_with_own_scores(rows.copied().collect())
+    }
+}
+
+/// Plain words are quoted, to tell them from the label of a pane.
+fn query_label(query: &str) -> String {
+    let query = query.trim();
+    if query.contains(['"', ':']) { query.to_owned() } else { format!("\"{query}\"") }
 }

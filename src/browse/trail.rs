@@ -3,9 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::collection::Collection;
-use super::step::{Settings, Step};
-use super::view::{Set, View};
-use crate::cluster;
+use super::scatter::Scatter;
+use super::set::DocumentSet;
+use super::settings::Settings;
+use super::step::{Step, StepKind};
+use super::view::{LastStep, View};
+use crate::cluster::{self, Partition};
 use crate::document::Row;
 use crate::progress::Progress;
 
@@ -28,25 +31,26 @@ pub struct TakenStep {
     /// The step in a few words.
     #[serde(default)]
     pub label: String,
-    /// The ids of the documents that it left. They decide, since an update moves clusters and hits.
+    /// The ids of the documents that it left. They count for more than the step itself, because an
+    /// update moves clusters and hits.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub members: Option<Vec<String>>,
 }
 
 impl View {
-    /// The steps that led here.
+    /// The steps that led here, each with the documents that it left.
     pub fn trail(&self) -> Trail {
-        let path = self.path();
-        let taken = |view: &&View| {
-            let (_, step, label) = view.0.from.as_ref()?;
-            let ids = || view.rows().iter().map(|&row| self.index().id(row).to_owned()).collect();
-            let members = (!matches!(step, Step::Adjust { .. })).then(ids);
-            Some(TakenStep { step: step.clone(), label: label.clone(), members })
-        };
-        Trail {
-            settings: path[0].settings().clone(),
-            steps: path.iter().filter_map(taken).collect(),
+        let mut steps = Vec::new();
+        for view in self.path() {
+            let Some(LastStep { step, label, .. }) = view.last_step() else { continue };
+            let members = if step.kind() == StepKind::Settings {
+                None
+            } else {
+                Some(view.rows().iter().map(|&row| self.collection().id(row).to_owned()).collect())
+            };
+            steps.push(TakenStep { step: step.clone(), label: label.clone(), members });
         }
+        Trail { settings: self.initial_settings().clone(), steps }
     }
 
     /// The view at the end of a trail. Documents that have left the collection are left out.
@@ -60,85 +64,104 @@ impl View {
 
     /// Takes saved steps from here.
     pub fn follow(&self, steps: &[TakenStep], progress: &Progress) -> anyhow::Result<Self> {
-        steps.iter().try_fold(self.clone(), |view, TakenStep { step, label, members }| {
-            let Some(members) = members else { return view.apply(step.clone(), progress) };
-            let widens = matches!(
-                step,
-                Step::Threads
-                    | Step::Query { anywhere: true, .. }
-                    | Step::Similar { anywhere: true, .. }
-            );
-            let rows = members.iter().filter_map(|id| view.collection().row_of(id));
-            let rows: Vec<Row> =
-                rows.filter(|&row| widens || view.position(row).is_some()).collect();
-            // A search is run again for its scores only, which the list can do without.
-            let is_search = matches!(
-                step,
-                Step::Query { .. } | Step::Similar { .. } | Step::Threads | Step::Ids { .. }
-            );
-            let again = is_search.then(|| view.apply(step.clone(), progress).ok()).flatten();
-            progress.check()?;
-            let set = match again {
-                Some(again) => again.keeping_scores(rows),
-                None => Set::of(rows),
-            };
-            Ok(view.then(step.clone(), label.clone(), set))
-        })
+        let mut view = self.clone();
+        for taken in steps {
+            view = view.take_again(taken, progress)?;
+        }
+        Ok(view)
+    }
+
+    fn take_again(&self, taken: &TakenStep, progress: &Progress) -> anyhow::Result<Self> {
+        let TakenStep { step, label, members } = taken;
+        let Some(members) = members else { return self.apply(step.clone(), progress) };
+        let mut rows: Vec<Row> =
+            members.iter().filter_map(|id| self.collection().row_of(id)).collect();
+        if step.kind() != (StepKind::Search { can_widen: true }) {
+            rows.retain(|&row| self.contains(row));
+        }
+        let set = match step.kind() {
+            // A search is run again only for its scores, so it may fail without harm.
+            StepKind::Search { .. } => match self.apply(step.clone(), progress) {
+                Ok(searched) => searched.set_with_own_scores(rows),
+                Err(_) => DocumentSet::unranked(rows),
+            },
+            StepKind::Panes | StepKind::Clusters | StepKind::Settings => {
+                DocumentSet::unranked(rows)
+            }
+        };
+        progress.check()?;
+        Ok(self.child(step.clone(), label.clone(), set))
+    }
+
+    /// Whether it, or panes on the way to it, came from a preview. Its steps alone then give other
+    /// clusters.
+    pub fn depends_on_preview(&self) -> bool {
+        let mut scatters = self.path().into_iter().filter_map(Self::cached_scatter);
+        self.collection().is_preview() || scatters.any(|scatter| scatter.is_from_preview())
     }
 
     /// A preview's view on the complete collection: the same steps, and the same panes under the
     /// same labels, each grown by the documents that are nearest to it.
-    pub fn carry_over(&self, full: &Collection, progress: &Progress) -> anyhow::Result<Self> {
-        let path = self.path();
-        let mut view = Self::root(full, path[0].settings().clone());
-        for earlier in path {
-            if let Some((parent, step, label)) = &earlier.0.from {
-                view = match step {
-                    Step::Nodes { .. } => view.then(
-                        step.clone(),
-                        label.clone(),
-                        view.grown_part(parent, earlier, progress)?,
-                    ),
-                    _ => view.apply(step.clone(), progress)?,
+    pub fn carry_over(&self, complete: &Collection, progress: &Progress) -> anyhow::Result<Self> {
+        let mut view = Self::root(complete, self.initial_settings().clone());
+        for preview in self.path() {
+            if let Some(LastStep { parent, step, label }) = preview.last_step() {
+                view = match step.kind() {
+                    StepKind::Clusters => {
+                        let set = view.grow_part(parent, preview, progress)?;
+                        view.child(step.clone(), label.clone(), set)
+                    }
+                    StepKind::Panes | StepKind::Search { .. } | StepKind::Settings => {
+                        view.apply(step.clone(), progress)?
+                    }
                 };
             }
-            if let Some(shown) =
-                earlier.0.scatter.get().filter(|shown| shown.partition.clusters > 0)
-            {
-                let clusters = shown.members[..shown.partition.clusters]
-                    .iter()
-                    .map(|members| &members.rows[..]);
-                let partition = view.grow(earlier, clusters, progress)?;
-                view.remember(partition, Some(shown));
+            let Some(shown) = preview.cached_scatter() else { continue };
+            let clusters = shown.cluster_rows();
+            if !clusters.is_empty() {
+                let partition = view.grow_groups(preview.collection(), &clusters, progress)?;
+                view.cache_scatter(Scatter::grown_from(shown, &view, partition));
             }
         }
         Ok(view)
     }
 
-    /// This set, split as some groups of an `earlier` view's documents are.
-    fn grow<'a>(
+    /// Splits this set as some groups of a preview's documents are split.
+    fn grow_groups(
         &self,
-        earlier: &View,
-        groups: impl Iterator<Item = &'a [Row]>,
+        preview: &Collection,
+        groups: &[&[Row]],
         progress: &Progress,
-    ) -> anyhow::Result<cluster::Partition> {
-        let position = |&row: &Row| {
-            Some(self.position(self.collection().row_of(earlier.index().id(row))?)? as u32)
-        };
-        let examples = groups
-            .zip(0..)
-            .flat_map(|(rows, group)| rows.iter().filter_map(position).map(move |at| (at, group)));
-        let examples: Vec<(u32, u32)> = examples.collect();
-        Ok(self.with_input(|input| cluster::extend(input, &examples, progress))??)
+    ) -> anyhow::Result<Partition> {
+        let mut examples = Vec::new();
+        for (group, &rows) in groups.iter().enumerate() {
+            for &preview_row in rows {
+                if let Some(row) = self.collection().row_of(preview.id(preview_row))
+                    && let Some(position) = self.position(row)
+                {
+                    examples.push((position as u32, group as u32));
+                }
+            }
+        }
+        self.with_cluster_input(|input| Ok(cluster::extend(input, &examples, progress)?))
     }
 
     /// The documents of this set that are nearer to `part` than to the rest of `whole`.
-    fn grown_part(&self, whole: &View, part: &View, progress: &Progress) -> anyhow::Result<Set> {
+    fn grow_part(
+        &self,
+        whole: &View,
+        part: &View,
+        progress: &Progress,
+    ) -> anyhow::Result<DocumentSet> {
         let rest: Vec<Row> =
-            whole.rows().iter().copied().filter(|&row| part.position(row).is_none()).collect();
-        let partition = self.grow(whole, [part.rows(), &rest].into_iter(), progress)?;
-        let rows =
-            std::iter::zip(self.rows(), partition.assignment).filter(|&(_, group)| group == 0);
-        Ok(Set::of(rows.map(|(&row, _)| row).collect()))
+            whole.rows().iter().copied().filter(|&row| !part.contains(row)).collect();
+        let partition = self.grow_groups(whole.collection(), &[part.rows(), &rest], progress)?;
+        let mut rows = Vec::new();
+        for (&row, group) in self.rows().iter().zip(partition.assignment) {
+            if group == 0 {
+                rows.push(row);
+            }
+        }
+        Ok(DocumentSet::unranked(rows))
     }
 }

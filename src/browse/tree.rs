@@ -1,9 +1,8 @@
 //! A view's hierarchy as a labelled outline.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use anyhow::Context;
+use anyhow::ensure;
 use rayon::prelude::*;
 
 use super::view::View;
@@ -12,8 +11,10 @@ use crate::digest::{self, Name, Wording};
 use crate::document::Row;
 use crate::index::Index;
 use crate::progress::{Cancelled, Progress};
+use crate::text::grouped;
 
-const TERMS: usize = 8;
+/// A node has one line, which has no room for more.
+const TERMS_PER_NODE: usize = 8;
 
 /// A hierarchy over a set.
 #[derive(Debug)]
@@ -22,6 +23,7 @@ pub struct Outline {
     pub nodes: Vec<OutlineNode>,
     /// What to know about how it was made.
     pub note: Option<String>,
+    /// Ordered so that the documents of each node are adjacent.
     rows: Vec<Row>,
 }
 
@@ -30,7 +32,7 @@ pub struct Outline {
 pub struct OutlineNode {
     /// A word or phrase that sets it apart from its siblings.
     pub label: String,
-    /// Its other telling terms.
+    /// Its other distinctive terms.
     pub terms: Vec<String>,
     /// How many documents it has.
     pub size: usize,
@@ -42,52 +44,62 @@ pub struct OutlineNode {
 }
 
 impl Outline {
+    pub(super) fn new(
+        view: &View,
+        direction: Direction,
+        progress: &Progress,
+    ) -> anyhow::Result<Self> {
+        let params = &view.settings().params;
+        let tree = view
+            .with_cluster_input(|input| Ok(cluster::tree(input, params, direction, progress)?))?;
+        let rows: Vec<Row> =
+            tree.order.iter().map(|&position| view.rows()[position as usize]).collect();
+
+        let mut nodes = Vec::new();
+        if !tree.nodes.is_empty() {
+            let root = Name { label: view.crumbs().pop().unwrap_or_default(), terms: Vec::new() };
+            nodes = view.with_wording(|wording| {
+                let index = view.index();
+                let labeller = Labeller { index, tree: &tree, rows: &rows, wording, progress };
+                labeller.subtree(0, root, &[])
+            })?;
+        }
+
+        let mut notes = Vec::from_iter(tree.note);
+        let wordless = view.len() - rows.len();
+        if wordless > 0 {
+            notes.push(format!("{} without usable words left out", grouped(wordless)));
+        }
+        let note = if notes.is_empty() { None } else { Some(notes.join("; ")) };
+        Ok(Self { nodes, note, rows })
+    }
+
     /// The documents of one of its nodes.
     pub fn rows(&self, node: &OutlineNode) -> &[Row] {
         &self.rows[node.members.clone()]
     }
 
-    /// The labels and the documents of some nodes.
-    pub(super) fn gather(&self, numbers: &[usize]) -> anyhow::Result<(String, Vec<Row>)> {
-        let node = |&number: &usize| {
-            self.nodes.get(number.wrapping_sub(1)).with_context(|| {
-                format!("there is no node {number}; this tree has {}", self.nodes.len())
-            })
-        };
-        let nodes = numbers.iter().map(node).collect::<anyhow::Result<Vec<_>>>()?;
-        let labels: Vec<&str> = nodes.iter().map(|node| node.label.as_str()).collect();
-        Ok((labels.join(" + "), nodes.iter().flat_map(|node| self.rows(node)).copied().collect()))
+    fn node(&self, number: usize) -> anyhow::Result<&OutlineNode> {
+        let count = self.nodes.len();
+        ensure!((1..=count).contains(&number), "there is no node {number}; this tree has {count}");
+        Ok(&self.nodes[number - 1])
     }
-}
 
-impl View {
-    /// The set as a hierarchy. It is worked out once.
-    pub fn tree(&self, direction: Direction, progress: &Progress) -> anyhow::Result<Arc<Outline>> {
-        let remembered = &self.0.trees[direction as usize];
-        if let Some(outline) = remembered.get() {
-            return Ok(outline.clone());
+    /// The labels of some nodes as one label.
+    pub(super) fn labels(&self, numbers: &[usize]) -> anyhow::Result<String> {
+        let mut labels = Vec::new();
+        for &number in numbers {
+            labels.push(self.node(number)?.label.as_str());
         }
-        let tree = self.with_input(|input| {
-            cluster::tree(input, &self.settings().params, direction, progress)
-        })??;
-        let rows: Vec<Row> =
-            tree.order.iter().map(|&position| self.rows()[position as usize]).collect();
-        let root = Name { label: self.crumbs().pop().unwrap_or_default(), terms: Vec::new() };
-        let nodes = match tree.nodes.len() {
-            0 => Vec::new(),
-            _ => self.with_wording(|wording| {
-                Labeller { index: self.index(), tree: &tree, rows: &rows, wording, progress }
-                    .outline(0, root, &[])
-            })?,
-        };
-        let wordless = self.len() - rows.len();
-        let left_out = (wordless > 0)
-            .then(|| format!("{} without usable words left out", super::grouped(wordless)));
-        let note = [tree.note, left_out]
-            .into_iter()
-            .flatten()
-            .reduce(|first, second| format!("{first}; {second}"));
-        Ok(remembered.get_or_init(|| Arc::new(Outline { nodes, note, rows })).clone())
+        Ok(labels.join(" + "))
+    }
+
+    pub(super) fn rows_of_nodes(&self, numbers: &[usize]) -> anyhow::Result<Vec<Row>> {
+        let mut rows = Vec::new();
+        for &number in numbers {
+            rows.extend_from_slice(self.rows(self.node(number)?));
+        }
+        Ok(rows)
     }
 }
 
@@ -101,48 +113,52 @@ struct Labeller<'a> {
 
 impl Labeller<'_> {
     /// A node and all below it, depth first, with indexes counted from the node itself.
-    fn outline(
+    fn subtree(
         &self,
         node: usize,
         name: Name,
-        above: &[String],
+        ancestor_labels: &[String],
     ) -> Result<Vec<OutlineNode>, Cancelled> {
         self.progress.check()?;
         let cluster::Node { members, children } = &self.tree.nodes[node];
-        let sorted = |&child: &usize| {
-            let mut rows = self.rows[self.tree.nodes[child].members.clone()].to_vec();
-            rows.sort();
-            rows
-        };
-        let parts: Vec<Vec<Row>> = children.par_iter().map(sorted).collect();
-        let labels = [above, std::slice::from_ref(&name.label)].concat();
-        let names = digest::name(
-            self.index,
-            &parts.iter().map(Vec::as_slice).collect::<Vec<_>>(),
-            self.wording,
-            &labels,
-        );
-        drop(parts);
-        let below =
-            children.par_iter().zip(names).map(|(&child, name)| self.outline(child, name, &labels));
+        let mut labels = ancestor_labels.to_vec();
+        labels.push(name.label.clone());
+        let branches: Vec<Vec<OutlineNode>> = children
+            .par_iter()
+            .zip(self.name_siblings(children, &labels))
+            .map(|(&child, name)| self.subtree(child, name, &labels))
+            .collect::<Result<_, _>>()?;
 
         let mut nodes = vec![OutlineNode {
             label: name.label,
-            terms: name.terms.into_iter().take(TERMS).map(|term| term.text).collect(),
+            terms: name.terms.into_iter().take(TERMS_PER_NODE).map(|term| term.text).collect(),
             size: members.len(),
-            depth: above.len(),
+            depth: ancestor_labels.len(),
             children: Vec::new(),
             members: members.clone(),
         }];
-        for mut branch in below.collect::<Result<Vec<_>, _>>()? {
+        for branch in branches {
             let offset = nodes.len();
             nodes[0].children.push(offset);
-            branch
-                .iter_mut()
-                .flat_map(|node| &mut node.children)
-                .for_each(|child| *child += offset);
-            nodes.append(&mut branch);
+            for mut node in branch {
+                for child in &mut node.children {
+                    *child += offset;
+                }
+                nodes.push(node);
+            }
         }
         Ok(nodes)
+    }
+
+    /// Names that tell some nodes apart, and repeat none of the labels above them.
+    fn name_siblings(&self, siblings: &[usize], ancestor_labels: &[String]) -> Vec<Name> {
+        let sorted_rows = |&node: &usize| {
+            let mut rows = self.rows[self.tree.nodes[node].members.clone()].to_vec();
+            rows.sort();
+            rows
+        };
+        let groups: Vec<Vec<Row>> = siblings.par_iter().map(sorted_rows).collect();
+        let groups: Vec<&[Row]> = groups.iter().map(Vec::as_slice).collect();
+        digest::name(self.index, &groups, self.wording, ancestor_labels)
     }
 }

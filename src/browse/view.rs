@@ -2,200 +2,91 @@
 
 use std::sync::{Arc, OnceLock};
 
-use anyhow::ensure;
-
 use super::collection::Collection;
-use super::panes::Scatter;
-use super::step::{Settings, Step};
+use super::scatter::Scatter;
+use super::set::DocumentSet;
+use super::settings::Settings;
+use super::step::Step;
 use super::tree::Outline;
+use crate::cluster::{Direction, Params};
 use crate::document::Row;
 use crate::index::Index;
 use crate::progress::Progress;
-use crate::search::{self, Hit, Matching, Probe, Query};
-use crate::text::grouped;
+use crate::search::{self, Hit, Matching, Query};
 
-/// What a step leaves.
-#[derive(Clone, Default)]
-pub(super) struct Set {
-    /// In rising order; `None` is the whole collection.
-    pub rows: Option<Arc<[Row]>>,
-    /// One a row, if the set is ranked.
-    pub scores: Option<Arc<[f32]>>,
-    /// What a "more like this" looked for.
-    pub probe: Option<Arc<Probe>>,
-}
-
-impl Set {
-    pub fn of(mut rows: Vec<Row>) -> Self {
-        rows.sort();
-        rows.dedup();
-        Self { rows: Some(rows.into()), ..Self::default() }
-    }
-
-    pub fn ranked(mut hits: Vec<Hit>) -> Self {
-        hits.sort_by_key(|hit| hit.row);
-        hits.dedup_by_key(|hit| hit.row);
-        let rows = Some(hits.iter().map(|hit| hit.row).collect());
-        Self { rows, scores: Some(hits.iter().map(|hit| hit.score).collect()), probe: None }
-    }
-}
-
-pub(super) struct Place {
-    collection: Collection,
-    /// The view before, the step from it, and that step in a few words.
-    pub from: Option<(View, Step, String)>,
-    settings: Settings,
-    pub set: Set,
-    pub scatter: OnceLock<Arc<Scatter>>,
-    /// By direction.
-    pub trees: [OnceLock<Arc<Outline>>; 2],
-}
+/// Gives the shell command that leads to a view. Only the command line knows its flags, so it hands
+/// this to the browser and to reports. It may write a file.
+pub type CommandPrinter = fn(&View) -> String;
 
 /// A set of documents, and the steps that led to it. A view never changes, so undoing a step is
-/// going back to its parent.
+/// going back to its parent. Clones are cheap, and share what has been worked out.
 #[derive(Clone)]
-pub struct View(pub(super) Arc<Place>);
+pub struct View(Arc<ViewData>);
+
+struct ViewData {
+    collection: Collection,
+    /// `None` for the root.
+    last_step: Option<LastStep>,
+    settings: Settings,
+    set: DocumentSet,
+    scatter: OnceLock<Arc<Scatter>>,
+    top_down_tree: OnceLock<Arc<Outline>>,
+    bottom_up_tree: OnceLock<Arc<Outline>>,
+}
+
+/// How a view was made from its parent.
+pub(super) struct LastStep {
+    pub parent: View,
+    pub step: Step,
+    /// The step in a few words. It is empty if the step kept the set as it was.
+    pub label: String,
+}
 
 impl View {
     /// The whole collection.
     pub fn root(collection: &Collection, settings: Settings) -> Self {
-        Self::new(collection, None, settings, Set::default())
+        Self::new(collection, None, settings, DocumentSet::whole_collection())
     }
 
     fn new(
         collection: &Collection,
-        from: Option<(View, Step, String)>,
+        last_step: Option<LastStep>,
         settings: Settings,
-        set: Set,
+        set: DocumentSet,
     ) -> Self {
-        let collection = collection.clone();
-        Self(Arc::new(Place {
-            collection,
-            from,
+        Self(Arc::new(ViewData {
+            collection: collection.clone(),
+            last_step,
             settings,
             set,
             scatter: OnceLock::new(),
-            trees: Default::default(),
+            top_down_tree: OnceLock::new(),
+            bottom_up_tree: OnceLock::new(),
         }))
     }
 
-    pub(super) fn then(&self, step: Step, crumb: String, set: Set) -> Self {
-        let settings = match &step {
-            Step::Adjust { settings } => settings.clone(),
-            _ => self.settings().clone(),
+    /// The view after a step whose documents have been worked out.
+    pub(super) fn child(&self, step: Step, label: String, set: DocumentSet) -> Self {
+        let settings = if let Step::Adjust { settings } = &step {
+            settings.clone()
+        } else {
+            self.settings().clone()
         };
-        Self::new(self.collection(), Some((self.clone(), step, crumb)), settings, set)
+        let last_step = LastStep { parent: self.clone(), step, label };
+        Self::new(self.collection(), Some(last_step), settings, set)
     }
 
-    /// The view that a step leads to. It may be empty, and is not scattered yet.
-    pub fn apply(&self, step: Step, progress: &Progress) -> anyhow::Result<Self> {
-        let index = self.index();
-        let searched = |anywhere: bool| if anywhere { index.live() } else { self.rows() };
-        let everywhere = |anywhere: bool| {
-            if anywhere && self.len() < index.live().len() { " in all" } else { "" }
-        };
-        let (crumb, set) = match &step {
-            Step::Gather { panes } => {
-                (self.scatter(progress)?.labels(panes)?, Set::of(self.pane_rows(panes, progress)?))
-            }
-            Step::Drop { panes } => {
-                let scatter = self.scatter(progress)?;
-                let others: Vec<usize> =
-                    (1..=scatter.panes.len()).filter(|pane| !panes.contains(pane)).collect();
-                (
-                    format!("not {}", scatter.labels(panes)?),
-                    Set::of(self.pane_rows(&others, progress)?),
-                )
-            }
-            Step::Nodes { direction, nodes } => {
-                let (crumb, rows) = self.tree(*direction, progress)?.gather(nodes)?;
-                (crumb, Set::of(rows))
-            }
-            Step::Query { query, anywhere, via } => {
-                let found = search::search(
-                    index,
-                    &Query::parse(query)?,
-                    searched(*anywhere),
-                    *via,
-                    progress,
-                )?;
-                let shown = if query.contains(['"', ':']) {
-                    query.trim().to_owned()
-                } else {
-                    format!("\"{}\"", query.trim())
-                };
-                (shown + everywhere(*anywhere), Set::ranked(found.hits))
-            }
-            Step::Similar { like, anywhere, via } => {
-                let set = self.varied_hits(like, searched(*anywhere), *via, progress)?;
-                (self.describe(like, progress)? + everywhere(*anywhere), set)
-            }
-            Step::Threads => ("whole threads".to_owned(), self.whole_threads()),
-            Step::Ids { ids } => {
-                let rows = ids
-                    .iter()
-                    .map(|id| self.collection().find(id))
-                    .collect::<anyhow::Result<Vec<Row>>>()?;
-                let set = self.keeping_scores(
-                    rows.into_iter().filter(|&row| self.position(row).is_some()).collect(),
-                );
-                (format!("{} chosen", grouped(ids.len())), set)
-            }
-            Step::Adjust { settings } => {
-                ensure!(
-                    settings.features_only <= !settings.features.is_empty(),
-                    "--features-only needs --features"
-                );
-                (String::new(), self.0.set.clone())
-            }
-        };
-        Ok(self.then(step, crumb, set))
+    /// The same documents, to be clustered in another way.
+    pub(crate) fn with_params(&self, params: Params) -> Self {
+        let settings = Settings { params, ..self.settings().clone() };
+        self.child(Step::Adjust { settings }, String::new(), self.set().clone())
     }
 
-    fn whole_threads(&self) -> Set {
-        let index = self.index();
-        let mut wanted = vec![false; index.rows()];
-        self.rows().iter().for_each(|&row| wanted[index.thread(row).index()] = true);
-        let rows = index.live().iter().copied().filter(|&row| wanted[index.thread(row).index()]);
-        self.keeping_scores(rows.collect())
-    }
-
-    /// Other rows, with the scores that they have here.
-    pub(super) fn keeping_scores(&self, rows: Vec<Row>) -> Set {
-        match self.0.set.scores {
-            Some(_) => {
-                let hits =
-                    rows.into_iter().map(|row| Hit { row, score: self.score(row).unwrap_or(0.0) });
-                Set { probe: self.0.set.probe.clone(), ..Set::ranked(hits.collect()) }
-            }
-            None => Set::of(rows),
-        }
-    }
-
-    pub(super) fn index(&self) -> &Index {
-        self.0.collection.index()
-    }
-
-    pub(super) fn position(&self, row: Row) -> Option<usize> {
-        self.rows().binary_search(&row).ok()
-    }
-
-    /// The view before the last step.
-    pub fn parent(&self) -> Option<&Self> {
-        self.0.from.as_ref().map(|(parent, ..)| parent)
-    }
-
-    /// The last step.
-    pub fn step(&self) -> Option<&Step> {
-        self.0.from.as_ref().map(|(_, step, _)| step)
-    }
-
-    /// The views from the root to this one.
-    pub(super) fn path(&self) -> Vec<&Self> {
-        let mut path: Vec<&Self> =
-            std::iter::successors(Some(self), |view| view.parent()).collect();
-        path.reverse();
-        path
+    /// Some of the documents, under the same crumbs. No trail leads to the result, so it is only
+    /// for measuring.
+    pub(crate) fn restricted_to(&self, rows: Vec<Row>) -> Self {
+        let step = Step::Adjust { settings: self.settings().clone() };
+        self.child(step, String::new(), DocumentSet::unranked(rows))
     }
 
     /// The collection that it is a part of.
@@ -203,14 +94,82 @@ impl View {
         &self.0.collection
     }
 
+    pub(super) fn index(&self) -> &Index {
+        self.collection().index()
+    }
+
     /// How it is scattered.
     pub fn settings(&self) -> &Settings {
         &self.0.settings
     }
 
+    pub(super) fn last_step(&self) -> Option<&LastStep> {
+        self.0.last_step.as_ref()
+    }
+
+    /// The view before the last step.
+    pub fn parent(&self) -> Option<&Self> {
+        self.last_step().map(|last| &last.parent)
+    }
+
+    /// The last step.
+    pub fn step(&self) -> Option<&Step> {
+        self.last_step().map(|last| &last.step)
+    }
+
+    /// The views from the root to this one. There is always at least one.
+    pub(super) fn path(&self) -> Vec<&Self> {
+        let mut path: Vec<&Self> =
+            std::iter::successors(Some(self), |view| view.parent()).collect();
+        path.reverse();
+        path
+    }
+
+    /// The settings of the root.
+    pub fn initial_settings(&self) -> &Settings {
+        self.path()[0].settings()
+    }
+
+    /// The steps from the root to this view.
+    pub fn steps(&self) -> Vec<&Step> {
+        self.path().into_iter().filter_map(Self::step).collect()
+    }
+
+    /// The collection's name, and then each step that changed the set, in a few words.
+    pub fn crumbs(&self) -> Vec<String> {
+        let mut crumbs = vec![self.collection().name().to_owned()];
+        for last in self.path().into_iter().filter_map(Self::last_step) {
+            if !last.label.is_empty() {
+                crumbs.push(last.label.clone());
+            }
+        }
+        crumbs
+    }
+
+    /// The words and phrases that the trail has searched for. A prefix keeps its `*`.
+    pub fn words(&self) -> Vec<String> {
+        let mut searched = Vec::new();
+        for step in self.steps() {
+            let Step::Query { query, .. } = step else { continue };
+            let Ok(query) = Query::parse(query) else { continue };
+            for words in query.wanted() {
+                if words.matching == Matching::Prefix {
+                    searched.push(words.text.clone());
+                } else {
+                    searched.push(words.text.trim_end_matches('*').to_owned());
+                }
+            }
+        }
+        searched
+    }
+
+    pub(super) fn set(&self) -> &DocumentSet {
+        &self.0.set
+    }
+
     /// Its documents, in no order that means anything.
     pub fn rows(&self) -> &[Row] {
-        self.0.set.rows.as_deref().unwrap_or(self.index().live())
+        self.set().rows().unwrap_or(self.index().live())
     }
 
     /// How many documents it has.
@@ -223,48 +182,71 @@ impl View {
         self.len() == 0
     }
 
+    /// Where a document is in [`View::rows`].
+    pub(super) fn position(&self, row: Row) -> Option<usize> {
+        self.rows().binary_search(&row).ok()
+    }
+
+    /// Whether a document is in the set.
+    pub fn contains(&self, row: Row) -> bool {
+        self.position(row).is_some()
+    }
+
     /// Whether its documents have scores, as those of a search do.
     pub fn is_ranked(&self) -> bool {
-        self.0.set.scores.is_some()
+        self.set().scores().is_some()
     }
 
     /// A document's score, if the set is ranked.
     pub fn score(&self, row: Row) -> Option<f32> {
-        Some(self.0.set.scores.as_ref()?[self.position(row)?])
+        Some(self.set().scores()?[self.position(row)?])
     }
 
     /// The `count` documents with the highest scores, best first.
     pub fn best(&self, count: usize) -> Vec<Hit> {
-        let scores = self.0.set.scores.as_deref().unwrap_or_default();
-        let hits = std::iter::zip(self.rows(), scores).map(|(&row, &score)| Hit { row, score });
+        let scores = self.set().scores().unwrap_or_default();
+        let hits = self.rows().iter().zip(scores).map(|(&row, &score)| Hit { row, score });
         search::best(self.index(), hits.collect(), count)
     }
 
-    /// The collection's name, and then each step that changed the set, in a few words.
-    pub fn crumbs(&self) -> Vec<String> {
-        let steps = self
-            .path()
-            .into_iter()
-            .filter_map(|view| view.0.from.as_ref())
-            .map(|(.., crumb)| crumb.clone());
-        std::iter::once(self.collection().name().to_owned())
-            .chain(steps.filter(|crumb| !crumb.is_empty()))
-            .collect()
+    /// A set of other rows, with the scores that they have in this view. New ones score zero.
+    pub(super) fn set_with_own_scores(&self, rows: Vec<Row>) -> DocumentSet {
+        if !self.is_ranked() {
+            return DocumentSet::unranked(rows);
+        }
+        let hits = rows.into_iter().map(|row| Hit { row, score: self.score(row).unwrap_or(0.0) });
+        DocumentSet::ranked(hits.collect()).with_probe(self.set().probe().cloned())
     }
 
-    /// The words and phrases that the trail has searched for. A prefix keeps its `*`.
-    pub fn words(&self) -> Vec<String> {
-        let mut wanted = Vec::new();
-        for view in self.path() {
-            if let Some(Step::Query { query, .. }) = view.step()
-                && let Ok(query) = Query::parse(query)
-            {
-                wanted.extend(query.wanted().into_iter().map(|words| match words.matching {
-                    Matching::Prefix => words.text.clone(),
-                    _ => words.text.trim_end_matches('*').to_owned(),
-                }));
-            }
+    /// The set as panes. They are worked out once.
+    pub fn scatter(&self, progress: &Progress) -> anyhow::Result<Arc<Scatter>> {
+        if let Some(scatter) = self.cached_scatter() {
+            return Ok(scatter.clone());
         }
-        wanted
+        let partition = self.partition(progress)?;
+        progress.check()?;
+        Ok(self.cache_scatter(Scatter::new(self, partition)))
+    }
+
+    pub(super) fn cached_scatter(&self) -> Option<&Arc<Scatter>> {
+        self.0.scatter.get()
+    }
+
+    /// Gives the view its panes, unless another thread was first. Returns those that it now has.
+    pub(super) fn cache_scatter(&self, scatter: Scatter) -> Arc<Scatter> {
+        self.0.scatter.get_or_init(|| Arc::new(scatter)).clone()
+    }
+
+    /// The set as a hierarchy. It is worked out once.
+    pub fn tree(&self, direction: Direction, progress: &Progress) -> anyhow::Result<Arc<Outline>> {
+        let cache = match direction {
+            Direction::TopDown => &self.0.top_down_tree,
+            Direction::BottomUp => &self.0.bottom_up_tree,
+        };
+        if let Some(outline) = cache.get() {
+            return Ok(outline.clone());
+        }
+        let outline = Outline::new(self, direction, progress)?;
+        Ok(cache.get_or_init(|| Arc::new(outline)).clone())
     }
 }

@@ -4,11 +4,13 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use clap::builder::Resettable;
 use clap::{Args, Parser, Subcommand};
 
-use super::eval::Eval;
-use super::plan::Plan;
-use crate::browse::{Direction, Format, ReadOptions, Request, Via};
+use super::choices::{choice_parser, choice_parser_with_alias};
+use super::scope::{Plan, ReadingArgs};
+use crate::browse::{Direction, Via};
+use crate::export::Format;
 
 /// See the topics of a mail archive or a folder of documents, gather some, and scatter them again
 #[derive(Debug, Parser)]
@@ -22,14 +24,14 @@ Examples:
   buckshot scatter archive.mbox --query 'date:2019' --gather 1,3")]
 pub struct Cli {
     #[command(subcommand)]
-    pub command: Command,
+    pub command: CliCommand,
     #[command(flatten)]
-    pub general: General,
+    pub general: GeneralArgs,
 }
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "General")]
-pub struct General {
+pub struct GeneralArgs {
     /// Leave no index or trail behind
     #[arg(long, global = true)]
     pub no_cache: bool,
@@ -42,45 +44,45 @@ pub struct General {
 }
 
 #[derive(Debug, Subcommand)]
-pub enum Command {
+pub enum CliCommand {
     /// Open the browser; the word `browse` may be left out
     #[command(after_help = "Example:\n  buckshot browse lists/ --query 'from:ann' -k 6")]
-    Browse(Browse),
+    Browse(BrowseArgs),
     /// Open the browser on a built-in, made-up mailing list
     #[command(after_help = "Example:\n  buckshot demo")]
-    Demo(Demo),
+    Demo(DemoArgs),
     /// Make an index, or bring one up to date
     #[command(after_help = "Example:\n  buckshot index lists/ --index lists.index")]
-    Index(Index),
+    Index(IndexArgs),
     /// Print the clusters of a set of documents
     #[command(after_help = "Example:\n  buckshot scatter lists/ --gather 1,3 -k 5 --json")]
-    Scatter(Scatter),
+    Scatter(ScatterArgs),
     /// Print the documents that a query finds
     #[command(
         after_help = "Example:\n  buckshot search lists/ '\"copper tape\" -snail date:2019..'"
     )]
-    Search(Search),
+    Search(SearchArgs),
     /// Print the documents that are most like others, or like a text
     #[command(
         after_help = "Example:\n  buckshot similar lists/ --text 'something is eating my hostas'"
     )]
-    Similar(Similar),
+    Similar(SimilarArgs),
     /// Print one document
     #[command(after_help = "Example:\n  buckshot show lists/ --id 3fa9c01b77e2")]
-    Show(Show),
+    Show(ShowArgs),
     /// Write documents, or a report of their clusters
     #[command(
         after_help = "Example:\n  buckshot export lists/ --query slugs --whole-threads --format mbox -o slugs.mbox"
     )]
-    Export(Export),
+    Export(ExportArgs),
     /// Print a set of documents as a hierarchy
     #[command(after_help = "Example:\n  buckshot tree lists/ --direction bottom-up")]
-    Tree(Tree),
+    Tree(TreeArgs),
     /// Measure how good the clusters are, or the searches
     #[command(after_help = "Examples:
   buckshot eval news/ --label source --algorithm all
   buckshot eval papers.xml --queries topics.txt --qrels qrels.txt")]
-    Eval(Eval),
+    Eval(EvalArgs),
     /// List or remove the indexes in your cache folder
     #[command(after_help = "Examples:\n  buckshot cache\n  buckshot cache remove lists/")]
     Cache {
@@ -123,48 +125,52 @@ pub enum CacheAction {
 /// How sources are indexed.
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Reading")]
-pub struct Opening {
+pub struct OpeningArgs {
     /// Keep the index in this folder instead of your cache
     #[arg(long, value_name = "DIR")]
-    index: Option<PathBuf>,
+    pub index: Option<PathBuf>,
     #[command(flatten)]
-    reading: ReadOptions,
+    pub reading: ReadingArgs,
 }
 
-impl Opening {
-    pub fn request(self, sources: Vec<PathBuf>, general: &General) -> Request {
-        Request {
-            sources,
-            index: self.index,
-            no_cache: general.no_cache,
-            rebuild: false,
-            reading: self.reading,
-        }
-    }
-}
-
+/// What to open.
 #[derive(Debug, Args)]
-pub struct Browse {
-    /// Files, folders, - or an index; with none, your recent collections are listed
-    #[arg(value_name = "SOURCE")]
-    pub sources: Vec<PathBuf>,
-    #[command(flatten)]
-    pub plan: Plan,
-    #[command(flatten)]
-    pub opening: Opening,
-}
-
-#[derive(Debug, Args)]
-pub struct Demo {
-    #[command(flatten)]
-    pub plan: Plan,
-}
-
-#[derive(Debug, Args)]
-pub struct Index {
-    /// Files, folders or -; or an index, to update it from the sources it was made of
+pub struct SourceArgs {
+    /// Files, folders, - or an index
     #[arg(value_name = "SOURCE", required_unless_present = "index")]
     pub sources: Vec<PathBuf>,
+    #[command(flatten)]
+    pub opening: OpeningArgs,
+}
+
+/// What to open, and the set to take from it.
+#[derive(Debug, Args)]
+pub struct ScopeArgs {
+    #[command(flatten)]
+    pub plan: Plan,
+    #[command(flatten)]
+    pub source: SourceArgs,
+}
+
+#[derive(Debug, Args)]
+#[command(mut_arg("sources", |sources| sources
+    .help("Files, folders, - or an index; with none, your recent collections are listed")
+    .required_unless_present(Resettable::Reset)))]
+pub struct BrowseArgs {
+    #[command(flatten)]
+    pub scope: ScopeArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct DemoArgs {
+    #[command(flatten)]
+    pub plan: Plan,
+}
+
+#[derive(Debug, Args)]
+#[command(mut_arg("sources", |sources| sources
+    .help("Files, folders or -; or an index, to update it from the sources it was made of")))]
+pub struct IndexArgs {
     /// Read everything again, and learn weights, footers and fine clusters anew
     #[arg(long)]
     pub rebuild: bool,
@@ -172,23 +178,11 @@ pub struct Index {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub opening: Opening,
-}
-
-/// Sources, and the set to take from them.
-#[derive(Debug, Args)]
-pub struct Selection {
-    /// Files, folders, - or an index
-    #[arg(value_name = "SOURCE", required_unless_present = "index")]
-    pub sources: Vec<PathBuf>,
-    #[command(flatten)]
-    pub plan: Plan,
-    #[command(flatten)]
-    pub opening: Opening,
+    pub source: SourceArgs,
 }
 
 #[derive(Debug, Args)]
-pub struct Scatter {
+pub struct ScatterArgs {
     /// Print the ids of each cluster's documents too
     #[arg(long)]
     pub members: bool,
@@ -196,17 +190,17 @@ pub struct Scatter {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub selection: Selection,
+    pub scope: ScopeArgs,
 }
 
 /// How hits are found and printed.
 #[derive(Debug, Args)]
-pub struct Hits {
+pub struct HitArgs {
     /// How many to print at most; 0 for all
     #[arg(short = 'n', long, value_name = "N", default_value_t = 20)]
     pub limit: usize,
     /// Where to look; `vector` is another name for `index`
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value_t, value_parser = choice_parser_with_alias("vector", Via::Index))]
     pub via: Via,
     /// Print a line of JSON for each
     #[arg(long)]
@@ -214,22 +208,22 @@ pub struct Hits {
 }
 
 #[derive(Debug, Args)]
-pub struct Search {
+pub struct SearchArgs {
     /// A file, a folder, - or an index
     pub source: PathBuf,
     /// Words, "a phrase", OR, -word, brackets, prefix*, from:, to:, subject:, source:, date:2004..2005
     #[arg(id = "text", value_name = "QUERY", allow_hyphen_values = true)]
     pub query: String,
     #[command(flatten)]
-    pub hits: Hits,
+    pub hits: HitArgs,
     #[command(flatten)]
     pub plan: Plan,
     #[command(flatten)]
-    pub opening: Opening,
+    pub opening: OpeningArgs,
 }
 
 #[derive(Debug, Args)]
-pub struct Similar {
+pub struct SimilarArgs {
     /// A document to be like (repeatable)
     #[arg(long, value_name = "ID", required_unless_present = "text")]
     pub id: Vec<String>,
@@ -240,16 +234,13 @@ pub struct Similar {
     #[arg(long, value_name = "ID")]
     pub not: Vec<String>,
     #[command(flatten)]
-    pub hits: Hits,
+    pub hits: HitArgs,
     #[command(flatten)]
-    pub selection: Selection,
+    pub scope: ScopeArgs,
 }
 
 #[derive(Debug, Args)]
-pub struct Show {
-    /// Files, folders, - or an index
-    #[arg(value_name = "SOURCE", required_unless_present = "index")]
-    pub sources: Vec<PathBuf>,
+pub struct ShowArgs {
     /// The document's id or Message-ID
     #[arg(long)]
     pub id: String,
@@ -260,13 +251,13 @@ pub struct Show {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub opening: Opening,
+    pub source: SourceArgs,
 }
 
 #[derive(Debug, Args)]
-pub struct Export {
+pub struct ExportArgs {
     /// What to write [default: by the ending of PATH, else jsonl]
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = choice_parser_with_alias("md", Format::Markdown))]
     pub format: Option<Format>,
     /// Add each document's weighted terms to jsonl
     #[arg(long)]
@@ -278,13 +269,13 @@ pub struct Export {
     #[arg(long, requires = "output")]
     pub force: bool,
     #[command(flatten)]
-    pub selection: Selection,
+    pub scope: ScopeArgs,
 }
 
 #[derive(Debug, Args)]
-pub struct Tree {
+pub struct TreeArgs {
     /// How the hierarchy is built
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value_t, value_parser = choice_parser::<Direction>())]
     pub direction: Direction,
     /// Print the ids of each leaf's documents too
     #[arg(long, requires = "json")]
@@ -293,21 +284,49 @@ pub struct Tree {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub selection: Selection,
+    pub scope: ScopeArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct EvalArgs {
+    /// Compare the clusters with this field, or with `source`; -k defaults to its number of values
+    #[arg(long, value_name = "FIELD", conflicts_with = "queries")]
+    pub label: Option<String>,
+    /// Measure search instead, on these queries: SMART, TREC topics, a table, or one a line
+    #[arg(long, value_name = "FILE", requires = "qrels")]
+    pub queries: Option<PathBuf>,
+    /// The documents that are relevant to each query, as SMART or TREC judgements
+    #[arg(long, value_name = "FILE", requires = "queries")]
+    pub qrels: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub scope: ScopeArgs,
 }
 
 /// The arguments, with `browse` put in where they name no command.
-pub fn with_command(mut arguments: Vec<OsString>) -> Vec<OsString> {
-    let mut at = 1;
-    while let Some(word) = arguments.get(at).and_then(|word| word.to_str()) {
-        match word.split('=').next().unwrap_or(word) {
-            "--threads" | "--config" => at += if word.contains('=') { 1 } else { 2 },
-            "--no-cache" => at += 1,
-            "help" | "-h" | "--help" | "-V" | "--version" => return arguments,
-            _ if Command::has_subcommand(word) => return arguments,
-            _ => break,
+pub fn with_default_command(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    if !names_a_command(&arguments) {
+        arguments.insert(arguments.len().min(1), "browse".into());
+    }
+    arguments
+}
+
+/// Whether the first word after the general flags is a command, or asks for help or the version.
+fn names_a_command(arguments: &[OsString]) -> bool {
+    let mut words = arguments.iter().skip(1);
+    while let Some(word) = words.next().and_then(|word| word.to_str()) {
+        let flag = word.split('=').next().unwrap_or(word);
+        match flag {
+            "--threads" | "--config" if flag == word => {
+                // The next word is the flag's value.
+                words.next();
+            }
+            "--threads" | "--config" | "--no-cache" => {}
+            "help" | "-h" | "--help" | "-V" | "--version" => return true,
+            _ => return CliCommand::has_subcommand(word),
         }
     }
-    arguments.insert(arguments.len().min(1), "browse".into());
-    arguments
+    false
 }

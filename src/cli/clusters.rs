@@ -2,149 +2,190 @@
 
 use std::io::Write;
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use super::args::{Scatter, Tree};
-use super::{Outcome, Session, watch};
-use crate::browse::{
-    Digest, Outline, Row, View, counted, format_date, format_time, grouped, inert_line,
-};
+use super::args::{ScatterArgs, TreeArgs};
+use super::invocation::{ExitStatus, Invocation};
+use crate::browse::{Digest, Outline, Row, Scatter, View};
+use crate::text::{counted, format_date, format_time, grouped, inert_line};
 
-const TERMS: usize = 10;
-const EXAMPLES: usize = 3;
-const SOURCES: usize = 4;
+// How much of a pane or a node the text shows. JSON has all of it.
+const PANE_TERMS: usize = 10;
+const PANE_EXAMPLES: usize = 3;
+const PANE_SOURCES: usize = 4;
+const NODE_TERMS: usize = 5;
 
-pub fn scatter(args: Scatter, session: &Session, out: &mut dyn Write) -> anyhow::Result<Outcome> {
-    let view = session.select(args.selection)?;
-    let scatter = watch::with_progress(&session.progress, || view.scatter(&session.progress))?;
-    let members = |pane: usize| args.members.then(|| scatter.rows(pane)).transpose();
-    if args.json {
-        let cluster = |(digest, pane)| Ok(cluster_json(&view, digest, members(pane)?));
-        let clusters =
-            scatter.panes.iter().zip(1..).map(cluster).collect::<anyhow::Result<Vec<Value>>>()?;
-        let note = scatter.note.as_deref().or(view.collection().caveat());
-        let mut report = json!({"documents": scatter.documents, "note": note});
-        report["clusters"] = clusters.into();
-        serde_json::to_writer(&mut *out, &report)?;
-        writeln!(out)?;
-        return Ok(Outcome::of(&view));
+/// Such as "garden › slugs: 42 of 1,204 documents".
+pub fn heading(view: &View) -> String {
+    let crumbs = inert_line(&view.crumbs().join(" › "));
+    let total = counted(view.collection().len(), "document");
+    if view.len() < view.collection().len() {
+        format!("{crumbs}: {} of {total}", grouped(view.len()))
+    } else {
+        format!("{crumbs}: {total}")
     }
-    let clusters = scatter.panes.iter().filter(|pane| !pane.wordless).count();
-    writeln!(out, "{}, {}", heading(&view), counted(clusters, "cluster"))?;
-    scatter.note.iter().try_for_each(|note| writeln!(out, "{}", inert_line(note)))?;
-    for (digest, pane) in scatter.panes.iter().zip(1..) {
-        let share = 100.0 * digest.size as f64 / scatter.documents as f64;
-        writeln!(
-            out,
-            "\n[{pane}] {}  {} ({share:.0}%)",
-            inert_line(&digest.label),
-            grouped(digest.size)
-        )?;
-        let terms = digest
-            .terms
-            .iter()
-            .take(TERMS)
-            .map(|term| term.text.as_str())
-            .collect::<Vec<_>>()
-            .join(" · ");
-        let examples =
-            digest.examples.iter().take(EXAMPLES).map(|example| match example.thread_size {
-                1 => format!("- {}", example.title),
-                size => format!("- {} ({size})", example.title),
-            });
-        let sources = digest
-            .sources
-            .iter()
-            .take(SOURCES)
-            .map(|(name, count)| format!("{name} {}", grouped(*count)));
-        let dates = digest
-            .dates
-            .map(|(first, last)| format!("{} to {}", format_date(first), format_date(last)));
-        let origin = sources.chain(dates).collect::<Vec<_>>().join(" · ");
-        let ids =
-            members(pane)?.map(|rows| ids(&view, rows)).into_iter().flatten().map(str::to_owned);
-        for line in [terms]
-            .into_iter()
-            .chain(examples)
-            .chain([origin])
-            .chain(ids)
-            .filter(|line| !line.is_empty())
-        {
-            writeln!(out, "    {}", inert_line(&line))?;
-        }
-    }
-    Ok(Outcome::of(&view))
 }
 
-pub fn heading(view: &View) -> String {
-    let total = view.collection().len();
-    let size =
-        if view.len() < total { format!("{} of ", grouped(view.len())) } else { String::new() };
-    format!("{}: {size}{}", inert_line(&view.crumbs().join(" › ")), counted(total, "document"))
+pub fn scatter(
+    args: ScatterArgs,
+    invocation: &Invocation,
+    out: &mut dyn Write,
+) -> anyhow::Result<ExitStatus> {
+    let view = invocation.view(args.scope)?;
+    let scatter = invocation.with_progress(|progress| view.scatter(progress))?;
+    if args.json {
+        serde_json::to_writer(&mut *out, &scatter_json(&view, &scatter, args.members)?)?;
+        writeln!(out)?;
+    } else {
+        write_scatter(&view, &scatter, args.members, out)?;
+    }
+    Ok(ExitStatus::of(&view))
+}
+
+fn write_scatter(
+    view: &View,
+    scatter: &Scatter,
+    with_members: bool,
+    out: &mut dyn Write,
+) -> anyhow::Result<()> {
+    let clusters = scatter.panes.iter().filter(|pane| !pane.wordless).count();
+    writeln!(out, "{}, {}", heading(view), counted(clusters, "cluster"))?;
+    if let Some(note) = &scatter.note {
+        writeln!(out, "{}", inert_line(note))?;
+    }
+    for (digest, pane) in scatter.panes.iter().zip(1..) {
+        let label = inert_line(&digest.label);
+        let share = 100.0 * digest.size as f64 / scatter.documents as f64;
+        writeln!(out, "\n[{pane}] {label}  {} ({share:.0}%)", grouped(digest.size))?;
+        let mut lines = digest_lines(digest);
+        if with_members {
+            lines.extend(ids(view, scatter.rows(pane)?).into_iter().map(str::to_owned));
+        }
+        for line in lines.iter().filter(|line| !line.is_empty()) {
+            writeln!(out, "    {}", inert_line(line))?;
+        }
+    }
+    Ok(())
+}
+
+/// A pane's terms, its examples, and its sources with its dates.
+fn digest_lines(digest: &Digest) -> Vec<String> {
+    let terms = digest.terms.iter().take(PANE_TERMS).map(|term| term.text.as_str());
+    let mut lines = vec![terms.collect::<Vec<_>>().join(" · ")];
+    for example in digest.examples.iter().take(PANE_EXAMPLES) {
+        lines.push(match example.thread_size {
+            1 => format!("- {}", example.title),
+            size => format!("- {} ({size})", example.title),
+        });
+    }
+    let mut origin = Vec::new();
+    for (name, count) in digest.sources.iter().take(PANE_SOURCES) {
+        origin.push(format!("{name} {}", grouped(*count)));
+    }
+    if let Some((first, last)) = digest.dates {
+        origin.push(format!("{} to {}", format_date(first), format_date(last)));
+    }
+    lines.push(origin.join(" · "));
+    lines
+}
+
+fn scatter_json(view: &View, scatter: &Scatter, with_members: bool) -> anyhow::Result<Value> {
+    let mut clusters = Vec::new();
+    for (digest, pane) in scatter.panes.iter().zip(1..) {
+        let mut cluster = digest_json(digest);
+        if with_members {
+            add_members(view, scatter.rows(pane)?, &mut cluster);
+        }
+        clusters.push(cluster);
+    }
+    let note = scatter.note.as_deref().or(view.collection().caveat());
+    let mut report = json!({"documents": scatter.documents, "note": note});
+    // Inside `json!`, the clusters would be copied.
+    report["clusters"] = clusters.into();
+    Ok(report)
+}
+
+fn digest_json(digest: &Digest) -> Value {
+    let mut terms = Vec::new();
+    if !digest.wordless {
+        terms.push(&digest.label);
+    }
+    terms.extend(digest.terms.iter().map(|term| &term.text));
+    let examples =
+        digest.examples.iter().map(|example| json!({"id": example.id, "title": example.title}));
+    json!({
+        "size": digest.size,
+        "label": digest.label,
+        "terms": terms,
+        "examples": Value::from_iter(examples),
+        "sources": Value::from_iter(digest.sources.iter().cloned()),
+        "authors": Value::from_iter(digest.authors.iter().cloned()),
+        "dates": digest.dates.map(|(first, last)| [format_time(first), format_time(last)]),
+        "wordless": digest.wordless,
+    })
+}
+
+/// Adds a cluster's ids and, if a mixture model made it, how sure the model is of each.
+fn add_members(view: &View, rows: &[Row], cluster: &mut Value) {
+    cluster["members"] = ids(view, rows).into();
+    let mut probabilities = Map::new();
+    let mut log_odds = Map::new();
+    for &row in rows {
+        let Some(membership) = view.membership(row) else { return };
+        let Some(own_probabilities) = membership.probabilities else { return };
+        let id = view.collection().id(row);
+        probabilities.insert(id.to_owned(), own_probabilities.into());
+        log_odds.insert(id.to_owned(), membership.log_odds.into());
+    }
+    if !probabilities.is_empty() {
+        cluster["probabilities"] = probabilities.into();
+        cluster["log_odds"] = log_odds.into();
+    }
 }
 
 fn ids<'a>(view: &'a View, rows: &[Row]) -> Vec<&'a str> {
     rows.iter().map(|&row| view.collection().id(row)).collect()
 }
 
-fn cluster_json(view: &View, digest: &Digest, members: Option<&[Row]>) -> Value {
-    let counts = |counts: &[(String, usize)]| Value::from_iter(counts.iter().cloned());
-    let label = (!digest.wordless).then_some(&digest.label);
-    let mut cluster = json!({
-        "size": digest.size,
-        "label": digest.label,
-        "terms": label.into_iter().chain(digest.terms.iter().map(|term| &term.text)).collect::<Vec<_>>(),
-        "examples": Value::from_iter(digest.examples.iter().map(|example| json!({"id": example.id, "title": example.title}))),
-        "sources": counts(&digest.sources),
-        "authors": counts(&digest.authors),
-        "dates": digest.dates.map(|(first, last)| [first, last].map(format_time)),
-        "wordless": digest.wordless,
-    });
-    if let Some(rows) = members {
-        cluster["members"] = ids(view, rows).into();
-        if rows.first().and_then(|&row| view.membership(row)?.probabilities).is_some() {
-            let soft = rows
-                .iter()
-                .filter_map(|&row| Some((view.collection().id(row), view.membership(row)?)));
-            let (probabilities, log_odds): (Vec<_>, Vec<_>) =
-                soft.map(|(id, soft)| ((id, soft.probabilities), (id, soft.log_odds))).unzip();
-            (cluster["probabilities"], cluster["log_odds"]) =
-                (Value::from_iter(probabilities), Value::from_iter(log_odds));
+pub fn tree(
+    args: TreeArgs,
+    invocation: &Invocation,
+    out: &mut dyn Write,
+) -> anyhow::Result<ExitStatus> {
+    let view = invocation.view(args.scope)?;
+    let outline = invocation.with_progress(|progress| view.tree(args.direction, progress))?;
+    if args.json {
+        let mut report = json!({"documents": view.len(), "note": outline.note, "tree": null});
+        if !outline.nodes.is_empty() {
+            report["tree"] = node_json(&view, &outline, 0, args.members);
         }
+        writeln!(out, "{report}")?;
+    } else {
+        write_tree(&view, &outline, out)?;
     }
-    cluster
+    Ok(ExitStatus::of(&view))
 }
 
-pub fn tree(args: Tree, session: &Session, out: &mut dyn Write) -> anyhow::Result<Outcome> {
-    let view = session.select(args.selection)?;
-    let outline =
-        watch::with_progress(&session.progress, || view.tree(args.direction, &session.progress))?;
-    if args.json {
-        let root = (!outline.nodes.is_empty()).then(|| node_json(&view, &outline, 0, args.members));
-        writeln!(out, "{}", json!({"documents": view.len(), "note": outline.note, "tree": root}))?;
-        return Ok(Outcome::of(&view));
+fn write_tree(view: &View, outline: &Outline, out: &mut dyn Write) -> anyhow::Result<()> {
+    writeln!(out, "{}", heading(view))?;
+    if let Some(note) = &outline.note {
+        writeln!(out, "{}", inert_line(note))?;
     }
-    writeln!(out, "{}", heading(&view))?;
-    outline.note.iter().try_for_each(|note| writeln!(out, "{}", inert_line(note)))?;
     for (node, number) in outline.nodes.iter().zip(1..) {
-        let line = format!(
-            "[{number}] {}  {}  {}",
-            node.label,
-            grouped(node.size),
-            node.terms[..node.terms.len().min(5)].join(" · ")
-        );
+        let terms = node.terms[..node.terms.len().min(NODE_TERMS)].join(" · ");
+        let line = format!("[{number}] {}  {}  {terms}", node.label, grouped(node.size));
         writeln!(out, "{}{}", "  ".repeat(node.depth), inert_line(line.trim_end()))?;
     }
-    Ok(Outcome::of(&view))
+    Ok(())
 }
 
-fn node_json(view: &View, outline: &Outline, at: usize, members: bool) -> Value {
-    let node = &outline.nodes[at];
+fn node_json(view: &View, outline: &Outline, index: usize, with_members: bool) -> Value {
+    let node = &outline.nodes[index];
     let mut value =
-        json!({"node": at + 1, "size": node.size, "label": node.label, "terms": node.terms});
+        json!({"node": index + 1, "size": node.size, "label": node.label, "terms": node.terms});
     value["children"] =
-        node.children.iter().map(|&child| node_json(view, outline, child, members)).collect();
-    if members && node.children.is_empty() {
+        node.children.iter().map(|&child| node_json(view, outline, child, with_members)).collect();
+    if with_members && node.children.is_empty() {
         value["members"] = ids(view, outline.rows(node)).into();
     }
     value

@@ -1,201 +1,137 @@
-//! `search`, `similar`, `show` and `export`.
+//! `show` and `export`.
 
-use std::io::{IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
-use clap::ValueEnum;
-use serde::Serialize;
+use anyhow::anyhow;
 
-use super::args::{Export, Hits, Search, Selection, Show, Similar};
-use super::{Outcome, Session, apply, warn, watch};
-use crate::browse::{
-    AlreadyExists, Collection, Destination, ExportRequest, Format, Hit, Like, Record, Step, View,
-    counted, format_date, format_time, grouped, inert, inert_line,
-};
+use super::args::{ExportArgs, ShowArgs};
+use super::invocation::{ExitStatus, Invocation};
+use super::messages::warn;
+use super::scope::command_line;
+use crate::browse::Record;
+use crate::choice::Choice;
+use crate::export::{self, AlreadyExists, Destination, ExportOptions, Format, RecordJson};
+use crate::text::{counted, format_time, inert, inert_line};
 
-impl Hits {
-    fn count(&self) -> usize {
-        if self.limit == 0 { usize::MAX } else { self.limit }
-    }
-}
-
-pub fn search(args: Search, session: &Session, out: &mut dyn Write) -> anyhow::Result<Outcome> {
-    let scope = session.select(Selection {
-        sources: vec![args.source],
-        plan: args.plan,
-        opening: args.opening,
-    })?;
-    let step = Step::Query { query: args.query.clone(), anywhere: false, via: args.hits.via };
-    let view = apply(&scope, step, &session.progress)?;
-    let hits = view.best(args.hits.count());
-    print_hits(&view, &hits, args.hits.json, |_| Vec::new(), out)?;
-    if !args.hits.json && hits.len() < view.len() {
-        out.flush()?;
-        warn(format_args!(
-            "{} of {} shown; -n 0 shows all",
-            grouped(hits.len()),
-            counted(view.len(), "hit")
-        ));
-    }
-    if hits.is_empty() {
-        let step = Step::Query {
-            query: format!("footer:({})", args.query),
-            anywhere: false,
-            via: Default::default(),
-        };
-        if scope.apply(step, &session.progress).is_ok_and(|footers| !footers.is_empty()) {
-            warn(format_args!("footers hold this, but only `footer:` searches them"));
-        }
-    }
-    Ok(Outcome::of(&view))
-}
-
-pub fn similar(args: Similar, session: &Session, out: &mut dyn Write) -> anyhow::Result<Outcome> {
-    let view = session.select(args.selection)?;
-    let like = Like { ids: args.id, unwanted: args.not, panes: Vec::new(), text: args.text };
-    let alike = view.similar(&like, args.hits.via, args.hits.count(), &session.progress)?;
-    print_hits(&view, &alike.hits, args.hits.json, |hit| alike.shared_terms(hit.row), out)?;
-    Ok(if alike.hits.is_empty() { Outcome::NothingMatched } else { Outcome::Done })
-}
-
-fn print_hits(
-    view: &View,
-    hits: &[Hit],
-    json: bool,
-    shared: impl Fn(&Hit) -> Vec<String>,
+pub fn show(
+    args: ShowArgs,
+    invocation: &Invocation,
     out: &mut dyn Write,
-) -> anyhow::Result<()> {
-    #[derive(Serialize)]
-    struct Line {
-        #[serde(flatten)]
-        record: Record,
-        score: f32,
-        #[serde(skip_serializing_if = "Vec::is_empty")]
-        shared: Vec<String>,
-    }
-    for hit in hits {
-        if json {
-            let line = Line {
-                record: view.collection().record(hit.row, false)?,
-                score: hit.score,
-                shared: shared(hit),
-            };
-            serde_json::to_writer(&mut *out, &line)?;
-            writeln!(out)?;
-            continue;
-        }
-        let summary = view.collection().summary(hit.row);
-        let author = summary
-            .author
-            .as_deref()
-            .map(|author| format!("({})", author.split(" <").next().unwrap_or(author)));
-        let shared = Some(shared(hit))
-            .filter(|terms| !terms.is_empty())
-            .map(|terms| format!("[{}]", terms.join(", ")));
-        let parts =
-            [Some(summary.id), summary.date.map(format_date), Some(summary.title), author, shared];
-        writeln!(
-            out,
-            "{}",
-            inert_line(&parts.into_iter().flatten().collect::<Vec<_>>().join("  "))
-        )?;
-    }
-    Ok(())
-}
-
-pub fn show(args: Show, session: &Session, out: &mut dyn Write) -> anyhow::Result<Outcome> {
-    let collection: Collection =
-        session.open(&args.opening.request(args.sources, &session.general))?;
+) -> anyhow::Result<ExitStatus> {
+    let request = invocation.request(args.source.sources, args.source.opening);
+    let collection = invocation.open(&request)?;
     let row = collection.find(&args.id)?;
-    let record = collection.record(row, true)?;
     if args.raw {
-        Screened::new(out).write_all(&collection.original(row)?)?;
+        TerminalSafe::new(out).write_all(&collection.original(row)?)?;
     } else if args.json {
-        writeln!(out, "{}", serde_json::to_string(&record)?)?;
+        let record = collection.record(row)?;
+        writeln!(out, "{}", serde_json::to_string(&RecordJson::new(&record))?)?;
     } else {
-        let Record { id, thread, sources, path, document, .. } = record;
-        let headers = [
-            ("Title", document.title),
-            ("Author", document.author),
-            ("Date", document.date.map(format_time)),
-            ("Source", Some(sources.join(", "))),
-            ("Path", path),
-            ("Id", Some(id)),
-            ("Thread", thread),
-        ];
-        let headers =
-            headers.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
-        let attachments =
-            document.attachments.into_iter().map(|name| ("Attachment".to_owned(), name));
-        for (name, value) in headers.chain(document.fields).chain(attachments) {
-            writeln!(out, "{}: {}", inert_line(&name), inert_line(&value))?;
-        }
-        writeln!(out, "\n{}", inert(document.text.trim_end()))?;
+        write_document(collection.record(row)?, out)?;
     }
-    Ok(Outcome::Done)
+    Ok(ExitStatus::Done)
 }
 
-pub fn export(args: Export, session: &Session, out: &mut dyn Write) -> anyhow::Result<Outcome> {
-    let view = session.select(args.selection)?;
-    let path = args.output.filter(|path| path != Path::new("-"));
-    let by_ending = || Format::from_str(path.as_ref()?.extension()?.to_str()?, true).ok();
-    let request = ExportRequest {
-        format: args.format.or_else(by_ending).unwrap_or_default(),
-        vectors: args.vectors,
-    };
-    if view.is_empty() {
-        return Ok(Outcome::NothingMatched);
+fn write_document(record: Record, out: &mut dyn Write) -> io::Result<()> {
+    let Record { id, thread, sources, path, document, .. } = record;
+    let mut write_header =
+        |name: &str, value: &str| writeln!(out, "{}: {}", inert_line(name), inert_line(value));
+    let headers = [
+        ("Title", document.title),
+        ("Author", document.author),
+        ("Date", document.date.map(format_time)),
+        ("Source", Some(sources.join(", "))),
+        ("Path", path),
+        ("Id", Some(id)),
+        ("Thread", thread),
+    ];
+    for (name, value) in headers {
+        if let Some(value) = value {
+            write_header(name, &value)?;
+        }
     }
-    let exported = match path.clone() {
-        Some(path) => watch::with_progress(&session.progress, || {
-            view.export(
-                &request,
-                Destination::Path { path, overwrite: args.force },
-                &session.progress,
-            )
+    for (name, value) in &document.fields {
+        write_header(name, value)?;
+    }
+    for name in &document.attachments {
+        write_header("Attachment", name)?;
+    }
+    writeln!(out, "\n{}", inert(document.text.trim_end()))
+}
+
+pub fn export(
+    args: ExportArgs,
+    invocation: &Invocation,
+    out: &mut dyn Write,
+) -> anyhow::Result<ExitStatus> {
+    let view = invocation.view(args.scope)?;
+    if view.is_empty() {
+        return Ok(ExitStatus::NothingMatched);
+    }
+    let path = args.output.filter(|path| path != Path::new("-"));
+    let implied_format = path.as_deref().and_then(format_of_path);
+    let options = ExportOptions {
+        format: args.format.or(implied_format).unwrap_or_default(),
+        vectors: args.vectors,
+        print_command: command_line,
+    };
+    let result = match path.clone() {
+        Some(path) => invocation.with_progress(|progress| {
+            let destination = Destination::Path { path, overwrite: args.force };
+            export::export(&view, &options, destination, progress)
         }),
         None => {
-            view.export(&request, Destination::Writer(&mut Screened::new(out)), &session.progress)
+            let destination = Destination::Writer(&mut TerminalSafe::new(out));
+            export::export(&view, &options, destination, &invocation.progress)
         }
     };
-    let exported = exported.map_err(|error| match error.downcast_ref::<AlreadyExists>() {
-        Some(taken) => anyhow::anyhow!("{taken}; choose another path, or allow it with --force"),
+    let exported = result.map_err(|error| match error.downcast_ref::<AlreadyExists>() {
+        Some(exists) => anyhow!("{exists}; choose another path, or allow it with --force"),
         None => error,
     })?;
-    exported.problems.iter().for_each(|problem| warn(format_args!("{problem}")));
-    if let Some(path) = path {
-        warn(format_args!(
-            "exported {} to {}",
-            counted(exported.documents, "document"),
-            path.display()
-        ));
+    for problem in &exported.problems {
+        warn(problem);
     }
-    Ok(Outcome::Done)
+    if let Some(path) = path {
+        let documents = counted(exported.documents, "document");
+        warn(&format!("exported {documents} to {}", path.display()));
+    }
+    Ok(ExitStatus::Done)
+}
+
+/// The format whose usual extension or name a path ends in.
+fn format_of_path(path: &Path) -> Option<Format> {
+    let extension = path.extension()?;
+    Format::ALL.iter().copied().find(|format| {
+        extension.eq_ignore_ascii_case(format.extension())
+            || extension.eq_ignore_ascii_case(format.name())
+    })
 }
 
 /// Standard output for original bytes, which a terminal gets only in inert form.
-struct Screened<'a> {
+struct TerminalSafe<'a> {
     out: &'a mut dyn Write,
     is_terminal: bool,
 }
 
-impl<'a> Screened<'a> {
+impl<'a> TerminalSafe<'a> {
     fn new(out: &'a mut dyn Write) -> Self {
-        Self { out, is_terminal: std::io::stdout().is_terminal() }
+        Self { out, is_terminal: io::stdout().is_terminal() }
     }
 }
 
-impl Write for Screened<'_> {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+impl Write for TerminalSafe<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if !self.is_terminal {
             return self.out.write(bytes);
         }
-        self.out
-            .write_all(inert(&String::from_utf8_lossy(bytes).replace("\r\n", "\n")).as_bytes())
-            .map(|()| bytes.len())
+        let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n");
+        self.out.write_all(inert(&text).as_bytes())?;
+        Ok(bytes.len())
     }
 
-    fn flush(&mut self) -> std::io::Result<()> {
+    fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
     }
 }

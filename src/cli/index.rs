@@ -1,103 +1,117 @@
 //! `index` and `cache`.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::PathBuf;
 
 use anyhow::ensure;
 use serde_json::json;
 
-use super::args::{CacheAction, Index};
-use super::{Outcome, Session, warn_of_skipped, watch};
-use crate::browse::{Cached, Collection, Report, Request, counted, grouped, inert_line};
+use super::args::{CacheAction, IndexArgs};
+use super::invocation::{ExitStatus, Invocation};
+use super::messages::warn_of_skipped;
+use crate::browse::IndexingReport;
+use crate::library::{self, CachedIndex};
+use crate::text::{counted, grouped, inert_line};
 
-pub fn index(args: Index, session: &Session, out: &mut dyn Write) -> anyhow::Result<Outcome> {
-    let request =
-        Request { rebuild: args.rebuild, ..args.opening.request(args.sources, &session.general) };
-    let collection = watch::with_progress(&session.progress, || {
-        Collection::update(&request, &session.progress)
-    })?;
-    let Report { documents, added, removed, duplicates, skipped, notes } = collection.report();
+/// How many of an index's sources the list of the cache names.
+const SOURCES_LISTED: usize = 3;
+
+pub fn index(
+    args: IndexArgs,
+    invocation: &Invocation,
+    out: &mut dyn Write,
+) -> anyhow::Result<ExitStatus> {
+    let mut request = invocation.request(args.source.sources, args.source.opening);
+    request.rebuild = args.rebuild;
+    let collection = invocation.with_progress(|progress| library::update(&request, progress))?;
+    let IndexingReport { documents, added, removed, duplicates, skipped, notes } =
+        collection.report();
     if args.json {
         let report = json!({
-            "documents": documents, "added": added, "removed": removed, "duplicates": duplicates, "skipped": skipped, "notes": notes,
+            "documents": documents,
+            "added": added,
+            "removed": removed,
+            "duplicates": duplicates,
+            "skipped": skipped,
+            "notes": notes,
         });
         writeln!(out, "{report}")?;
-        return Ok(Outcome::Done);
+        return Ok(ExitStatus::Done);
     }
-    notes.iter().try_for_each(|note| writeln!(out, "{}", inert_line(note)))?;
+    for note in notes {
+        writeln!(out, "{}", inert_line(note))?;
+    }
     warn_of_skipped(skipped, usize::MAX);
-    let counts = [
-        (added, "added"),
-        (removed, "removed"),
-        (duplicates, "repeats merged"),
-        (&skipped.len(), "skipped"),
-    ];
-    let counts = counts.map(|(&count, what)| format!("{} {what}", grouped(count)));
     writeln!(
         out,
-        "{}: {} ({})",
+        "{}: {} ({} added, {} removed, {} repeats merged, {} skipped)",
         inert_line(collection.name()),
         counted(*documents, "document"),
-        counts.join(", ")
+        grouped(*added),
+        grouped(*removed),
+        grouped(*duplicates),
+        grouped(skipped.len()),
     )?;
-    Ok(Outcome::Done)
+    Ok(ExitStatus::Done)
 }
 
 pub fn cache(
     action: Option<CacheAction>,
-    session: &Session,
+    invocation: &Invocation,
     out: &mut dyn Write,
-) -> anyhow::Result<Outcome> {
-    let all = Cached::list()?;
-    let name = |cached: &Cached| {
-        cached.folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
-    };
-    let goes_by = |cached: &Cached, given: &Path| {
-        let path = given.canonicalize().or_else(|_| std::path::absolute(given)).unwrap_or_default();
-        given == Path::new(&name(cached)) || path == cached.folder || cached.sources.contains(&path)
-    };
-    let doomed: Vec<&Cached> = match action.unwrap_or(CacheAction::List) {
-        CacheAction::Clear => all.iter().collect(),
+) -> anyhow::Result<ExitStatus> {
+    let mut indexes = CachedIndex::list()?;
+    match action.unwrap_or(CacheAction::List) {
+        CacheAction::List => list(&indexes, out)?,
+        CacheAction::Clear => remove(&indexes, invocation, out)?,
         CacheAction::Remove { names } => {
-            for given in &names {
+            for name in &names {
                 ensure!(
-                    all.iter().any(|cached| goes_by(cached, given)),
+                    indexes.iter().any(|index| index.matches(name)),
                     "no cached index goes by {}; `buckshot cache` lists them",
-                    given.display()
+                    name.display()
                 );
             }
-            all.iter().filter(|cached| names.iter().any(|given| goes_by(cached, given))).collect()
+            indexes.retain(|index| names.iter().any(|name| index.matches(name)));
+            remove(&indexes, invocation, out)?;
         }
-        CacheAction::List => {
-            for cached in &all {
-                let (documents, megabytes) =
-                    (counted(cached.documents, "document"), cached.bytes as f64 / 1e6);
-                writeln!(
-                    out,
-                    "{}  {documents}, {megabytes:.1} MB\n    {}",
-                    inert_line(&name(cached)),
-                    sources(&cached.sources)
-                )?;
-            }
-            if all.is_empty() {
-                writeln!(out, "no cached indexes")?;
-            }
-            Vec::new()
-        }
-    };
-    for cached in doomed {
-        watch::with_progress(&session.progress, || cached.remove(&session.progress))?;
-        writeln!(out, "removed {}", inert_line(&name(cached)))?;
     }
-    Ok(Outcome::Done)
+    Ok(ExitStatus::Done)
 }
 
-fn sources(paths: &[PathBuf]) -> String {
-    let named: Vec<_> =
-        paths.iter().take(3).map(|path| inert_line(&path.to_string_lossy())).collect();
-    match paths.len() - named.len() {
-        _ if paths.is_empty() => "(unfinished or damaged)".to_owned(),
-        0 => named.join(", "),
-        more => format!("{} and {more} more", named.join(", ")),
+fn list(indexes: &[CachedIndex], out: &mut dyn Write) -> io::Result<()> {
+    if indexes.is_empty() {
+        writeln!(out, "no cached indexes")?;
     }
+    for index in indexes {
+        let documents = counted(index.documents, "document");
+        let megabytes = index.bytes as f64 / 1e6;
+        writeln!(out, "{}  {documents}, {megabytes:.1} MB", inert_line(&index.name()))?;
+        writeln!(out, "    {}", inert_line(&describe_sources(&index.sources)))?;
+    }
+    Ok(())
+}
+
+fn describe_sources(sources: &[PathBuf]) -> String {
+    if sources.is_empty() {
+        return "(unfinished or damaged)".to_owned();
+    }
+    let listed: Vec<_> =
+        sources.iter().take(SOURCES_LISTED).map(|source| source.to_string_lossy()).collect();
+    match sources.len() - listed.len() {
+        0 => listed.join(", "),
+        more => format!("{} and {more} more", listed.join(", ")),
+    }
+}
+
+fn remove(
+    indexes: &[CachedIndex],
+    invocation: &Invocation,
+    out: &mut dyn Write,
+) -> anyhow::Result<()> {
+    for index in indexes {
+        invocation.with_progress(|progress| index.remove(progress))?;
+        writeln!(out, "removed {}", inert_line(&index.name()))?;
+    }
+    Ok(())
 }

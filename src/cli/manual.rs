@@ -1,49 +1,68 @@
-//! The manual page, made from the same definitions as `--help`.
+//! The manual page and the completion scripts, made from the same definitions as `--help`.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
-use clap::CommandFactory;
+use clap::{Command, CommandFactory, Id};
+use clap_complete::Shell;
 use clap_mangen::Man;
 
 use super::args::Cli;
 
-/// One page, with a section for each command. Flags that commands share are described once.
-pub fn write(out: &mut dyn Write) -> io::Result<()> {
+const SYNOPSIS: &str = r".SH SYNOPSIS
+\fBbuckshot\fR [\fISOURCE\fR]...
+.br
+\fBbuckshot\fR \fICOMMAND\fR [\fIARGS\fR]...";
+const EXIT_STATUS: &str = r#".SH "EXIT STATUS"
+0 done, 1 nothing matched, 2 error, 130 interrupted."#;
+
+pub fn write_completions(shell: Shell, out: &mut dyn Write) -> io::Result<()> {
+    // The generator panics on a closed pipe, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "buckshot", &mut script);
+    out.write_all(&script)
+}
+
+/// Writes one page, with a section for each command.
+pub fn write_page(out: &mut dyn Write) -> io::Result<()> {
     let mut command = Cli::command().disable_help_subcommand(true);
     command.build();
     let page = Man::new(command.clone());
     page.render_title(out)?;
     page.render_name_section(out)?;
-    writeln!(
-        out,
-        ".SH SYNOPSIS\n\\fBbuckshot\\fR [\\fISOURCE\\fR]...\n.br\n\\fBbuckshot\\fR \\fICOMMAND\\fR [\\fIARGS\\fR]..."
-    )?;
+    writeln!(out, "{SYNOPSIS}")?;
     let mut examples = Vec::new();
     page.render_extra_section(&mut examples)?;
     write!(out, "{}", String::from_utf8_lossy(&examples).replace(".SH EXTRA", ".SH DESCRIPTION"))?;
     page.render_options_section(out)?;
-    let mut described = std::collections::HashSet::new();
+    let mut described = HashSet::new();
     for subcommand in command.get_subcommands() {
-        let own = subcommand.clone().mut_args(|argument| {
-            let is_repeat = argument.get_help_heading().is_some()
-                && !described.insert(argument.get_id().clone());
-            let is_hidden = is_repeat || argument.is_global_set() || argument.get_id() == "help";
-            argument.hide(is_hidden)
-        });
-        let (page, mut text) =
-            (Man::new(own.bin_name(format!("buckshot {}", subcommand.get_name()))), Vec::new());
-        page.render_description_section(&mut text)?;
-        page.render_options_section(&mut text)?;
-        page.render_extra_section(&mut text)?;
-        let text = String::from_utf8_lossy(&text)
-            .replace(".SH DESCRIPTION\n", "")
-            .replace(".SH EXTRA\n", ".PP\n");
-        writeln!(
-            out,
-            ".SH \"BUCKSHOT {}\"\n{}",
-            subcommand.get_name().to_uppercase(),
-            text.replace(".SH ", ".SS ")
-        )?;
+        write_section(without_repeats(subcommand, &mut described), out)?;
     }
-    writeln!(out, ".SH \"EXIT STATUS\"\n0 done, 1 nothing matched, 2 error, 130 interrupted.")
+    writeln!(out, "{EXIT_STATUS}")
+}
+
+/// Hides the flags that the page has already described. Those that commands share have a heading.
+fn without_repeats(subcommand: &Command, described: &mut HashSet<Id>) -> Command {
+    subcommand.clone().mut_args(|argument| {
+        let is_shared = argument.get_help_heading().is_some();
+        let is_repeat = is_shared && !described.insert(argument.get_id().clone());
+        let is_general = argument.is_global_set() || argument.get_id() == "help";
+        argument.hide(is_repeat || is_general)
+    })
+}
+
+/// Writes a command's own page as one section of ours.
+fn write_section(subcommand: Command, out: &mut dyn Write) -> io::Result<()> {
+    let name = subcommand.get_name().to_owned();
+    let page = Man::new(subcommand.bin_name(format!("buckshot {name}")));
+    let mut text = Vec::new();
+    page.render_description_section(&mut text)?;
+    page.render_options_section(&mut text)?;
+    page.render_extra_section(&mut text)?;
+    let text = String::from_utf8_lossy(&text)
+        .replace(".SH DESCRIPTION\n", "")
+        .replace(".SH EXTRA\n", ".PP\n")
+        .replace(".SH ", ".SS ");
+    writeln!(out, ".SH \"BUCKSHOT {}\"\n{text}", name.to_uppercase())
 }

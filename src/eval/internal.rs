@@ -5,7 +5,7 @@ use crate::progress::{Cancelled, Progress};
 
 /// Measures from the documents' similarities alone. Higher is better for all three.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Internal {
+pub struct InternalMeasures {
     /// A document's mean similarity to the others of its cluster, averaged over the documents.
     pub cohesion: f64,
     /// Its mean distance, one less the similarity, from the documents of other clusters.
@@ -16,7 +16,7 @@ pub struct Internal {
     pub sample: Option<usize>,
 }
 
-impl Internal {
+impl InternalMeasures {
     pub fn new(
         input: &Input,
         partition: &Partition,
@@ -71,7 +71,7 @@ mod tests {
 
     fn measure(input: &Input, assignment: Vec<u32>) -> [f64; 3] {
         let partition = Partition { clusters: 2, assignment, ..Partition::default() };
-        let internal = Internal::new(input, &partition, &Progress::default()).unwrap();
+        let internal = InternalMeasures::new(input, &partition, &Progress::default()).unwrap();
         assert_eq!(internal.sample, None);
         [internal.cohesion, internal.separation, internal.silhouette]
             .map(|x| (x * 1e4).round() / 1e4)

@@ -1,8 +1,12 @@
-//! Measures of clusterings and of rankings. Knows nothing of the index or the screen.
+//! Measuring how well a view is clustered and searched. Knows nothing of how the results are shown.
 
 mod agreement;
+mod classes;
+mod clustering;
 mod internal;
-pub mod retrieval;
+mod retrieval;
 
 pub use agreement::Agreement;
-pub use internal::Internal;
+pub use classes::Classes;
+pub use clustering::{Evaluation, Measures, evaluate_against_classes, evaluate_clusters};
+pub use retrieval::{Histogram, Hypothesis, Ranking, Retrieval, evaluate_retrieval};

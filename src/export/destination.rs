@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 
 /// The export's path is taken.
 #[derive(Debug, thiserror::Error)]
@@ -25,44 +25,63 @@ pub enum Destination<'a> {
 }
 
 impl Destination<'_> {
-    pub(crate) fn write(
+    /// Lets `contents` write to the destination, and returns what that returns.
+    pub(super) fn write<T>(
         self,
-        contents: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
-    ) -> anyhow::Result<()> {
-        let buffered = |out: &mut dyn Write| {
-            let mut out = BufWriter::with_capacity(1 << 16, out);
-            contents(&mut out)?;
-            anyhow::Ok(out.flush()?)
-        };
-        let (path, overwrite) = match self {
-            Self::Writer(out) => return buffered(out),
-            Self::Path { path, overwrite } => (path.canonicalize().unwrap_or(path), overwrite),
-        };
-        let unwritable = || format!("cannot write {}", path.display());
-        match path.metadata() {
-            // A device or a named pipe has nothing to lose, and must stay what it is.
-            Ok(taken) if !taken.is_file() => {
-                return buffered(
-                    &mut File::options().write(true).open(&path).with_context(unwritable)?,
-                );
+        contents: impl FnOnce(&mut dyn Write) -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
+        match self {
+            Self::Writer(out) => write_buffered(out, contents),
+            Self::Path { path, overwrite } => {
+                // A link is followed, so that the file it leads to is replaced and the link stays.
+                let path = path.canonicalize().unwrap_or(path);
+                write_file(&path, overwrite, contents)
             }
-            Ok(_) if !overwrite => return Err(AlreadyExists(path).into()),
-            _ => {}
         }
-        let folder =
-            path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        let mut draft = tempfile::Builder::new()
-            .prefix(".buckshot-")
-            .tempfile_in(folder)
-            .map_err(|error| io::Error::from(error.kind()))
-            .with_context(unwritable)?;
-        buffered(draft.as_file_mut())?;
-        let placed = if overwrite { draft.persist(&path) } else { draft.persist_noclobber(&path) };
-        match placed.map_err(|failure| failure.error) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                Err(AlreadyExists(path).into())
-            }
-            placed => placed.map(drop).with_context(unwritable),
+    }
+}
+
+fn write_buffered<T>(
+    out: &mut dyn Write,
+    contents: impl FnOnce(&mut dyn Write) -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    let result = contents(&mut out)?;
+    out.flush()?;
+    Ok(result)
+}
+
+fn write_file<T>(
+    path: &Path,
+    overwrite: bool,
+    contents: impl FnOnce(&mut dyn Write) -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    let cannot_write = || format!("cannot write {}", path.display());
+    if let Ok(existing) = path.metadata() {
+        // A device or a named pipe has nothing to lose, and must stay what it is.
+        if !existing.is_file() {
+            let mut device = File::options().write(true).open(path).with_context(cannot_write)?;
+            return write_buffered(&mut device, contents);
         }
+        ensure!(overwrite, AlreadyExists(path.to_owned()));
+    }
+    let folder = match path.parent() {
+        Some(folder) if folder != Path::new("") => folder,
+        _ => Path::new("."),
+    };
+    // Only the kind of error is kept, as the draft's random name would mean nothing to the user.
+    let mut draft = tempfile::Builder::new()
+        .prefix(".buckshot-")
+        .tempfile_in(folder)
+        .map_err(|error| io::Error::from(error.kind()))
+        .with_context(cannot_write)?;
+    let result = write_buffered(draft.as_file_mut(), contents)?;
+    let renamed = if overwrite { draft.persist(path) } else { draft.persist_noclobber(path) };
+    match renamed.map_err(|failure| failure.error) {
+        Ok(_) => Ok(result),
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+            Err(AlreadyExists(path.to_owned()).into())
+        }
+        Err(error) => Err(error).with_context(cannot_write),
     }
 }

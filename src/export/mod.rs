@@ -1,34 +1,43 @@
-//! Writers for documents and reports. Whatever a document says stays text in each of them.
+//! Writing a view's documents, or a report of its clusters. Whatever a document says stays text in
+//! each format.
 
+mod csv;
 mod destination;
+mod json;
 mod mail;
-mod record;
+mod message;
+mod records;
 mod report;
-mod table;
+
+use anyhow::{bail, ensure};
 
 pub use destination::{AlreadyExists, Destination};
-pub use mail::{Maildir, message_from, write_to_mbox};
-pub use record::Record;
-pub use report::{Report, Section};
-pub use table::Table;
+pub(crate) use json::RecordJson;
+use report::Report;
 
-/// What documents can be exported as.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    /// JSON Lines, a document a line
-    #[default]
-    Jsonl,
-    /// A table for spreadsheets
-    Csv,
-    /// The original messages in one file
-    Mbox,
-    /// The original messages, a file each
-    Maildir,
-    /// A report of the clusters
-    #[value(alias = "md")]
-    Markdown,
-    /// The same as one self-contained page
-    Html,
+use crate::browse::{CommandPrinter, TermWeights, View};
+use crate::choice::choice;
+use crate::progress::Progress;
+
+choice! {
+    /// What documents can be exported as.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[derive(clap::ValueEnum)] // SHIM
+    pub enum Format {
+        /// JSON Lines, a document a line
+        #[default]
+        Jsonl = "jsonl",
+        /// A table for spreadsheets
+        Csv = "csv",
+        /// The original messages in one file
+        Mbox = "mbox",
+        /// The original messages, a file each
+        Maildir = "maildir",
+        /// A report of the clusters
+        Markdown = "markdown",
+        /// The same as one self-contained page
+        Html = "html",
+    }
 }
 
 impl Format {
@@ -43,4 +52,71 @@ impl Format {
             Self::Html => "html",
         }
     }
+}
+
+/// What to export a view as.
+#[derive(Clone, Copy, Debug)]
+pub struct ExportOptions {
+    /// The format.
+    pub format: Format,
+    /// Add each document's vector to JSON Lines.
+    pub vectors: bool,
+    /// Gives the command that a report names as its origin.
+    pub print_command: CommandPrinter,
+}
+
+#[doc(hidden)]
+pub struct ExportRequest {
+    // SHIM
+    pub format: Format,
+    pub vectors: bool,
+}
+
+/// What an export wrote.
+#[derive(Clone, Debug, Default)]
+pub struct Exported {
+    /// How many documents.
+    pub documents: usize,
+    /// Sources that have changed or gone, whose messages were written from the index instead.
+    pub problems: Vec<String>,
+}
+
+/// Exports the whole of a view, in the order in which the sources have it.
+pub fn export(
+    view: &View,
+    options: &ExportOptions,
+    destination: Destination,
+    progress: &Progress,
+) -> anyhow::Result<Exported> {
+    if options.vectors {
+        ensure!(options.format == Format::Jsonl, "vectors can be exported as jsonl only");
+    }
+    if let Destination::Path { path, overwrite: true } = &destination
+        && view.collection().is_source(path)
+    {
+        bail!("{} is a source of this collection, and is never written to", path.display());
+    }
+    progress.begin("exporting", view.len() as u64);
+    let report = || Report::new(view, options.print_command, progress);
+    let mut problems = Vec::new();
+    match options.format {
+        Format::Jsonl => {
+            let weights =
+                if options.vectors { Some(TermWeights::new(view, progress)?) } else { None };
+            destination.write(|out| json::write_lines(view, weights.as_ref(), out, progress))?;
+        }
+        Format::Csv => destination.write(|out| csv::write(view, out, progress))?,
+        Format::Mbox => {
+            problems = destination.write(|out| mail::write_mbox(view, out, progress))?
+        }
+        Format::Maildir => {
+            let Destination::Path { path, overwrite } = destination else {
+                bail!("a Maildir is a folder, so it needs a path");
+            };
+            problems = mail::write_maildir(view, &path, overwrite, progress)?;
+        }
+        Format::Markdown => destination.write(|out| Ok(report()?.write_markdown(out)?))?,
+        Format::Html => destination.write(|out| Ok(report()?.write_html(out)?))?,
+    }
+    Ok(Exported { documents: view.len(), problems })
 }

@@ -24,7 +24,7 @@ pub use columns::{
 };
 #[allow(unused_imports)] // SHIM
 pub use folder::{Claim as WriteLock, create_private as create_private_folder};
-pub use folder::{Claim, create_private, is_index};
+pub use folder::{Claim, is_index};
 use folder::{META, Snapshot};
 pub use manifest::About;
 use manifest::{FORMAT, Manifest};

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::choice::choice;
+
 /// How sources are read. The defaults work everything out from the files themselves.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
 #[serde(default)]
@@ -57,16 +59,19 @@ pub struct Options {
     pub date_order: Option<DateOrder>,
 }
 
-/// The order of the parts of a date that is written in numbers alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum DateOrder {
-    /// Day, month, year
-    Dmy,
-    /// Month, day, year
-    Mdy,
-    /// Year, month, day
-    Ymd,
+choice! {
+    /// The order of the parts of a date that is written in numbers alone.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+    #[derive(clap::ValueEnum)] // SHIM
+    #[serde(rename_all = "lowercase")]
+    pub enum DateOrder {
+        /// Day, month, year
+        Dmy = "dmy",
+        /// Month, day, year
+        Mdy = "mdy",
+        /// Year, month, day
+        Ymd = "ymd",
+    }
 }
 
 /// The separator that the value of `--delimiter` stands for.

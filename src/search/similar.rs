@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::probe::Probe;
 use super::{Hit, best, clusters};
+use crate::choice::choice;
 use crate::document::Row;
 use crate::index::Index;
 
@@ -20,26 +21,18 @@ const NEIGHBOURHOOD_SHARE: f32 = 0.6;
 /// From this cosine on a document is a near-copy, which nothing further away may overtake.
 const NEAR_COPY: f32 = 0.7;
 
-/// How the candidates of a search are found.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    serde::Serialize,
-    serde::Deserialize,
-    clap::ValueEnum,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Via {
-    /// Among all documents, by their words
-    #[default]
-    #[value(alias = "vector")]
-    Index,
-    /// Among the documents of the nearest fine clusters only
-    Clusters,
+choice! {
+    /// How the candidates of a search are found.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+    #[derive(clap::ValueEnum)] // SHIM
+    #[serde(rename_all = "lowercase")]
+    pub enum Via {
+        /// Among all documents, by their words
+        #[default]
+        Index = "index",
+        /// Among the documents of the nearest fine clusters only
+        Clusters = "clusters",
+    }
 }
 
 /// The `count` documents among `rows` that are most like the probe, best first, without those `given`.

@@ -1,15 +1,16 @@
 //! Steps at the `browse` facade, and the same steps as flags and files.
 
 use buckshot::browse::{
-    ClusterCount, Collection, Direction, Facet, Like, Order, Request, Settings, Step, Via, View,
+    ClusterCount, Direction, Facet, Like, Order, Request, Settings, Step, Via, View,
 };
+use buckshot::library;
 use buckshot::progress::Progress;
 
 use crate::support::{DEMO, Home, archive, list};
 
 fn open(sources: &[std::path::PathBuf]) -> View {
     let request = Request { sources: sources.to_vec(), no_cache: true, ..Request::default() };
-    View::root(&Collection::open(&request, &Progress::default()).unwrap(), Settings::default())
+    View::root(&library::open(&request, &Progress::default()).unwrap(), Settings::default())
 }
 
 fn ids(view: &View) -> Vec<&str> {

@@ -3,78 +3,98 @@
 use std::io::{self, Write};
 
 use anyhow::Context;
-use clap::ValueEnum;
 use serde_json::{Map, Value, json};
 
-use super::write_table;
-use crate::browse::{
-    Agreement, Algorithm, Classes, ClusterCount, Evaluation, Measures, Params, View, counted,
-    grouped, inert_line,
-};
+use super::classes::{counts_by_pane, write_classes};
+use super::table::write_table;
+use crate::browse::{Algorithm, ClusterCount, Params, View};
+use crate::choice::Choice;
 use crate::cli::clusters::heading;
-use crate::cli::plan::Plan;
+use crate::cli::scope::Plan;
+use crate::eval::{Classes, Evaluation, Measures, evaluate_against_classes, evaluate_clusters};
 use crate::progress::Progress;
+use crate::text::{counted, grouped, inert_line};
 
-/// The columns of the cluster-by-class table have letters if their names are longer in all.
-const NAMES_WIDTH: usize = 60;
-/// With more classes than letters, each cluster lists this many of its own instead.
-const CLASSES_LISTED: usize = 4;
-const LETTERS: usize = 26;
-
-pub struct Report {
+pub struct ClusteringReport {
     /// The documents that were clustered.
     view: View,
     classes: Option<Classes>,
     evaluations: Vec<Evaluation>,
-    compares: bool,
+    is_comparison: bool,
     /// The methods that could not take part in a comparison, and why.
     left_out: Vec<String>,
 }
 
-impl Report {
+impl ClusteringReport {
     pub fn new(
         view: &View,
         label: Option<&str>,
         plan: &Plan,
         progress: &Progress,
     ) -> anyhow::Result<Self> {
-        let classes = label.map(|field| view.classes(field, progress)).transpose()?;
-        let (mut params, compares) = (view.settings().params, plan.names_all_algorithms());
-        if let Some(Classes { names, .. }) = classes.as_ref().filter(|_| !plan.names_k()) {
-            params.k = ClusterCount::Exactly(names.len());
-            let too_many = || format!("there are {} classes, so give -k", grouped(names.len()));
-            params.validate().with_context(too_many)?;
+        let mut report = Self {
+            view: view.clone(),
+            classes: None,
+            evaluations: Vec::new(),
+            is_comparison: plan.names_all_algorithms(),
+            left_out: Vec::new(),
+        };
+        let mut params = view.settings().params;
+        if let Some(field) = label {
+            let classes = Classes::of(view, field, progress)?;
+            if !plan.names_k() {
+                let count = classes.names.len();
+                params.k = ClusterCount::Exactly(count);
+                let too_many = || format!("there are {} classes, so give -k", grouped(count));
+                params.validate().with_context(too_many)?;
+            }
+            report.view = classes.view.clone();
+            report.classes = Some(classes);
         }
-        let algorithms = if compares { Algorithm::value_variants() } else { &[params.algorithm] };
-        let (mut evaluations, mut left_out) = (Vec::new(), Vec::new());
-        for &algorithm in algorithms {
+        if report.is_comparison {
+            report.evaluate_all(params, progress)?;
+        } else {
+            report.evaluate(params, progress)?;
+        }
+        Ok(report)
+    }
+
+    fn evaluate_all(&mut self, params: Params, progress: &Progress) -> anyhow::Result<()> {
+        for &algorithm in Algorithm::ALL {
             let params = Params { algorithm, ..params };
-            let lacks_numbers =
-                algorithm == Algorithm::Gaussian && view.settings().features.is_empty();
-            match (params.validate(), &classes) {
-                (Err(error), _) if compares => {
-                    left_out.push(format!("{algorithm}: left out; {error}"))
-                }
-                _ if compares && lacks_numbers => {
-                    left_out.push(format!("{algorithm}: left out; it needs --features"));
-                }
-                (_, Some(classes)) => evaluations.push(classes.evaluate(params, progress)?),
-                (_, None) => evaluations.push(view.evaluate(params, progress)?),
+            if let Err(error) = params.validate() {
+                self.left_out.push(format!("{algorithm}: left out; {error}"));
+            } else if algorithm == Algorithm::Gaussian && self.view.settings().features.is_empty() {
+                self.left_out.push(format!("{algorithm}: left out; it needs --features"));
+            } else {
+                self.evaluate(params, progress)?;
             }
         }
-        let view = classes.as_ref().map_or(view, |classes| &classes.view).clone();
-        Ok(Self { view, classes, evaluations, compares, left_out })
+        Ok(())
+    }
+
+    fn evaluate(&mut self, params: Params, progress: &Progress) -> anyhow::Result<()> {
+        self.evaluations.push(match &self.classes {
+            Some(classes) => evaluate_against_classes(classes, params, progress)?,
+            None => evaluate_clusters(&self.view, params, progress)?,
+        });
+        Ok(())
+    }
+
+    fn class_names(&self) -> &[String] {
+        self.classes.as_ref().map_or(&[], |classes| &classes.names)
     }
 
     pub fn json(&self) -> Value {
-        let mut report = Map::from_iter([("documents".to_owned(), self.view.len().into())]);
+        let mut report = Map::new();
+        report.insert("documents".into(), json!(self.view.len()));
         if let Some(classes) = &self.classes {
-            report.insert("unlabelled".into(), classes.unlabelled.into());
-            report.insert("ambiguous".into(), classes.ambiguous.into());
+            report.insert("unlabelled".into(), json!(classes.unlabelled));
+            report.insert("ambiguous".into(), json!(classes.ambiguous));
             report.insert("classes".into(), json!(classes.names));
         }
         let methods = self.evaluations.iter().map(|evaluation| self.method_json(evaluation));
-        if self.compares {
+        if self.is_comparison {
             report.insert("methods".into(), methods.collect());
             report.insert("left_out".into(), json!(self.left_out));
         } else {
@@ -84,147 +104,134 @@ impl Report {
     }
 
     fn method_json(&self, evaluation: &Evaluation) -> Map<String, Value> {
-        let mut fields = vec![
-            ("algorithm", json!(evaluation.params.algorithm)),
-            ("clusters", json!(evaluation.clusters)),
-            ("unclustered", json!(evaluation.unclustered)),
-            ("seconds", json!(evaluation.time.as_secs_f64())),
-            ("note", json!(evaluation.note)),
-        ];
-        fields.extend(measures(evaluation).into_iter().map(|(key, _, value)| (key, json!(value))));
-        fields.push(("labels", json!(evaluation.panes)));
-        fields.push(match &evaluation.measures {
-            Measures::External(agreement) => ("table", self.counts(agreement).collect()),
-            Measures::Internal(internal) => ("sample", json!(internal.sample)),
-        });
-        fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+        let mut method = Map::new();
+        method.insert("algorithm".into(), json!(evaluation.params.algorithm));
+        method.insert("clusters".into(), json!(evaluation.clusters));
+        method.insert("unclustered".into(), json!(evaluation.unclustered));
+        method.insert("seconds".into(), json!(evaluation.time.as_secs_f64()));
+        method.insert("note".into(), json!(evaluation.note));
+        for figure in figures(evaluation) {
+            method.insert(figure.json_key.into(), json!(figure.value));
+        }
+        method.insert("labels".into(), json!(evaluation.panes));
+        match &evaluation.measures {
+            Measures::External(agreement) => {
+                let table = counts_by_pane(agreement, self.class_names().len());
+                method.insert("table".into(), json!(table));
+            }
+            Measures::Internal(internal) => {
+                method.insert("sample".into(), json!(internal.sample));
+            }
+        }
+        method
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         write!(out, "{}", heading(&self.view))?;
-        match &self.classes {
-            Some(Classes { names, .. }) if names.len() == 1 => writeln!(out, " in 1 class")?,
-            Some(Classes { names, .. }) => writeln!(out, " in {} classes", grouped(names.len()))?,
-            None => writeln!(out)?,
+        match self.class_names().len() {
+            0 => writeln!(out)?,
+            1 => writeln!(out, " in 1 class")?,
+            count => writeln!(out, " in {} classes", grouped(count))?,
         }
-        let methods = self.evaluations.iter().map(|evaluation| {
-            let values = measures(evaluation).into_iter().map(|(.., value)| format!("{value:.3}"));
-            let start = [evaluation.params.algorithm.to_string(), grouped(evaluation.clusters)];
-            let seconds = format!("{:.3}", evaluation.time.as_secs_f64());
-            start.into_iter().chain(values).chain([seconds]).collect()
-        });
-        let names = self.evaluations.iter().take(1).flat_map(measures).map(|(_, name, _)| name);
-        let header = ["algorithm", "clusters"].into_iter().chain(names).chain(["seconds"]);
-        let rows = [header.map(str::to_owned).collect()].into_iter().chain(methods);
-        write_table(&rows.collect::<Vec<_>>(), out)?;
-        if let [Evaluation { measures: Measures::External(agreement), panes, .. }] =
-            &self.evaluations[..]
+        write_table(&self.table_of_methods(), out)?;
+        if let [only] = self.evaluations.as_slice()
+            && let Measures::External(agreement) = &only.measures
         {
-            self.write_classes(agreement, panes, out)?;
+            write_classes(agreement, &only.panes, self.class_names(), out)?;
         }
         writeln!(out)?;
-        self.remarks().iter().try_for_each(|remark| writeln!(out, "{}", inert_line(remark)))
+        for remark in self.remarks() {
+            writeln!(out, "{}", inert_line(&remark))?;
+        }
+        Ok(())
+    }
+
+    fn table_of_methods(&self) -> Vec<Vec<String>> {
+        let mut header = vec!["algorithm", "clusters"];
+        if let Some(first) = self.evaluations.first() {
+            header.extend(figures(first).iter().map(|figure| figure.name));
+        }
+        header.push("seconds");
+        let mut rows = vec![header.into_iter().map(str::to_owned).collect()];
+        for evaluation in &self.evaluations {
+            let mut row =
+                vec![evaluation.params.algorithm.to_string(), grouped(evaluation.clusters)];
+            row.extend(figures(evaluation).iter().map(|figure| format!("{:.3}", figure.value)));
+            row.push(format!("{:.3}", evaluation.time.as_secs_f64()));
+            rows.push(row);
+        }
+        rows
     }
 
     fn remarks(&self) -> Vec<String> {
-        let documents =
-            |count, what| (count > 0).then(|| format!("{} {what}", counted(count, "document")));
         let mut remarks = Vec::new();
         if let Some(classes) = &self.classes {
             remarks.push(
                 "F is averaged over clusters. Entropy is in bits, and lower is better.".into(),
             );
-            remarks.extend(documents(classes.unlabelled, "without a label: left out"));
-            remarks.extend(documents(classes.ambiguous, "with several labels: the first counts"));
+            remarks.extend(if_any(classes.unlabelled, "without a label: left out"));
+            remarks.extend(if_any(classes.ambiguous, "with several labels: the first counts"));
         } else {
             remarks.push("Higher is better. To compare with known classes, give --label.".into());
         }
-        for Evaluation { params: Params { algorithm, .. }, unclustered, note, measures, .. } in
-            &self.evaluations
-        {
-            let (fate, sample) = match measures {
-                Measures::External(_) => {
-                    ("without usable words: counted as one more cluster", None)
-                }
-                Measures::Internal(internal) => ("without usable words: left out", internal.sample),
-            };
-            let sample = sample.map(|size| format!("measured on a sample of {}", grouped(size)));
-            let own = [note.clone(), documents(*unclustered, fate), sample].into_iter().flatten();
-            remarks.extend(own.map(|remark| format!("{algorithm}: {remark}")));
+        for evaluation in &self.evaluations {
+            for remark in method_remarks(evaluation) {
+                remarks.push(format!("{}: {remark}", evaluation.params.algorithm));
+            }
         }
-        [remarks, self.left_out.clone()].concat()
-    }
-
-    fn class_names(&self) -> &[String] {
-        self.classes.as_ref().map_or(&[], |classes| &classes.names)
-    }
-
-    /// By pane, and then by class.
-    fn counts(&self, agreement: &Agreement) -> impl Iterator<Item = Vec<usize>> {
-        agreement.table.iter().map(|row| {
-            let mut counts = vec![0; self.class_names().len()];
-            row.iter().for_each(|&(class, count)| counts[class as usize] = count);
-            counts
-        })
-    }
-
-    fn write_classes(
-        &self,
-        agreement: &Agreement,
-        panes: &[String],
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        let names = self.class_names();
-        let titles = panes.iter().zip(1..).map(|(label, pane)| format!("[{pane}] {label}"));
-        if names.len() > LETTERS {
-            writeln!(out)?;
-            return titles.zip(&agreement.table).try_for_each(|(title, row)| {
-                writeln!(out, "{}", inert_line(&format!("{title}: {}", commonest(row, names))))
-            });
-        }
-        let lettered = names.iter().map(|name| name.len() + 2).sum::<usize>() > NAMES_WIDTH;
-        let letters = || ('A'..='Z').take(names.len());
-        let columns = if lettered { letters().map(String::from).collect() } else { names.to_vec() };
-        let mut rows = vec![[vec![String::new()], columns].concat()];
-        for (title, counts) in titles.zip(self.counts(agreement)) {
-            let cells = counts.into_iter().map(|n| if n == 0 { ".".into() } else { n.to_string() });
-            rows.push([title].into_iter().chain(cells).collect());
-        }
-        write_table(&rows, out)?;
-        if lettered {
-            let key = letters().zip(names).map(|(letter, name)| vec![format!("{letter} {name}")]);
-            write_table(&key.collect::<Vec<_>>(), out)?;
-        }
-        Ok(())
+        remarks.extend_from_slice(&self.left_out);
+        remarks
     }
 }
 
-/// A cluster's commonest classes, with their counts.
-fn commonest(row: &[(u32, usize)], names: &[String]) -> String {
-    let mut row = row.to_vec();
-    row.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    let others: usize = row.iter().skip(CLASSES_LISTED).map(|&(_, count)| count).sum();
-    let listed =
-        row.iter().take(CLASSES_LISTED).map(|&(class, n)| (names[class as usize].as_str(), n));
-    let parts = listed.chain((others > 0).then_some(("others", others)));
-    parts.map(|(name, count)| format!("{name} {}", grouped(count))).collect::<Vec<_>>().join(" · ")
+fn method_remarks(evaluation: &Evaluation) -> Vec<String> {
+    let mut remarks = Vec::from_iter(evaluation.note.clone());
+    let unclustered = evaluation.unclustered;
+    match &evaluation.measures {
+        Measures::External(_) => {
+            remarks
+                .extend(if_any(unclustered, "without usable words: counted as one more cluster"));
+        }
+        Measures::Internal(internal) => {
+            remarks.extend(if_any(unclustered, "without usable words: left out"));
+            if let Some(size) = internal.sample {
+                remarks.push(format!("measured on a sample of {}", grouped(size)));
+            }
+        }
+    }
+    remarks
 }
 
-/// Each measure's JSON key, name and value.
-fn measures(evaluation: &Evaluation) -> Vec<(&'static str, &'static str, f64)> {
+/// A remark on some documents, if there are any.
+fn if_any(documents: usize, remark: &str) -> Option<String> {
+    if documents == 0 {
+        return None;
+    }
+    Some(format!("{} {remark}", counted(documents, "document")))
+}
+
+/// The value of one measure.
+struct Figure {
+    json_key: &'static str,
+    name: &'static str,
+    value: f64,
+}
+
+fn figures(evaluation: &Evaluation) -> Vec<Figure> {
+    let figure = |json_key, name, value| Figure { json_key, name, value };
     match &evaluation.measures {
         Measures::External(agreement) => vec![
-            ("f_micro", "micro F", agreement.f_micro),
-            ("f_macro", "macro F", agreement.f_macro),
-            ("entropy", "entropy", agreement.entropy),
-            ("purity", "purity", agreement.purity),
-            ("nmi", "NMI", agreement.nmi),
-            ("ari", "ARI", agreement.ari),
+            figure("f_micro", "micro F", agreement.f_micro),
+            figure("f_macro", "macro F", agreement.f_macro),
+            figure("entropy", "entropy", agreement.entropy),
+            figure("purity", "purity", agreement.purity),
+            figure("nmi", "NMI", agreement.nmi),
+            figure("ari", "ARI", agreement.ari),
         ],
         Measures::Internal(internal) => vec![
-            ("cohesion", "cohesion", internal.cohesion),
-            ("separation", "separation", internal.separation),
-            ("silhouette", "silhouette", internal.silhouette),
+            figure("cohesion", "cohesion", internal.cohesion),
+            figure("separation", "separation", internal.separation),
+            figure("silhouette", "silhouette", internal.silhouette),
         ],
     }
 }

@@ -4,12 +4,14 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::write_table;
-use crate::browse::{Histogram, Hypothesis, Ranking, Retrieval, View, counted, grouped};
+use super::table::write_table;
+use crate::browse::View;
 use crate::cli::clusters::heading;
+use crate::eval::{Histogram, Hypothesis, Ranking, Retrieval};
+use crate::text::{counted, grouped};
 
-/// The length of the longest bar.
-const BAR: usize = 26;
+/// Two bars of this length fit side by side into 80 columns.
+const MAX_BAR_LENGTH: usize = 26;
 
 /// Each search with its name, and how many relevant documents it found that its rival did not.
 /// Plain search and cluster search are rivals.
@@ -23,7 +25,6 @@ fn searches(report: &Retrieval) -> [(&'static str, &Ranking, Option<usize>); 3] 
 }
 
 pub fn json(view: &View, report: &Retrieval) -> Value {
-    let histogram = |histogram: &Histogram| json!({"pairs": histogram.pairs(), "mean": histogram.mean(), "shares": histogram.shares()});
     let searches = searches(report).map(|(name, ranking, only)| {
         let measures = json!({
             "map": ranking.map,
@@ -43,17 +44,23 @@ pub fn json(view: &View, report: &Retrieval) -> Value {
         "missing": report.missing,
         "hypothesis": {
             "bin_width": Histogram::WIDTH,
-            "relevant": histogram(&report.hypothesis.relevant),
-            "other": histogram(&report.hypothesis.other),
+            "relevant": histogram_json(&report.hypothesis.relevant),
+            "other": histogram_json(&report.hypothesis.other),
             "overlap": report.hypothesis.overlap(),
         },
         "search": Value::from_iter(searches),
     })
 }
 
+fn histogram_json(histogram: &Histogram) -> Value {
+    json!({"pairs": histogram.pairs(), "mean": histogram.mean(), "shares": histogram.shares()})
+}
+
+fn queries(count: usize) -> String {
+    if count == 1 { "1 query".into() } else { format!("{} queries", grouped(count)) }
+}
+
 pub fn write(view: &View, report: &Retrieval, out: &mut dyn Write) -> io::Result<()> {
-    let queries =
-        |count| if count == 1 { "1 query".into() } else { format!("{} queries", grouped(count)) };
     let relevant = counted(report.relevant, "relevant document");
     writeln!(out, "{}, {} with {relevant}", heading(view), queries(report.queries))?;
     if report.by_position {
@@ -67,47 +74,58 @@ pub fn write(view: &View, report: &Retrieval, out: &mut dyn Write) -> io::Result
     }
     write_histograms(&report.hypothesis, out)?;
 
-    let header = ["search", "MAP", "P@10", "scored", "found", "only here"].map(str::to_owned);
-    let rows = searches(report).map(|(name, ranking, only)| {
-        vec![
+    let header = ["search", "MAP", "P@10", "scored", "found", "only here"];
+    let mut rows = vec![header.map(str::to_owned).to_vec()];
+    for (name, ranking, only) in searches(report) {
+        rows.push(vec![
             name.to_owned(),
             format!("{:.3}", ranking.map),
             format!("{:.3}", ranking.precision_at_10),
             grouped(ranking.scored.round() as usize),
             grouped(ranking.found()),
             only.map(grouped).unwrap_or_default(),
-        ]
-    });
-    write_table(&[&[header.to_vec()], &rows[..]].concat(), out)?;
+        ]);
+    }
+    write_table(&rows, out)?;
     writeln!(
         out,
         "\nindex ranks by BM25; vector and clusters by cosine, in all or the nearest clusters.\n\
          scored: documents for each query. found: relevant ones in the first {} hits.\n\
          only here: found by index and not by clusters, or the other way round.",
-        Ranking::FOUND
+        Ranking::FOUND_DEPTH
     )
 }
 
 fn write_histograms(hypothesis: &Hypothesis, out: &mut dyn Write) -> io::Result<()> {
-    let histograms = [&hypothesis.relevant, &hypothesis.other];
-    let shares = histograms.map(Histogram::shares);
-    let highest = shares.as_flattened().iter().copied().fold(f64::MIN_POSITIVE, f64::max);
-    writeln!(out)?;
-    let mut line = |name: &str, [left, right]: [String; 2]| {
-        writeln!(out, "{name:9}  {left:width$}  {}", right.trim_end(), width = BAR + 7)
+    let relevant = hypothesis.relevant.shares();
+    let other = hypothesis.other.shares();
+    let highest = relevant.into_iter().chain(other).fold(f64::MIN_POSITIVE, f64::max);
+    let bar = |share: f64| {
+        let length = (share / highest * MAX_BAR_LENGTH as f64).round() as usize;
+        format!("{:5.1}% {}", 100.0 * share, "#".repeat(length))
     };
-    line("cosine", ["relevant with relevant", "relevant with other"].map(str::to_owned))?;
+    writeln!(out)?;
+    write_histogram_line("cosine", "relevant with relevant", "relevant with other", out)?;
     for bin in 0..Histogram::BINS {
-        let [from, to] = [bin, bin + 1].map(|edge| edge as f64 * Histogram::WIDTH);
-        let to = if bin + 1 == Histogram::BINS { 1.0 } else { to };
-        let bars = shares.map(|shares| {
-            let length = (shares[bin] / highest * BAR as f64).round() as usize;
-            format!("{:5.1}% {}", 100.0 * shares[bin], "#".repeat(length))
-        });
-        line(&format!("{from:.2}-{to:.2}"), bars)?;
+        let from = bin as f64 * Histogram::WIDTH;
+        let to = if bin + 1 == Histogram::BINS { 1.0 } else { (bin + 1) as f64 * Histogram::WIDTH };
+        let range = format!("{from:.2}-{to:.2}");
+        write_histogram_line(&range, &bar(relevant[bin]), &bar(other[bin]), out)?;
     }
-    let summary =
-        |h: &Histogram| format!("{:.3} over {}", h.mean(), counted(h.pairs() as usize, "pair"));
-    line("mean", histograms.map(summary))?;
+    write_histogram_line("mean", &mean(&hypothesis.relevant), &mean(&hypothesis.other), out)?;
     writeln!(out, "The two overlap by {:.0}%.", 100.0 * hypothesis.overlap())
+}
+
+fn write_histogram_line(
+    name: &str,
+    left: &str,
+    right: &str,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let width = "100.0% ".len() + MAX_BAR_LENGTH;
+    writeln!(out, "{name:9}  {left:width$}  {}", right.trim_end())
+}
+
+fn mean(histogram: &Histogram) -> String {
+    format!("{:.3} over {}", histogram.mean(), counted(histogram.pairs() as usize, "pair"))
 }

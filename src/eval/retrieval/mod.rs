@@ -1,36 +1,10 @@
 //! Measures that need queries and relevance judgements.
 
 mod hypothesis;
+mod precision;
 mod qrels;
-
-use std::collections::BTreeSet;
+mod queries;
+mod searches;
 
 pub use hypothesis::{Histogram, Hypothesis};
-pub use qrels::{Matching, Qrels, canonical};
-
-/// The mean, over the relevant documents, of the precision at each one's rank; zero for one that is
-/// not in the ranking.
-pub fn average_precision<T: Ord>(ranking: &[T], relevant: &BTreeSet<T>) -> f64 {
-    let ranks = (1u32..).zip(ranking).filter(|(_, document)| relevant.contains(document));
-    let precisions =
-        (1u32..).zip(ranks).map(|(found, (rank, _))| f64::from(found) / f64::from(rank));
-    precisions.fold(0.0, |sum, precision| sum + precision) / relevant.len().max(1) as f64
-}
-
-/// The share of the first ten places that hold a relevant document.
-pub fn precision_at_10<T: Ord>(ranking: &[T], relevant: &BTreeSet<T>) -> f64 {
-    ranking.iter().take(10).filter(|document| relevant.contains(document)).count() as f64 / 10.0
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_missed_document_and_an_empty_place_both_count() {
-        let (ranking, relevant) = ([7, 1, 8, 2], BTreeSet::from([7, 8, 9]));
-        assert_eq!(average_precision(&ranking, &relevant), (1.0 + 2.0 / 3.0) / 3.0);
-        assert_eq!(precision_at_10(&ranking, &relevant), 0.2);
-        assert_eq!(precision_at_10(&(0..20).collect::<Vec<_>>(), &BTreeSet::from([9, 10])), 0.1);
-    }
-}
+pub use searches::{Ranking, Retrieval, evaluate_retrieval};

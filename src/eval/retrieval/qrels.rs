@@ -25,7 +25,7 @@ pub enum QrelsError {
 
 /// What the query numbers of the judgements refer to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Matching {
+pub enum QueryNumbering {
     /// The queries' own ids.
     Id,
     /// Their places in the file, from one.
@@ -90,15 +90,18 @@ impl Qrels {
     ///
     /// Some collections number their judgements by position. That shows when the judgements name a
     /// query that does not exist, and their numbers end at exactly the number of queries.
-    pub fn align(&self, ids: &[&str]) -> (Matching, Vec<Option<&BTreeSet<String>>>) {
+    pub fn align(&self, ids: &[&str]) -> (QueryNumbering, Vec<Option<&BTreeSet<String>>>) {
         let known: BTreeSet<_> = ids.iter().map(|id| canonical(id)).collect();
         let numbers: Option<Vec<usize>> = self.0.keys().map(|query| query.parse().ok()).collect();
         let by_position = self.0.keys().any(|query| !known.contains(query.as_str()))
             && numbers.is_some_and(|n| !n.contains(&0) && n.iter().max() == Some(&ids.len()));
         if by_position {
-            (Matching::Position, (1..=ids.len()).map(|n| self.0.get(&n.to_string())).collect())
+            (
+                QueryNumbering::Position,
+                (1..=ids.len()).map(|n| self.0.get(&n.to_string())).collect(),
+            )
         } else {
-            (Matching::Id, ids.iter().map(|id| self.0.get(canonical(id))).collect())
+            (QueryNumbering::Id, ids.iter().map(|id| self.0.get(canonical(id))).collect())
         }
     }
 }
@@ -141,8 +144,8 @@ mod tests {
             let first = relevant.iter().map(|set| set.and_then(|s| s.first()).map_or("-", |id| id));
             assert_eq!((found, first.collect::<String>().as_str()), (matching, documents));
         };
-        check(&["003", "1", "2"], Matching::Id, "cab");
-        check(&["1", "2", "8"], Matching::Position, "abc");
-        check(&["3", "9"], Matching::Id, "c-");
+        check(&["003", "1", "2"], QueryNumbering::Id, "cab");
+        check(&["1", "2", "8"], QueryNumbering::Position, "abc");
+        check(&["3", "9"], QueryNumbering::Id, "c-");
     }
 }

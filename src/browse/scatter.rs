@@ -1,0 +1,189 @@
+//! A view's documents as panes.
+
+use anyhow::ensure;
+
+use super::features;
+use super::view::View;
+use crate::analysis::{Language, terms_of};
+use crate::cluster::{self, Input, Partition};
+use crate::digest::{self, Digest, Members, Wording};
+use crate::document::Row;
+use crate::progress::Progress;
+use crate::vector::{TermId, Vectors};
+
+/// A set as panes, which are numbered from 1.
+#[derive(Debug)]
+pub struct Scatter {
+    /// How many documents the panes have together.
+    pub documents: usize,
+    /// The largest first. Documents without usable words, if there are any, are the last.
+    pub panes: Vec<Digest>,
+    /// What to know about how it was made.
+    pub note: Option<String>,
+    /// The dates that the histograms span.
+    pub period: Option<(i64, i64)>,
+    partition: Partition,
+    /// The documents of each pane.
+    members: Vec<Members>,
+    is_from_preview: bool,
+}
+
+impl Scatter {
+    /// Describes the clusters of a partition of the view's documents.
+    pub(crate) fn new(view: &View, partition: Partition) -> Self {
+        let index = view.index();
+        let mut members = Members::of(view.rows(), &partition);
+        // The last group is for the documents without usable words.
+        let has_wordless = members.last().is_none_or(|last| !last.rows.is_empty());
+        if !has_wordless {
+            members.pop();
+        }
+        let period = digest::period(index, view.rows());
+        let mut panes = view.with_wording(|wording| {
+            digest::digests(index, &members, has_wordless, wording, period)
+        });
+        for (pane, members) in panes.iter_mut().zip(&members) {
+            features::add_means(view, pane, &members.rows);
+        }
+        Self {
+            documents: view.len(),
+            panes,
+            note: partition.note.clone(),
+            period,
+            partition,
+            members,
+            is_from_preview: false,
+        }
+    }
+
+    /// Like [`Scatter::new`], for clusters that were grown from a preview's and keep their labels.
+    pub(super) fn grown_from(preview: &Self, view: &View, partition: Partition) -> Self {
+        let mut scatter = Self::new(view, partition);
+        scatter.is_from_preview = true;
+        for (pane, shown) in scatter.panes.iter_mut().zip(&preview.panes) {
+            if !pane.wordless && !shown.wordless {
+                pane.label = shown.label.clone();
+                pane.terms = shown.terms.clone();
+            }
+        }
+        scatter
+    }
+
+    pub(super) fn is_from_preview(&self) -> bool {
+        self.is_from_preview
+    }
+
+    pub(super) fn partition(&self) -> &Partition {
+        &self.partition
+    }
+
+    /// The index into `panes` of a pane's number.
+    pub(super) fn pane_index(&self, pane: usize) -> anyhow::Result<usize> {
+        let count = self.panes.len();
+        ensure!((1..=count).contains(&pane), "there is no pane {pane}; this set has {count}");
+        Ok(pane - 1)
+    }
+
+    /// The index into `panes` of the document at a position of the view.
+    pub(super) fn pane_index_at(&self, position: usize) -> usize {
+        // `UNCLUSTERED` is the largest number, and its pane follows the clusters.
+        (self.partition.assignment[position] as usize).min(self.partition.clusters)
+    }
+
+    /// A pane's documents.
+    pub fn rows(&self, pane: usize) -> anyhow::Result<&[Row]> {
+        Ok(&self.members[self.pane_index(pane)?].rows)
+    }
+
+    /// The documents of some panes, in rising order.
+    pub fn rows_of_panes(&self, panes: &[usize]) -> anyhow::Result<Vec<Row>> {
+        let mut rows = Vec::new();
+        for &pane in panes {
+            rows.extend_from_slice(self.rows(pane)?);
+        }
+        rows.sort();
+        rows.dedup();
+        Ok(rows)
+    }
+
+    /// The documents of each pane, leaving out the pane of those without usable words.
+    pub(super) fn cluster_rows(&self) -> Vec<&[Row]> {
+        let clusters = &self.members[..self.partition.clusters];
+        clusters.iter().map(|members| members.rows.as_slice()).collect()
+    }
+
+    pub(super) fn panes_other_than(&self, panes: &[usize]) -> Vec<usize> {
+        (1..=self.panes.len()).filter(|pane| !panes.contains(pane)).collect()
+    }
+
+    /// The labels of some panes as one label.
+    pub(super) fn labels(&self, panes: &[usize]) -> anyhow::Result<String> {
+        let mut labels = Vec::new();
+        for &pane in panes {
+            labels.push(self.panes[self.pane_index(pane)?].label.as_str());
+        }
+        Ok(labels.join(" + "))
+    }
+}
+
+impl View {
+    /// Clusters the set afresh, without describing the clusters.
+    pub(crate) fn partition(&self, progress: &Progress) -> anyhow::Result<Partition> {
+        let params = &self.settings().params;
+        params.validate()?;
+        self.with_cluster_input(|input| Ok(cluster::scatter(input, params, progress)?))
+    }
+
+    /// Runs something that words digests. What was searched for or banned names no pane.
+    pub(super) fn with_wording<T>(&self, work: impl FnOnce(Wording) -> T) -> T {
+        let mut unwanted = self.words();
+        unwanted.extend_from_slice(&self.settings().banned);
+        work(Wording { weighting: self.settings().weighting, unwanted: &unwanted })
+    }
+
+    /// Runs something on the set as the algorithms see it.
+    pub(crate) fn with_cluster_input<T>(
+        &self,
+        work: impl FnOnce(&Input) -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
+        let index = self.index();
+        let features = features::columns(self)?;
+        let mut vectors = index.vectors();
+        let empty_starts;
+        if self.settings().features_only && !features.is_empty() {
+            // With all rows starting at zero, every vector is empty.
+            empty_starts = vec![0; index.rows() + 1];
+            vectors = Vectors { starts: &empty_starts, ..vectors };
+        }
+        work(&Input {
+            vectors,
+            rows: self.rows(),
+            keys: &index.columns.keys,
+            threads: index.about().has_threads.then_some(&index.columns.threads),
+            banned: &self.banned_terms(),
+            features: &features,
+        })
+    }
+
+    /// The terms of the banned words in each of the collection's languages, in rising order.
+    pub(super) fn banned_terms(&self) -> Vec<TermId> {
+        let index = self.index();
+        let mut terms = Vec::new();
+        for word in &self.settings().banned {
+            for language in Language::all() {
+                if index.about().languages[language.index()] > 0 {
+                    let keys = terms_of(word, language).into_iter();
+                    terms.extend(keys.filter_map(|(key, _)| index.term(key)));
+                }
+            }
+        }
+        terms.sort_unstable();
+        terms.dedup();
+        terms
+    }
+
+    /// The documents of some panes.
+    pub fn pane_rows(&self, panes: &[usize], progress: &Progress) -> anyhow::Result<Vec<Row>> {
+        self.scatter(progress)?.rows_of_panes(panes)
+    }
+}

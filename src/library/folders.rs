@@ -1,0 +1,32 @@
+//! The user's folders for this program.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use directories::ProjectDirs;
+
+use crate::files::create_private_folder;
+
+fn project_folders() -> anyhow::Result<ProjectDirs> {
+    ProjectDirs::from("", "", "buckshot")
+        .context("there is no home folder; set HOME, or use --index or --no-cache")
+}
+
+/// The folder of the configuration file.
+#[allow(dead_code)] // SHIM
+pub fn config_folder() -> anyhow::Result<PathBuf> {
+    Ok(project_folders()?.config_dir().to_owned())
+}
+
+/// The folder of indexes that can be made again from their sources.
+pub fn cache_folder() -> anyhow::Result<PathBuf> {
+    Ok(project_folders()?.cache_dir().to_owned())
+}
+
+/// The folder of the user's own work. It is created if need be, for its owner alone to read.
+pub fn state_folder() -> anyhow::Result<PathBuf> {
+    let folders = project_folders()?;
+    let folder = folders.state_dir().unwrap_or(folders.data_local_dir());
+    create_private_folder(folder)?;
+    Ok(folder.to_owned())
+}

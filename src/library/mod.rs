@@ -1,0 +1,46 @@
+//! The user's collections: opening them, their cached indexes, and the work that is kept for each.
+//! This is the only module that knows where the user's folders are.
+
+mod cache;
+mod folders;
+mod json_file;
+mod key;
+mod open;
+mod preview;
+mod temporary;
+mod trails;
+
+pub(crate) use cache::CachedIndex;
+#[allow(unused_imports)] // SHIM
+pub(crate) use folders::config_folder;
+pub use open::{open, open_with_preview, update};
+pub(crate) use temporary::remove_temporary_folders;
+#[allow(unused_imports)] // SHIM
+pub(crate) use trails::{
+    RecentCollection, Session, SessionSummary, TrailStore, load_trail, recent_collections,
+};
+
+pub use crate::browse::Request;
+
+// SHIM
+pub(crate) mod saved {
+    pub use super::trails::{
+        RecentCollection as Recent, Session, TrailStore as Shelf, recent_collections as recents,
+    };
+}
+
+// SHIM
+#[allow(missing_docs)]
+impl crate::browse::Collection {
+    pub fn open(request: &Request, progress: &crate::progress::Progress) -> anyhow::Result<Self> {
+        open(request, progress)
+    }
+
+    pub fn open_with_preview(
+        request: &Request,
+        progress: &crate::progress::Progress,
+        preview: &(dyn Fn(Self) + Sync),
+    ) -> anyhow::Result<Self> {
+        open_with_preview(request, progress, preview)
+    }
+}

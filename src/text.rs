@@ -6,8 +6,13 @@ use jiff::Timestamp;
 
 /// Whether a character can move a terminal's cursor or reorder the text around it.
 fn is_active(character: char) -> bool {
-    character.is_control() && !matches!(character, '\n' | '\t')
-        || matches!(character, '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+    match character {
+        '\n' | '\t' => false,
+        // Direction marks, line and paragraph separators, and direction overrides and isolates.
+        '\u{61C}' | '\u{200E}' | '\u{200F}' => true,
+        '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => true,
+        _ => character.is_control(),
+    }
 }
 
 /// Text with its escapes, controls and direction marks made visible and harmless, as `^[` or
@@ -18,10 +23,14 @@ pub fn inert(text: &str) -> Cow<'_, str> {
     }
     let mut shown = String::with_capacity(text.len() + 8);
     for character in text.chars() {
-        match character {
-            _ if !is_active(character) => shown.push(character),
-            '\0'..='\x7F' => shown.extend(['^', char::from(character as u8 ^ 0x40)]),
-            _ => shown.push_str(&format!("<{:04X}>", u32::from(character))),
+        if !is_active(character) {
+            shown.push(character);
+        } else if character.is_ascii() {
+            // Caret notation flips one bit: escape is `^[`, and delete is `^?`.
+            shown.push('^');
+            shown.push(char::from(character as u8 ^ 0x40));
+        } else {
+            shown.push_str(&format!("<{:04X}>", u32::from(character)));
         }
     }
     Cow::Owned(shown)
@@ -66,9 +75,7 @@ mod tests {
 
     #[test]
     fn numbers_and_dates_are_readable() {
-        assert_eq!(
-            (grouped(1_002_030), format_time(86_399)),
-            ("1,002,030".into(), "1970-01-01T23:59:59Z".into())
-        );
+        assert_eq!(grouped(1_002_030), "1,002,030");
+        assert_eq!(format_time(86_399), "1970-01-01T23:59:59Z");
     }
 }

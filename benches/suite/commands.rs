@@ -1,6 +1,7 @@
 //! The commands, each timed as a whole process.
 
 use std::fs;
+use std::path::Path;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
@@ -8,76 +9,75 @@ use anyhow::{Result, ensure};
 
 use crate::{Bench, median, report};
 
-/// Runs a command, and gives its time and its largest heap in MB (0 where `/proc` does not say).
-fn watched(bench: &Bench, args: &[&str]) -> Result<(Duration, u64)> {
+/// Runs a command, and gives its time and its largest heap in MB.
+fn run_watching_memory(bench: &Bench, args: &[&str]) -> Result<(Duration, u64)> {
     let start = Instant::now();
     let mut child = bench.command(args).stdout(Stdio::null()).spawn()?;
-    let mut peak = 0;
+    let mut peak_kilobytes = 0;
     while child.try_wait()?.is_none() {
-        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let heap = status
-            .split("RssAnon:")
-            .nth(1)
-            .and_then(|rest| rest.split_whitespace().next()?.parse().ok());
-        peak = peak.max(heap.unwrap_or(0));
+        peak_kilobytes = peak_kilobytes.max(heap_kilobytes(child.id()).unwrap_or(0));
         std::thread::sleep(Duration::from_millis(5));
     }
     ensure!(child.wait()?.success(), "{args:?} failed");
-    Ok((start.elapsed(), peak / 1000))
+    Ok((start.elapsed(), peak_kilobytes / 1000))
+}
+
+/// `None` where `/proc` does not say.
+fn heap_kilobytes(process: u32) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let (_, rest) = status.split_once("RssAnon:")?;
+    rest.split_whitespace().next()?.parse().ok()
+}
+
+fn folder_bytes(folder: &Path) -> Result<u64> {
+    let mut bytes = 0;
+    for entry in fs::read_dir(folder)? {
+        bytes += entry?.metadata()?.len();
+    }
+    Ok(bytes)
 }
 
 pub fn core(bench: &Bench) -> Result<()> {
     let index = ["index", bench.corpus(), "new", "--index", "index"];
     fs::create_dir(bench.path("new"))?;
-    let (whole, heap) = watched(bench, &index)?;
-    let bytes: u64 = fs::read_dir(bench.path("index"))?
-        .flatten()
-        .flat_map(|file| file.metadata())
-        .map(|file| file.len())
-        .sum();
+    let (indexing, heap) = run_watching_memory(bench, &index)?;
+    let disk = folder_bytes(&bench.path("index"))? / 1_000_000;
     let documents = &bench.json(&index)?["documents"];
-    report(
-        "index",
-        whole,
-        &format!("{documents} documents, {} MB on disk, {heap} MB of heap", bytes / 1_000_000),
-    );
+    let sizes = format!("{documents} documents, {disk} MB on disk, {heap} MB of heap");
+    report("index", indexing, &sizes);
     bench.time("check that nothing has changed", &index)?;
 
     let scatter = bench.json(&["scatter", "index"])?;
     let pane = &scatter["clusters"][0];
-    let (word, id) = (
-        pane["label"].as_str().unwrap_or_default(),
-        pane["examples"][0]["id"].as_str().unwrap_or_default(),
-    );
+    let word = pane["label"].as_str().unwrap_or_default();
+    let id = pane["examples"][0]["id"].as_str().unwrap_or_default();
     bench.time("open, and show one document", &["show", "index", "--id", id])?;
-    report(
-        "scatter",
-        median(|run| bench.run(&["scatter", "index", "--seed", &run.to_string(), "--json"]))?,
-        "",
-    );
+    let scattering =
+        median(|run| bench.run(&["scatter", "index", "--seed", &run.to_string(), "--json"]))?;
+    report("scatter", scattering, "");
     bench.time("gather, and scatter again", &["scatter", "index", "--gather", "1"])?;
     bench.time("search", &["search", "index", word])?;
     bench.time("similar", &["similar", "index", "--id", id])?;
 
-    let update = median(|run| {
-        let message = |number| {
-            format!(
-                "From a Tue Mar  5 10:00:00 2019\nSubject: {word} {number}\nMessage-ID: <{run}.{number}@example.org>\n\n{}\n\n",
-                pane["terms"]
-            )
-        };
-        fs::write(
-            bench.path(&format!("new/{run}.mbox")),
-            (0..100).map(message).collect::<String>(),
-        )?;
+    let text = pane["terms"].to_string();
+    let updating = median(|run| {
+        fs::write(bench.path(&format!("new/{run}.mbox")), new_messages(run, word, &text))?;
         bench.run(&index)
     })?;
-    report(
-        "add 100 messages",
-        update,
-        &format!("{:.1}% of indexing", 100.0 * update.div_duration_f64(whole)),
-    );
+    let share = 100.0 * updating.div_duration_f64(indexing);
+    report("add 100 messages", updating, &format!("{share:.1}% of indexing"));
     Ok(fs::remove_dir_all(bench.path("index"))?)
+}
+
+/// An mbox file of 100 messages that no other run has.
+fn new_messages(run: usize, subject: &str, text: &str) -> String {
+    let mut mbox = String::new();
+    for number in 0..100 {
+        mbox += "From a Tue Mar  5 10:00:00 2019\n";
+        mbox += &format!("Subject: {subject} {number}\n");
+        mbox += &format!("Message-ID: <{run}.{number}@example.org>\n\n{text}\n\n");
+    }
+    mbox
 }
 
 pub fn others(bench: &Bench) -> Result<()> {

@@ -14,7 +14,7 @@ use crate::Bench;
 /// In each copy, one in this many long words is respelled. Ten copies then have about three times
 /// the vocabulary, as Heaps' law has it for English.
 const RESPELLED_ONE_IN: u64 = 4;
-const LONG: usize = 5;
+const LONG_WORD_BYTES: usize = 5;
 
 /// Visits the corpus's exported documents for as long as `visit` gives true.
 pub fn each_document(bench: &Bench, mut visit: impl FnMut(Value) -> Result<bool>) -> Result<()> {
@@ -27,39 +27,40 @@ pub fn each_document(bench: &Bench, mut visit: impl FnMut(Value) -> Result<bool>
     Ok(child.wait().map(drop)?)
 }
 
+/// The text with a letter of the copy's own before some of its long words. Copy 0 is unchanged.
 fn respelled(text: &Value, copy: u8) -> String {
+    let is_separator = |character: char| !character.is_alphabetic();
     let mut out = String::new();
-    for piece in text
-        .as_str()
-        .unwrap_or_default()
-        .split_inclusive(|character: char| !character.is_alphabetic())
-    {
-        let word = piece.trim_end_matches(|character: char| !character.is_alphabetic());
-        let is_chosen = || {
-            xxh3_64_with_seed(word.to_lowercase().as_bytes(), copy.into())
-                .is_multiple_of(RESPELLED_ONE_IN)
-        };
-        out.extend(
-            (copy > 0 && word.len() >= LONG && is_chosen()).then(|| char::from(b'a' + copy % 26)),
-        );
+    for piece in text.as_str().unwrap_or_default().split_inclusive(is_separator) {
+        if is_respelled(piece.trim_end_matches(is_separator), copy) {
+            out.push(char::from(b'a' + copy % 26));
+        }
         out.push_str(piece);
     }
     out
+}
+
+fn is_respelled(word: &str, copy: u8) -> bool {
+    if copy == 0 || word.len() < LONG_WORD_BYTES {
+        return false;
+    }
+    xxh3_64_with_seed(word.to_lowercase().as_bytes(), copy.into()).is_multiple_of(RESPELLED_ONE_IN)
 }
 
 pub fn write(bench: &Bench, file: &Path, times: usize) -> Result<()> {
     let mut out = BufWriter::new(File::create_new(file)?);
     each_document(bench, |document| {
         for copy in 0..u8::try_from(times)? {
-            let own = |key: &str| document[key].as_str().map(|text| format!("{text}-{copy}"));
-            let (title, text) =
-                (respelled(&document["title"], copy), respelled(&document["text"], copy));
-            let (author, date) = (&document["author"], &document["date"]);
-            writeln!(
-                out,
-                "{}",
-                json!({"id": own("id"), "thread": own("thread"), "title": title, "author": author, "date": date, "text": text})
-            )?;
+            let numbered = |key: &str| document[key].as_str().map(|text| format!("{text}-{copy}"));
+            let record = json!({
+                "id": numbered("id"),
+                "thread": numbered("thread"),
+                "title": respelled(&document["title"], copy),
+                "author": document["author"],
+                "date": document["date"],
+                "text": respelled(&document["text"], copy),
+            });
+            writeln!(out, "{record}")?;
         }
         Ok(true)
     })?;

@@ -18,8 +18,8 @@ use clap::{Parser, ValueEnum};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_buckshot");
 /// A measurement is repeated until it has taken this long, or has this many runs.
-const TIME_A_MEASUREMENT: Duration = Duration::from_millis(700);
-const MOST_RUNS: usize = 21;
+const TIME_PER_MEASUREMENT: Duration = Duration::from_millis(700);
+const MAX_RUNS: usize = 21;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
@@ -107,7 +107,7 @@ impl Bench {
 /// The median time of `work(0)`, `work(1)` and so on.
 fn median(mut work: impl FnMut(usize) -> Result<()>) -> Result<Duration> {
     let mut times = Vec::new();
-    while times.len() < MOST_RUNS && times.iter().sum::<Duration>() < TIME_A_MEASUREMENT {
+    while times.len() < MAX_RUNS && times.iter().sum::<Duration>() < TIME_PER_MEASUREMENT {
         let start = Instant::now();
         work(times.len())?;
         times.push(start.elapsed());
@@ -132,19 +132,22 @@ fn main() -> Result<()> {
             return grow::write(&bench, file, args.times);
         }
         println!("{}", corpus.display());
-        type Measure = fn(&Bench) -> Result<()>;
-        let parts: [(Part, Measure); 5] = [
-            (Part::Core, commands::core),
-            (Part::Commands, commands::others),
-            (Part::Readers, readers::measure),
-            (Part::Library, library::measure),
-            (Part::Browser, browser::measure),
-        ];
-        for (_, measure) in
-            parts.iter().filter(|(part, _)| args.only.is_empty() || args.only.contains(part))
-        {
-            measure(&bench)?;
+        let parts = [Part::Core, Part::Commands, Part::Readers, Part::Library, Part::Browser];
+        for part in parts {
+            if args.only.is_empty() || args.only.contains(&part) {
+                measure(part, &bench)?;
+            }
         }
     }
     Ok(())
+}
+
+fn measure(part: Part, bench: &Bench) -> Result<()> {
+    match part {
+        Part::Core => commands::core(bench),
+        Part::Commands => commands::others(bench),
+        Part::Readers => readers::measure(bench),
+        Part::Library => library::measure(bench),
+        Part::Browser => browser::measure(bench),
+    }
 }

@@ -9,10 +9,13 @@ use anyhow::{Context, ensure};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::build::{self, Changes, Remarks};
+use crate::build::{self, Changes};
 use crate::document::{Document, Row, Skipped};
-use crate::index::{Head, Index};
+use crate::index::{Damaged, Head, Index};
 use crate::{digest, ingest, search};
+
+/// What a screen shows in place of an id that can't be read.
+const DAMAGED_ID: &str = "(damaged)";
 
 /// What to open.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -132,12 +135,27 @@ impl Collection {
     }
 
     /// What went into it.
+    pub fn try_report(&self) -> anyhow::Result<IndexingReport> {
+        let remarks = self.index().locations().remarks()?;
+        let Changes { added, removed } = self.0.provenance.changes;
+        Ok(IndexingReport {
+            documents: self.len(),
+            added,
+            removed,
+            duplicates: self.index().about().duplicates,
+            skipped: remarks.skipped,
+            notes: remarks.notes,
+        })
+    }
+
+    /// The same for a screen, which can't fail. It is read once, and damage becomes its only note.
     pub fn report(&self) -> &IndexingReport {
         self.0.report.get_or_init(|| {
-            let Remarks { skipped, notes } = Remarks::of(self.index());
-            let Changes { added, removed } = self.0.provenance.changes;
-            let duplicates = self.index().about().duplicates;
-            IndexingReport { documents: self.len(), added, removed, duplicates, skipped, notes }
+            self.try_report().unwrap_or_else(|error| IndexingReport {
+                documents: self.len(),
+                notes: vec![error.to_string()],
+                ..IndexingReport::default()
+            })
         })
     }
 
@@ -147,13 +165,13 @@ impl Collection {
     }
 
     /// The document with an id.
-    pub fn row_of(&self, id: &str) -> Option<Row> {
-        self.index().row_of(id)
+    pub fn row_with_id(&self, id: &str) -> anyhow::Result<Option<Row>> {
+        Ok(self.index().documents().row_of(id)?)
     }
 
     /// The document with an id or, failing that, a Message-ID.
     pub fn find(&self, id: &str) -> anyhow::Result<Row> {
-        let found = search::with_id(self.index(), id);
+        let found = search::find_id(self.index(), id)?;
         ensure!(
             found.len() < 2,
             "{} documents have `{id}`; search for `id:{id}` to see their ids",
@@ -167,8 +185,18 @@ impl Collection {
     }
 
     /// A document's id.
+    pub fn try_id(&self, row: Row) -> anyhow::Result<&str> {
+        Ok(self.index().documents().id(row)?)
+    }
+
+    /// The same for a screen, which can't fail, and shows damage in place of the id.
     pub fn id(&self, row: Row) -> &str {
-        self.index().id(row)
+        self.try_id(row).unwrap_or(DAMAGED_ID)
+    }
+
+    /// The ids of some documents.
+    pub fn ids(&self, rows: &[Row]) -> anyhow::Result<Vec<&str>> {
+        rows.iter().map(|&row| self.try_id(row)).collect()
     }
 
     /// A hash of a document's id, which is the same in every index.
@@ -182,31 +210,43 @@ impl Collection {
     }
 
     /// A document as a line of a list.
-    pub fn summary(&self, row: Row) -> DocumentSummary {
+    pub fn try_summary(&self, row: Row) -> anyhow::Result<DocumentSummary> {
         let index = self.index();
-        DocumentSummary {
-            id: index.id(row).to_owned(),
-            title: digest::title(index, row, false),
-            author: index.author(row).map(str::to_owned),
+        Ok(DocumentSummary {
+            id: self.try_id(row)?.to_owned(),
+            title: digest::full_title(index, row)?,
+            author: index.documents().author(row)?.map(str::to_owned),
             date: index.date(row),
-            source: index.sources(row).next().unwrap_or_default().to_owned(),
+            source: index.locations().sources(row)?.next().unwrap_or_default().to_owned(),
             thread: index.thread(row),
-        }
+        })
     }
 
-    /// A document's title without `Re:` and list tags.
+    /// The same for a screen, which can't fail, and shows damage in place of the title.
+    pub fn summary(&self, row: Row) -> DocumentSummary {
+        self.try_summary(row).unwrap_or_else(|error| DocumentSummary {
+            id: self.id(row).to_owned(),
+            title: error.to_string(),
+            author: None,
+            date: self.date(row),
+            source: String::new(),
+            thread: self.index().thread(row),
+        })
+    }
+
+    /// A document's title without `Re:` and list tags, for a screen. Damage is shown in its place.
     pub fn subject(&self, row: Row) -> String {
-        digest::title(self.index(), row, true)
+        digest::bare_title(self.index(), row).unwrap_or_else(|error| error.to_string())
     }
 
     /// All of a document but its text.
     pub(crate) fn head(&self, row: Row) -> anyhow::Result<Head<'_>> {
-        self.index().store().head(self.index().copy(row))
+        Ok(self.index().documents().head(row)?)
     }
 
     /// A whole document.
     pub fn document(&self, row: Row) -> anyhow::Result<Document> {
-        self.index().store().reader().document(self.index().copy(row))
+        Ok(self.index().documents().reader().document(row)?)
     }
 
     /// Where any form of some words stands in a text.
@@ -215,16 +255,16 @@ impl Collection {
     }
 
     /// A document's thread in reading order, each message with its depth.
-    pub fn thread(&self, row: Row) -> Vec<(Row, usize)> {
+    pub fn thread_outline(&self, row: Row) -> anyhow::Result<Vec<(Row, usize)>> {
         let messages = self.thread_by_date(row);
-        let replies = self.replies(&messages);
+        let replies = self.replies(&messages)?;
         let mut outline = Vec::new();
         let mut stack = vec![(0, 0)];
         while let Some((message, depth)) = stack.pop() {
             outline.push((messages[message], depth));
             stack.extend(replies[message].iter().rev().map(|&reply| (reply, depth + 1)));
         }
-        outline
+        Ok(outline)
     }
 
     fn thread_by_date(&self, row: Row) -> Vec<Row> {
@@ -243,12 +283,11 @@ impl Collection {
 
     /// For each message of a thread, the positions of its replies. A message whose parent is
     /// unknown replies to the first. Only an earlier message can be a parent, which rules out loops.
-    fn replies(&self, messages: &[Row]) -> Vec<Vec<usize>> {
-        let index = self.index();
+    fn replies(&self, messages: &[Row]) -> Result<Vec<Vec<usize>>, Damaged> {
         let mut position_by_id = HashMap::<u64, usize>::default();
         let mut replies = vec![Vec::new(); messages.len()];
         for (position, &row) in messages.iter().enumerate() {
-            let facts = index.store().facts(index.copy(row));
+            let facts = self.index().documents().facts(row)?;
             if position > 0 {
                 let parent = position_by_id.get(&facts.parent).copied().unwrap_or(0);
                 replies[parent].push(position);
@@ -258,6 +297,22 @@ impl Collection {
                 position_by_id.entry(facts.own_id).or_insert(position);
             }
         }
-        replies
+        Ok(replies)
+    }
+}
+
+// SHIM
+#[allow(missing_docs)]
+impl Collection {
+    pub fn row_of(&self, id: &str) -> Option<Row> {
+        self.row_with_id(id).ok().flatten()
+    }
+
+    pub fn thread(&self, row: Row) -> Vec<(Row, usize)> {
+        self.thread_outline(row).unwrap_or_else(|_| vec![(row, 0)])
+    }
+
+    pub fn places(&self, row: Row) -> Vec<crate::document::Place> {
+        self.locations(row).unwrap_or_default()
     }
 }

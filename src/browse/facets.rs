@@ -11,7 +11,7 @@ use super::view::View;
 use crate::digest;
 use crate::document::Row;
 use crate::progress::Progress;
-use crate::search::{self, Query, Via, field_key, field_values, quote};
+use crate::search::{self, Hit, field_key, field_values};
 use crate::text::format_date;
 
 /// The most values that a facet offers. A field may have as many as there are documents.
@@ -48,7 +48,7 @@ pub struct FacetValue {
 
 /// A condition that documents meet by having any one of some values.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Filter {
+pub struct FacetFilter {
     /// What is compared.
     pub by: FilterKey,
     /// Whole values, to the letter. For dates they are periods, such as `2004` or `2004-03..2005`.
@@ -72,7 +72,7 @@ pub enum FilterKey {
 impl Facet {
     /// The step that keeps the documents with any of these values of the facet.
     pub fn filter(&self, values: Vec<String>) -> Step {
-        Step::Filter(Filter { by: self.key(), values })
+        Step::Filter(FacetFilter { by: self.key(), values })
     }
 
     fn key(&self) -> FilterKey {
@@ -85,42 +85,49 @@ impl Facet {
     }
 }
 
-impl Filter {
-    /// The filter as a user would type it into a search.
-    pub(super) fn label(&self) -> String {
-        let describe = |value: &String| match &self.by {
-            FilterKey::Source => format!("source={}", quote(value)),
-            FilterKey::Author => format!("from={}", quote(value)),
-            FilterKey::Date => format!("date:{value}"),
-            FilterKey::Field(name) => format!("field.{name}={}", quote(value)),
-        };
-        self.values.iter().map(describe).collect::<Vec<_>>().join(" OR ")
+impl FacetFilter {
+    /// One condition for each value.
+    fn conditions(&self) -> anyhow::Result<Vec<search::Filter>> {
+        let mut conditions = Vec::new();
+        for value in self.values.iter().cloned() {
+            conditions.push(match &self.by {
+                FilterKey::Source => search::Filter::Source(value),
+                FilterKey::Author => search::Filter::Author(value),
+                FilterKey::Date => search::Filter::Date(value.parse()?),
+                FilterKey::Field(name) => search::Filter::Field { name: name.clone(), value },
+            });
+        }
+        Ok(conditions)
+    }
+
+    /// The filter as a user would type it into a search. This is only shown, and never parsed.
+    pub(super) fn label(&self) -> anyhow::Result<String> {
+        let texts: Vec<String> =
+            self.conditions()?.iter().map(search::Filter::query_text).collect();
+        Ok(texts.join(" OR "))
     }
 }
 
 impl View {
-    /// The documents of the set that meet a filter.
-    pub(super) fn filtered(
-        &self,
-        filter: &Filter,
-        progress: &Progress,
-    ) -> anyhow::Result<DocumentSet> {
-        let query = Query::parse(&filter.label())?; // SHIM
-        let found = search::search(self.index(), &query, self.rows(), Via::Index, progress)?;
-        Ok(DocumentSet::ranked(found.hits))
+    /// The documents of the set that meet a filter. Like a query without words, it gives them all
+    /// the same score.
+    pub(super) fn filtered(&self, filter: &FacetFilter) -> anyhow::Result<DocumentSet> {
+        let rows = search::filter_any(self.index(), &filter.conditions()?, self.rows())?;
+        Ok(DocumentSet::ranked(rows.into_iter().map(|row| Hit { row, score: 0.0 }).collect()))
     }
 
     /// The values of a facet in the set: periods in their order, anything else commonest first.
     pub fn facet(&self, facet: &Facet, progress: &Progress) -> anyhow::Result<Vec<FacetValue>> {
         let counts = match facet {
-            Facet::Source => digest::sources(self.index(), self.rows()),
-            Facet::Author => digest::authors(self.index(), self.rows(), MAX_VALUES),
+            Facet::Source => digest::count_sources(self.index(), self.rows())?,
+            Facet::Author => digest::count_authors(self.index(), self.rows(), MAX_VALUES)?,
             Facet::Year => self.count_periods("2004".len()),
             Facet::Month => self.count_periods("2004-03".len()),
             Facet::Field(name) => self.count_field_values(name, progress)?,
         };
-        let query =
-            |value: &String| Filter { by: facet.key(), values: vec![value.clone()] }.label(); // SHIM
+        let query = |value: &String| {
+            FacetFilter { by: facet.key(), values: vec![value.clone()] }.label().unwrap_or_default()
+        }; // SHIM
         Ok(counts
             .into_iter()
             .map(|(value, count)| FacetValue { query: query(&value), value, count })

@@ -64,10 +64,10 @@ impl View {
             Ok(cluster::explain(input, scatter.partition(), position))
         })?;
         let Some(reasons) = reasons else { return Ok(None) };
-        let terms = reasons.terms.iter().map(|&(term, _)| self.index().spelling(term).to_owned());
+        let terms = self.spellings(reasons.terms.iter().map(|&(term, _)| term))?;
         Ok(Some(Explanation {
             pane: membership.pane,
-            terms: terms.collect(),
+            terms,
             similarity: reasons.similarity,
             runner_up: reasons.runner_up.map(|(cluster, cosine)| (cluster as usize + 1, cosine)),
             probabilities: membership.probabilities,

@@ -19,7 +19,7 @@ mod view;
 
 pub(crate) use collection::Provenance;
 pub use collection::{Collection, DocumentSummary, IndexingReport, Request};
-pub use facets::{Facet, FacetValue, Filter, FilterKey};
+pub use facets::{Facet, FacetFilter, FacetValue, FilterKey};
 pub use list::{DocumentList, Order};
 pub use membership::{Explanation, Membership};
 pub use record::Record;
@@ -34,7 +34,7 @@ pub use view::{CommandPrinter, View};
 
 pub use crate::cluster::{Algorithm, ClusterCount, Direction, Init, Linkage, Params, Similarity};
 pub use crate::digest::{Digest, Example, Term, Weighting};
-pub use crate::document::{Document, Extent, Kind, Place, Row, Skipped};
+pub use crate::document::{Document, Kind, Locator, Place, Row, Skipped};
 pub use crate::ingest::{Attachment, DateOrder, Options as ReadOptions};
 pub use crate::search::{Hit, QueryError, Via};
 

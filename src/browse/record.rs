@@ -8,12 +8,11 @@ use rayon::prelude::*;
 
 use super::collection::Collection;
 use super::view::View;
-use crate::cluster::space::Space;
+use crate::cluster::space::TermSpace;
 use crate::document::{Document, Kind, Place, Row};
-use crate::index::Reader;
-use crate::ingest::Attachment;
+use crate::index::DocumentReader;
+use crate::ingest::{self, Attachment};
 use crate::progress::Progress;
-use crate::{build, ingest};
 
 /// A document with all that the index knows about it.
 #[derive(Clone, Debug)]
@@ -35,13 +34,13 @@ pub struct Record {
 /// Reads records with their texts. It is quickest when they are read in the order of the sources.
 pub(crate) struct RecordReader<'a> {
     collection: &'a Collection,
-    texts: Reader<'a>,
+    texts: DocumentReader<'a>,
 }
 
 impl RecordReader<'_> {
     pub fn read(&mut self, row: Row) -> anyhow::Result<Record> {
-        let document = self.texts.document(self.collection.index().copy(row))?;
-        Ok(self.collection.record_of(row, document, true))
+        let document = self.texts.document(row)?;
+        self.collection.record_of(row, document, true)
     }
 }
 
@@ -53,54 +52,55 @@ impl Collection {
 
     /// A document's record without its text, which is quicker to read.
     pub fn record_without_text(&self, row: Row) -> anyhow::Result<Record> {
-        Ok(self.record_of(row, self.head(row)?.into(), false))
+        self.record_of(row, self.head(row)?.into(), false)
     }
 
     pub(crate) fn record_reader(&self) -> RecordReader<'_> {
-        RecordReader { collection: self, texts: self.index().store().reader() }
+        RecordReader { collection: self, texts: self.index().documents().reader() }
     }
 
-    fn record_of(&self, row: Row, document: Document, has_text: bool) -> Record {
+    fn record_of(&self, row: Row, document: Document, has_text: bool) -> anyhow::Result<Record> {
         let index = self.index();
         let thread = if document.kind == Kind::Message {
-            Some(index.id(index.columns.roots[row.index()]).to_owned())
+            Some(self.try_id(index.documents().thread_root(row))?.to_owned())
         } else {
             document.thread.clone()
         };
-        Record {
-            id: index.id(row).to_owned(),
+        let places = self.locations(row)?;
+        Ok(Record {
+            id: self.try_id(row)?.to_owned(),
             thread,
-            sources: index.sources(row).map(str::to_owned).collect(),
-            path: self.places(row).first().map(|place| place.path.to_string_lossy().into_owned()),
+            sources: index.locations().sources(row)?.map(str::to_owned).collect(),
+            path: places.first().map(|place| place.path.to_string_lossy().into_owned()),
             document,
             has_text,
-        }
+        })
     }
 
     /// Whether a document is a mail or news message.
-    pub fn is_message(&self, row: Row) -> bool {
-        self.index().store().facts(self.index().copy(row)).is(Kind::Message)
+    pub fn is_message(&self, row: Row) -> anyhow::Result<bool> {
+        Ok(self.index().documents().facts(row)?.is(Kind::Message))
     }
 
     /// Whether the collection was read from this file.
-    pub(crate) fn is_source(&self, path: &Path) -> bool {
-        build::is_source(self.index(), path)
+    pub(crate) fn is_source(&self, path: &Path) -> anyhow::Result<bool> {
+        Ok(self.index().locations().holds_source(path)?)
     }
 
     /// Everywhere that a document was found.
-    pub fn places(&self, row: Row) -> Vec<Place> {
-        build::places(self.index(), row)
+    pub fn locations(&self, row: Row) -> anyhow::Result<Vec<Place>> {
+        Ok(self.index().locations().places(row)?)
     }
 
     /// A document's bytes as its source has them.
     pub fn original(&self, row: Row) -> anyhow::Result<Vec<u8>> {
-        let places = self.places(row);
+        let places = self.locations(row)?;
         let first = places.first().context("the index does not say where it came from")?;
         ingest::original(first).or_else(|error| self.original_of_another_copy(row).ok_or(error))
     }
 
     fn original_of_another_copy(&self, row: Row) -> Option<Vec<u8>> {
-        self.places(row).iter().skip(1).find_map(|place| ingest::original(place).ok())
+        self.locations(row).ok()?.iter().skip(1).find_map(|place| ingest::original(place).ok())
     }
 
     /// Visits the originals of many documents, or the reason why one can't be read, opening each
@@ -110,8 +110,9 @@ impl Collection {
         rows: &[Row],
         mut visit: impl FnMut(Row, anyhow::Result<Vec<u8>>) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
-        let first_place = |&row: &Row| self.places(row).into_iter().next().unwrap_or_default();
-        let places: Vec<Place> = rows.par_iter().map(first_place).collect();
+        let first_place =
+            |&row: &Row| Ok(self.locations(row)?.into_iter().next().unwrap_or_default());
+        let places: Vec<Place> = rows.par_iter().map(first_place).collect::<anyhow::Result<_>>()?;
         ingest::originals(&places, &mut |position, original| {
             let row = rows[position];
             visit(row, original.or_else(|error| self.original_of_another_copy(row).ok_or(error)))
@@ -120,7 +121,7 @@ impl Collection {
 
     /// A message's attachments, read from its source.
     pub fn attachments(&self, row: Row) -> anyhow::Result<Vec<Attachment>> {
-        if !self.is_message(row) {
+        if !self.is_message(row)? {
             return Ok(Vec::new());
         }
         Ok(ingest::attachments(&self.original(row)?))
@@ -130,7 +131,7 @@ impl Collection {
 /// The weights that the classical methods give to the terms of a view's documents.
 pub(crate) struct TermWeights<'a> {
     view: &'a View,
-    space: Space,
+    space: TermSpace,
 }
 
 impl<'a> TermWeights<'a> {
@@ -138,14 +139,14 @@ impl<'a> TermWeights<'a> {
         let positions: Vec<u32> = (0..view.len() as u32).collect();
         let similarity = view.settings().params.similarity;
         let space = view.with_cluster_input(|input| {
-            Ok(Space::new(input, &positions, 1, similarity, progress)?)
+            Ok(TermSpace::new(input, &positions, 1, similarity, progress)?)
         })?;
         Ok(Self { view, space })
     }
 
     /// A document's terms with their weights. Terms of two languages may be spelled alike, and the
     /// later then has its number added.
-    pub fn of(&self, row: Row) -> Vec<(String, f32)> {
+    pub fn of(&self, row: Row) -> anyhow::Result<Vec<(String, f32)>> {
         let index = self.view.index();
         let entries = index.vectors().row(row);
         let mut cells = Vec::new();
@@ -156,26 +157,24 @@ impl<'a> TermWeights<'a> {
         let mut seen = HashSet::default();
         let mut vector = Vec::with_capacity(cells.len());
         for (term, cell) in weighed_terms.zip(&cells) {
-            let spelling = index.spelling(term);
+            let spelling = index.vocabulary().spelling(term)?;
             if seen.insert(spelling) {
                 vector.push((spelling.to_owned(), cell.weight));
             } else {
                 vector.push((format!("{spelling}#{}", term.0), cell.weight));
             }
         }
-        vector
+        Ok(vector)
     }
 }
 
 impl View {
     /// Its documents in the order in which the sources have them.
-    pub fn rows_in_source_order(&self) -> Vec<Row> {
-        let index = self.index();
-        let mut rows = self.rows().to_vec();
-        rows.par_sort_by_cached_key(|row| {
-            let first = index.columns.sightings.get(row.index()).first();
-            first.map(|location| (location.file, index.member(location), location.start))
-        });
-        rows
+    pub fn rows_in_source_order(&self) -> anyhow::Result<Vec<Row>> {
+        let with_order = |&row: &Row| Ok((self.index().locations().reading_order(row)?, row));
+        let mut ordered: Vec<_> =
+            self.rows().par_iter().map(with_order).collect::<anyhow::Result<_>>()?;
+        ordered.par_sort_unstable();
+        Ok(ordered.into_iter().map(|(_, row)| row).collect())
     }
 }

@@ -30,7 +30,7 @@ pub struct Scatter {
 
 impl Scatter {
     /// Describes the clusters of a partition of the view's documents.
-    pub(crate) fn new(view: &View, partition: Partition) -> Self {
+    pub(crate) fn new(view: &View, partition: Partition) -> anyhow::Result<Self> {
         let index = view.index();
         let mut members = Members::of(view.rows(), &partition);
         // The last group is for the documents without usable words.
@@ -40,12 +40,12 @@ impl Scatter {
         }
         let period = digest::period(index, view.rows());
         let mut panes = view.with_wording(|wording| {
-            digest::digests(index, &members, has_wordless, wording, period)
-        });
+            digest::describe(index, &members, has_wordless, wording, period)
+        })?;
         for (pane, members) in panes.iter_mut().zip(&members) {
             features::add_means(view, pane, &members.rows);
         }
-        Self {
+        Ok(Self {
             documents: view.len(),
             panes,
             note: partition.note.clone(),
@@ -53,12 +53,16 @@ impl Scatter {
             partition,
             members,
             is_from_preview: false,
-        }
+        })
     }
 
     /// Like [`Scatter::new`], for clusters that were grown from a preview's and keep their labels.
-    pub(super) fn grown_from(preview: &Self, view: &View, partition: Partition) -> Self {
-        let mut scatter = Self::new(view, partition);
+    pub(super) fn grown_from(
+        preview: &Self,
+        view: &View,
+        partition: Partition,
+    ) -> anyhow::Result<Self> {
+        let mut scatter = Self::new(view, partition)?;
         scatter.is_from_preview = true;
         for (pane, shown) in scatter.panes.iter_mut().zip(&preview.panes) {
             if !pane.wordless && !shown.wordless {
@@ -66,7 +70,7 @@ impl Scatter {
                 pane.terms = shown.terms.clone();
             }
         }
-        scatter
+        Ok(scatter)
     }
 
     pub(super) fn is_from_preview(&self) -> bool {
@@ -152,14 +156,14 @@ impl View {
         let empty_starts;
         if self.settings().features_only && !features.is_empty() {
             // With all rows starting at zero, every vector is empty.
-            empty_starts = vec![0; index.rows() + 1];
+            empty_starts = vec![0; index.documents().row_count() + 1];
             vectors = Vectors { starts: &empty_starts, ..vectors };
         }
         work(&Input {
             vectors,
             rows: self.rows(),
-            keys: &index.columns.keys,
-            threads: index.about().has_threads.then_some(&index.columns.threads),
+            keys: index.documents().keys(),
+            threads: index.documents().threads(),
             banned: &self.banned_terms(),
             features: &features,
         })
@@ -173,7 +177,7 @@ impl View {
             for language in Language::all() {
                 if index.about().languages[language.index()] > 0 {
                     let keys = terms_of(word, language).into_iter();
-                    terms.extend(keys.filter_map(|(key, _)| index.term(key)));
+                    terms.extend(keys.filter_map(|(key, _)| index.vocabulary().find(key)));
                 }
             }
         }

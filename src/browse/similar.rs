@@ -9,9 +9,11 @@ use serde::{Deserialize, Serialize};
 use super::set::DocumentSet;
 use super::view::View;
 use crate::cluster::sample::{lowest, rank};
+use crate::digest;
 use crate::document::Row;
 use crate::progress::Progress;
 use crate::search::{self, Hit, Probe, Via};
+use crate::vector::TermId;
 
 /// How many documents a "more like this" step keeps: enough to be scattered again.
 const STEP_HITS: usize = 200;
@@ -51,7 +53,7 @@ pub struct SimilarDocuments {
 
 impl SimilarDocuments {
     /// The terms that explain a hit.
-    pub fn shared_terms(&self, row: Row) -> Vec<String> {
+    pub fn shared_terms(&self, row: Row) -> anyhow::Result<Vec<String>> {
         self.view.terms_shared_with(&self.probe, row)
     }
 }
@@ -139,21 +141,26 @@ impl View {
         }
         if let [id] = like.ids.as_slice() {
             let row = self.collection().find(id)?;
-            return Ok(format!("like \"{}\"", self.collection().subject(row)));
+            return Ok(format!("like \"{}\"", digest::bare_title(self.index(), row)?));
         }
         Ok(format!("like {} documents", like.ids.len()))
     }
 
-    /// After a "more like this" step: the terms that explain a hit.
+    /// After a "more like this" step: the terms that explain a hit, for a screen. Damage is shown in
+    /// their place.
     pub fn shared_terms(&self, row: Row) -> Vec<String> {
-        match self.set().probe() {
-            Some(probe) => self.terms_shared_with(probe, row),
-            None => Vec::new(),
-        }
+        let Some(probe) = self.set().probe() else { return Vec::new() };
+        self.terms_shared_with(probe, row).unwrap_or_else(|error| vec![error.to_string()])
     }
 
-    fn terms_shared_with(&self, probe: &Probe, row: Row) -> Vec<String> {
-        let shared = probe.shared(self.index(), row).into_iter().take(SHARED_TERMS);
-        shared.map(|term| self.index().spelling(term).to_owned()).collect()
+    fn terms_shared_with(&self, probe: &Probe, row: Row) -> anyhow::Result<Vec<String>> {
+        self.spellings(probe.shared(self.index(), row).into_iter().take(SHARED_TERMS))
+    }
+
+    pub(super) fn spellings(
+        &self,
+        terms: impl Iterator<Item = TermId>,
+    ) -> anyhow::Result<Vec<String>> {
+        terms.map(|term| Ok(self.index().vocabulary().spelling(term)?.to_owned())).collect()
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::{bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::facets::{Filter, FilterKey};
+use super::facets::{FacetFilter, FilterKey};
 use super::set::DocumentSet;
 use super::settings::Settings;
 use super::similar::Like;
@@ -61,7 +61,7 @@ pub enum Step {
         via: Via,
     },
     /// Keep the documents with certain sources, authors, dates or values of a field.
-    Filter(Filter),
+    Filter(FacetFilter),
     /// Add the rest of every thread.
     Threads,
     /// Keep the documents with some ids.
@@ -109,7 +109,7 @@ impl Step {
 
     /// Keeps the documents of a period, such as `2004` or `2004-03..2005`.
     pub fn dates(period: String) -> Self {
-        Self::Filter(Filter { by: FilterKey::Date, values: vec![period] })
+        Self::Filter(FacetFilter { by: FilterKey::Date, values: vec![period] })
     }
 
     pub(super) fn kind(&self) -> StepKind {
@@ -191,7 +191,7 @@ impl View {
             }
             Step::Filter(filter) => {
                 ensure!(!filter.values.is_empty(), "a filter needs at least one value");
-                (filter.label(), self.filtered(filter, progress)?)
+                (filter.label()?, self.filtered(filter)?)
             }
             Step::Threads => ("whole threads".to_owned(), self.whole_threads()),
             Step::Ids { ids } => {
@@ -220,7 +220,7 @@ impl View {
 
     fn whole_threads(&self) -> DocumentSet {
         let index = self.index();
-        let mut is_wanted = vec![false; index.rows()];
+        let mut is_wanted = vec![false; index.documents().row_count()];
         for &row in self.rows() {
             is_wanted[index.thread(row).index()] = true;
         }

@@ -39,18 +39,19 @@ pub struct TakenStep {
 
 impl View {
     /// The steps that led here, each with the documents that it left.
-    pub fn trail(&self) -> Trail {
+    pub fn trail(&self) -> anyhow::Result<Trail> {
         let mut steps = Vec::new();
         for view in self.path() {
             let Some(LastStep { step, label, .. }) = view.last_step() else { continue };
             let members = if step.kind() == StepKind::Settings {
                 None
             } else {
-                Some(view.rows().iter().map(|&row| self.collection().id(row).to_owned()).collect())
+                let ids = self.collection().ids(view.rows())?;
+                Some(ids.into_iter().map(str::to_owned).collect())
             };
             steps.push(TakenStep { step: step.clone(), label: label.clone(), members });
         }
-        Trail { settings: self.initial_settings().clone(), steps }
+        Ok(Trail { settings: self.initial_settings().clone(), steps })
     }
 
     /// The view at the end of a trail. Documents that have left the collection are left out.
@@ -74,8 +75,10 @@ impl View {
     fn take_again(&self, taken: &TakenStep, progress: &Progress) -> anyhow::Result<Self> {
         let TakenStep { step, label, members } = taken;
         let Some(members) = members else { return self.apply(step.clone(), progress) };
-        let mut rows: Vec<Row> =
-            members.iter().filter_map(|id| self.collection().row_of(id)).collect();
+        let mut rows = Vec::new();
+        for id in members {
+            rows.extend(self.collection().row_with_id(id)?);
+        }
         if step.kind() != (StepKind::Search { can_widen: true }) {
             rows.retain(|&row| self.contains(row));
         }
@@ -120,7 +123,7 @@ impl View {
             let clusters = shown.cluster_rows();
             if !clusters.is_empty() {
                 let partition = view.grow_groups(preview.collection(), &clusters, progress)?;
-                view.cache_scatter(Scatter::grown_from(shown, &view, partition));
+                view.cache_scatter(Scatter::grown_from(shown, &view, partition)?);
             }
         }
         Ok(view)
@@ -136,7 +139,7 @@ impl View {
         let mut examples = Vec::new();
         for (group, &rows) in groups.iter().enumerate() {
             for &preview_row in rows {
-                if let Some(row) = self.collection().row_of(preview.id(preview_row))
+                if let Some(row) = self.collection().row_with_id(preview.try_id(preview_row)?)?
                     && let Some(position) = self.position(row)
                 {
                     examples.push((position as u32, group as u32));

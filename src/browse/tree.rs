@@ -6,11 +6,11 @@ use anyhow::ensure;
 use rayon::prelude::*;
 
 use super::view::View;
-use crate::cluster::{self, Direction, Tree};
-use crate::digest::{self, Name, Wording};
+use crate::cluster::{self, Direction, Hierarchy, HierarchyNode};
+use crate::digest::{self, ClusterName, Wording};
 use crate::document::Row;
 use crate::index::Index;
-use crate::progress::{Cancelled, Progress};
+use crate::progress::Progress;
 use crate::text::grouped;
 
 /// A node has one line, which has no room for more.
@@ -57,7 +57,8 @@ impl Outline {
 
         let mut nodes = Vec::new();
         if !tree.nodes.is_empty() {
-            let root = Name { label: view.crumbs().pop().unwrap_or_default(), terms: Vec::new() };
+            let root =
+                ClusterName { label: view.crumbs().pop().unwrap_or_default(), terms: Vec::new() };
             nodes = view.with_wording(|wording| {
                 let index = view.index();
                 let labeller = Labeller { index, tree: &tree, rows: &rows, wording, progress };
@@ -105,7 +106,7 @@ impl Outline {
 
 struct Labeller<'a> {
     index: &'a Index,
-    tree: &'a Tree,
+    tree: &'a Hierarchy,
     rows: &'a [Row],
     wording: Wording<'a>,
     progress: &'a Progress,
@@ -116,18 +117,18 @@ impl Labeller<'_> {
     fn subtree(
         &self,
         node: usize,
-        name: Name,
+        name: ClusterName,
         ancestor_labels: &[String],
-    ) -> Result<Vec<OutlineNode>, Cancelled> {
+    ) -> anyhow::Result<Vec<OutlineNode>> {
         self.progress.check()?;
-        let cluster::Node { members, children } = &self.tree.nodes[node];
+        let HierarchyNode { members, children } = &self.tree.nodes[node];
         let mut labels = ancestor_labels.to_vec();
         labels.push(name.label.clone());
         let branches: Vec<Vec<OutlineNode>> = children
             .par_iter()
-            .zip(self.name_siblings(children, &labels))
+            .zip(self.name_siblings(children, &labels)?)
             .map(|(&child, name)| self.subtree(child, name, &labels))
-            .collect::<Result<_, _>>()?;
+            .collect::<anyhow::Result<_>>()?;
 
         let mut nodes = vec![OutlineNode {
             label: name.label,
@@ -151,7 +152,11 @@ impl Labeller<'_> {
     }
 
     /// Names that tell some nodes apart, and repeat none of the labels above them.
-    fn name_siblings(&self, siblings: &[usize], ancestor_labels: &[String]) -> Vec<Name> {
+    fn name_siblings(
+        &self,
+        siblings: &[usize],
+        ancestor_labels: &[String],
+    ) -> anyhow::Result<Vec<ClusterName>> {
         let sorted_rows = |&node: &usize| {
             let mut rows = self.rows[self.tree.nodes[node].members.clone()].to_vec();
             rows.sort();
@@ -159,6 +164,6 @@ impl Labeller<'_> {
         };
         let groups: Vec<Vec<Row>> = siblings.par_iter().map(sorted_rows).collect();
         let groups: Vec<&[Row]> = groups.iter().map(Vec::as_slice).collect();
-        digest::name(self.index, &groups, self.wording, ancestor_labels)
+        Ok(digest::name_clusters(self.index, &groups, self.wording, ancestor_labels)?)
     }
 }

@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 pub use foreign::STEMS;
 use merge::{Merged, Past};
-pub use origin::{Origin, Remarks, is_source, places};
+pub use origin::{Origin, Remarks};
 use people::People;
 use rayon::prelude::*;
 pub use reading::{Amount, list};

@@ -59,7 +59,8 @@ fn write_scatter(
         writeln!(out, "\n[{pane}] {label}  {} ({share:.0}%)", grouped(digest.size))?;
         let mut lines = digest_lines(digest);
         if with_members {
-            lines.extend(ids(view, scatter.rows(pane)?).into_iter().map(str::to_owned));
+            lines
+                .extend(view.collection().ids(scatter.rows(pane)?)?.into_iter().map(str::to_owned));
         }
         for line in lines.iter().filter(|line| !line.is_empty()) {
             writeln!(out, "    {}", inert_line(line))?;
@@ -94,7 +95,7 @@ fn scatter_json(view: &View, scatter: &Scatter, with_members: bool) -> anyhow::R
     for (digest, pane) in scatter.panes.iter().zip(1..) {
         let mut cluster = digest_json(digest);
         if with_members {
-            add_members(view, scatter.rows(pane)?, &mut cluster);
+            add_members(view, scatter.rows(pane)?, &mut cluster)?;
         }
         clusters.push(cluster);
     }
@@ -126,25 +127,23 @@ fn digest_json(digest: &Digest) -> Value {
 }
 
 /// Adds a cluster's ids and, if a mixture model made it, how sure the model is of each.
-fn add_members(view: &View, rows: &[Row], cluster: &mut Value) {
-    cluster["members"] = ids(view, rows).into();
+fn add_members(view: &View, rows: &[Row], cluster: &mut Value) -> anyhow::Result<()> {
+    let ids = view.collection().ids(rows)?;
     let mut probabilities = Map::new();
     let mut log_odds = Map::new();
-    for &row in rows {
-        let Some(membership) = view.membership(row) else { return };
-        let Some(own_probabilities) = membership.probabilities else { return };
-        let id = view.collection().id(row);
+    for (&row, &id) in rows.iter().zip(&ids) {
+        let Some(membership) = view.membership(row) else { break };
+        let Some(own_probabilities) = membership.probabilities else { break };
+
         probabilities.insert(id.to_owned(), own_probabilities.into());
         log_odds.insert(id.to_owned(), membership.log_odds.into());
     }
+    cluster["members"] = ids.into();
     if !probabilities.is_empty() {
         cluster["probabilities"] = probabilities.into();
         cluster["log_odds"] = log_odds.into();
     }
-}
-
-fn ids<'a>(view: &'a View, rows: &[Row]) -> Vec<&'a str> {
-    rows.iter().map(|&row| view.collection().id(row)).collect()
+    Ok(())
 }
 
 pub fn tree(
@@ -157,7 +156,7 @@ pub fn tree(
     if args.json {
         let mut report = json!({"documents": view.len(), "note": outline.note, "tree": null});
         if !outline.nodes.is_empty() {
-            report["tree"] = node_json(&view, &outline, 0, args.members);
+            report["tree"] = node_json(&view, &outline, 0, args.members)?;
         }
         writeln!(out, "{report}")?;
     } else {
@@ -179,14 +178,19 @@ fn write_tree(view: &View, outline: &Outline, out: &mut dyn Write) -> anyhow::Re
     Ok(())
 }
 
-fn node_json(view: &View, outline: &Outline, index: usize, with_members: bool) -> Value {
+fn node_json(
+    view: &View,
+    outline: &Outline,
+    index: usize,
+    with_members: bool,
+) -> anyhow::Result<Value> {
     let node = &outline.nodes[index];
     let mut value =
         json!({"node": index + 1, "size": node.size, "label": node.label, "terms": node.terms});
-    value["children"] =
-        node.children.iter().map(|&child| node_json(view, outline, child, with_members)).collect();
+    let children = node.children.iter().map(|&child| node_json(view, outline, child, with_members));
+    value["children"] = children.collect::<anyhow::Result<_>>()?;
     if with_members && node.children.is_empty() {
-        value["members"] = ids(view, outline.rows(node)).into();
+        value["members"] = view.collection().ids(outline.rows(node))?.into();
     }
-    value
+    Ok(value)
 }

@@ -53,7 +53,7 @@ pub fn similar(
     let like = Like { ids: args.id, unwanted: args.not, panes: Vec::new(), text: args.text };
     let similar = view.similar(&like, args.hits.via, limit(&args.hits), &invocation.progress)?;
     for hit in &similar.hits {
-        write_hit(view.collection(), hit, &similar.shared_terms(hit.row), args.hits.json, out)?;
+        write_hit(view.collection(), hit, &similar.shared_terms(hit.row)?, args.hits.json, out)?;
     }
     Ok(if similar.hits.is_empty() { ExitStatus::NothingMatched } else { ExitStatus::Done })
 }
@@ -86,7 +86,7 @@ fn write_hit(
         writeln!(out)?;
         return Ok(());
     }
-    let summary = collection.summary(hit.row);
+    let summary = collection.try_summary(hit.row)?;
     let mut parts = vec![summary.id];
     parts.extend(summary.date.map(format_date));
     parts.push(summary.title);

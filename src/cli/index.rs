@@ -25,7 +25,7 @@ pub fn index(
     request.rebuild = args.rebuild;
     let collection = invocation.with_progress(|progress| library::update(&request, progress))?;
     let IndexingReport { documents, added, removed, duplicates, skipped, notes } =
-        collection.report();
+        &collection.try_report()?;
     if args.json {
         let report = json!({
             "documents": documents,

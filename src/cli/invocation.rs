@@ -62,7 +62,7 @@ impl Invocation {
     pub fn open(&self, request: &Request) -> anyhow::Result<Collection> {
         let collection = self.with_progress(|progress| library::open(request, progress))?;
         if collection.has_raw_sources() {
-            let report = collection.report();
+            let report = collection.try_report()?;
             warn_of_skipped(&report.skipped, MAX_WARNINGS);
             // How a file was read is news only in the run that read it.
             if report.added > 0 {

@@ -94,33 +94,3 @@ fn unnamed_digest(
     }
     Ok(digest)
 }
-
-// SHIM: everything below.
-#[allow(unused_imports)]
-pub use ClusterName as Name;
-#[allow(dead_code)]
-pub fn title(index: &Index, row: Row, bare: bool) -> String {
-    if bare { bare_title(index, row) } else { full_title(index, row) }.expect("SHIM")
-}
-#[allow(dead_code)]
-pub fn sources(index: &Index, rows: &[Row]) -> Vec<(String, usize)> {
-    count_sources(index, rows).expect("SHIM")
-}
-#[allow(dead_code)]
-pub fn authors(index: &Index, rows: &[Row], most: usize) -> Vec<(String, usize)> {
-    count_authors(index, rows, most).expect("SHIM")
-}
-#[allow(dead_code)]
-pub fn name(index: &Index, all: &[&[Row]], wording: Wording, taken: &[String]) -> Vec<Name> {
-    name_clusters(index, all, wording, taken).expect("SHIM")
-}
-#[allow(dead_code)]
-pub fn digests(
-    i: &Index,
-    c: &[Members],
-    l: bool,
-    w: Wording,
-    p: Option<(i64, i64)>,
-) -> Vec<Digest> {
-    describe(i, c, l, w, p).expect("SHIM")
-}

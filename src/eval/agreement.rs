@@ -28,60 +28,79 @@ impl Agreement {
     /// Compares each document's cluster with its class. Documents in no cluster count as one more
     /// cluster, so that leaving out the hard ones gains nothing.
     pub fn new(clusters: &[u32], classes: &[u32]) -> Self {
-        let last =
-            clusters.iter().map(|cluster| cluster.wrapping_add(1)).max().unwrap_or(0) as usize;
-        let mut rows = vec![BTreeMap::new(); last + usize::from(clusters.contains(&UNCLUSTERED))];
-        let mut class_sizes = BTreeMap::new();
-        for (&cluster, &class) in clusters.iter().zip(classes) {
-            *rows[last.min(cluster as usize)].entry(class).or_insert(0) += 1;
-            *class_sizes.entry(class).or_insert(0.0) += 1.0;
+        let table = contingency_table(clusters, classes);
+        let mut class_sizes = BTreeMap::<u32, f64>::new();
+        for &(class, count) in table.iter().flatten() {
+            *class_sizes.entry(class).or_default() += count as f64;
         }
-        let table: Vec<Vec<_>> = rows.into_iter().map(Vec::from_iter).collect();
         let total: f64 = class_sizes.values().sum();
         if total == 0.0 {
             return Self::default();
         }
 
         let mut measures = Self::default();
-        let (mut sizes, mut pairs_in_both) = (Vec::new(), 0.0);
+        let mut cluster_sizes = Vec::new();
+        let mut pairs_in_both = 0.0;
         for row in table.iter().filter(|row| !row.is_empty()) {
-            let counts = || row.iter().map(|&(_, count)| count as f64);
-            let size: f64 = counts().sum();
-            let f =
-                |&(class, count): &(u32, usize)| 2.0 * count as f64 / (size + class_sizes[&class]);
-            let best = row.iter().map(f).fold(0.0, f64::max);
-            measures.f_micro += best * size;
-            measures.f_macro += best;
-            measures.entropy += entropy(counts(), size) * size;
-            measures.purity += counts().fold(0.0, f64::max);
-            pairs_in_both += counts().map(pairs).sum::<f64>();
-            sizes.push(size);
+            let counts: Vec<f64> = row.iter().map(|&(_, count)| count as f64).collect();
+            let size: f64 = counts.iter().sum();
+            let mut best_f: f64 = 0.0;
+            for &(class, count) in row {
+                best_f = best_f.max(2.0 * count as f64 / (size + class_sizes[&class]));
+            }
+            measures.f_micro += best_f * size;
+            measures.f_macro += best_f;
+            measures.entropy += entropy(&counts, size) * size;
+            measures.purity += counts.iter().copied().fold(0.0, f64::max);
+            pairs_in_both += pairs_within(&counts);
+            cluster_sizes.push(size);
         }
         measures.f_micro /= total;
-        measures.f_macro /= sizes.len() as f64;
+        measures.f_macro /= cluster_sizes.len() as f64;
         measures.entropy /= total;
         measures.purity /= total;
 
-        let of_classes = entropy(class_sizes.values().copied(), total);
-        let of_clusters = entropy(sizes.iter().copied(), total);
-        let information = (of_classes - measures.entropy).max(0.0);
-        measures.nmi = ratio(information, of_classes.midpoint(of_clusters));
+        let class_sizes: Vec<f64> = class_sizes.into_values().collect();
+        let class_entropy = entropy(&class_sizes, total);
+        let information = (class_entropy - measures.entropy).max(0.0);
+        measures.nmi = ratio(information, class_entropy.midpoint(entropy(&cluster_sizes, total)));
 
-        let in_clusters: f64 = sizes.into_iter().map(pairs).sum();
-        let in_classes: f64 = class_sizes.into_values().map(pairs).sum();
-        let by_chance = in_clusters * (in_classes / pairs(total).max(1.0));
-        measures.ari =
-            ratio(pairs_in_both - by_chance, in_clusters.midpoint(in_classes) - by_chance);
+        let pairs_in_clusters = pairs_within(&cluster_sizes);
+        let pairs_in_classes = pairs_within(&class_sizes);
+        let by_chance = pairs_in_clusters * (pairs_in_classes / pairs_within(&[total]).max(1.0));
+        let at_best = pairs_in_clusters.midpoint(pairs_in_classes);
+        measures.ari = ratio(pairs_in_both - by_chance, at_best - by_chance);
         Self { table, ..measures }
     }
 }
 
-fn entropy(counts: impl Iterator<Item = f64>, total: f64) -> f64 {
-    counts.map(|count| count / total * (total / count).log2()).sum()
+/// See [`Agreement::table`].
+fn contingency_table(clusters: &[u32], classes: &[u32]) -> Vec<Vec<(u32, usize)>> {
+    let mut rows = Vec::<BTreeMap<u32, usize>>::new();
+    let mut unclustered = BTreeMap::new();
+    for (&cluster, &class) in clusters.iter().zip(classes) {
+        let row = if cluster == UNCLUSTERED {
+            &mut unclustered
+        } else {
+            let cluster = cluster as usize;
+            rows.resize_with(rows.len().max(cluster + 1), BTreeMap::new);
+            &mut rows[cluster]
+        };
+        *row.entry(class).or_default() += 1;
+    }
+    if !unclustered.is_empty() {
+        rows.push(unclustered);
+    }
+    rows.into_iter().map(Vec::from_iter).collect()
 }
 
-fn pairs(count: f64) -> f64 {
-    count * (count - 1.0) / 2.0
+fn entropy(counts: &[f64], total: f64) -> f64 {
+    counts.iter().map(|count| count / total * (total / count).log2()).sum()
+}
+
+/// How many pairs of documents share a group, given the sizes of the groups.
+fn pairs_within(sizes: &[f64]) -> f64 {
+    sizes.iter().map(|size| size * (size - 1.0) / 2.0).sum()
 }
 
 /// The most that could be reached is zero only where the two sides are trivially the same.

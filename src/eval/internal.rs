@@ -16,34 +16,71 @@ pub struct InternalMeasures {
     pub sample: Option<usize>,
 }
 
+/// Copies are at no distance from each other, and a silhouette divides by a distance.
+const MIN_DISTANCE: f64 = 1e-4;
+
 impl InternalMeasures {
     pub fn new(
         input: &Input,
         partition: &Partition,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let [mut cohesion, mut separation, mut silhouette] = [Mean::default(); 3];
-        affinities(input, &partition.assignment, progress, |Affinity { own, sums, sizes }| {
-            let inside = Mean { sum: f64::from(sums[own]), count: sizes[own] - 1 }.value();
-            let (mut outside, mut nearest) = (Mean::default(), None::<f64>);
-            for other in (0..sizes.len()).filter(|&other| other != own && sizes[other] > 0) {
-                let (sum, count) = (f64::from(sums[other]), sizes[other]);
-                outside = Mean { sum: outside.sum + sum, count: outside.count + count };
-                nearest = Some(nearest.unwrap_or(f64::MIN).max(sum / count as f64));
+        let mut cohesion = Mean::default();
+        let mut separation = Mean::default();
+        let mut silhouette = Mean::default();
+        affinities(input, &partition.assignment, progress, |affinity| {
+            let similarities = MeanSimilarities::of(affinity);
+            if let Some(to_own) = similarities.to_own_cluster {
+                cohesion.add(to_own);
             }
-            inside.into_iter().for_each(|similarity| cohesion.add(similarity));
-            outside.value().into_iter().for_each(|similarity| separation.add(1.0 - similarity));
-            let width =
-                |(a, b): (f64, f64)| ((a - b) / (1.0 - a.min(b)).max(1e-4)).clamp(-1.0, 1.0);
-            silhouette.add(inside.zip(nearest).map_or(0.0, width));
+            if let Some(to_others) = similarities.to_other_clusters {
+                separation.add(1.0 - to_others);
+            }
+            silhouette.add(similarities.silhouette());
         })?;
-        let clustered = partition.assignment.iter().filter(|&&c| c != UNCLUSTERED).count();
+        let clustered = partition.assignment.iter().filter(|&&own| own != UNCLUSTERED).count();
         Ok(Self {
             cohesion: cohesion.value().unwrap_or(0.0),
             separation: separation.value().unwrap_or(0.0),
             silhouette: silhouette.value().unwrap_or(0.0),
-            sample: (silhouette.count < clustered).then_some(silhouette.count),
+            sample: if silhouette.count < clustered { Some(silhouette.count) } else { None },
         })
+    }
+}
+
+/// One document's mean similarity to some others. It has none where there are no such others.
+struct MeanSimilarities {
+    to_own_cluster: Option<f64>,
+    to_other_clusters: Option<f64>,
+    to_nearest_cluster: Option<f64>,
+}
+
+impl MeanSimilarities {
+    fn of(Affinity { own, sums, sizes }: Affinity) -> Self {
+        let mut others = Mean::default();
+        let mut nearest: Option<f64> = None;
+        for (cluster, (&sum, &size)) in sums.iter().zip(sizes).enumerate() {
+            if cluster == own || size == 0 {
+                continue;
+            }
+            others.sum += f64::from(sum);
+            others.count += size;
+            let mean = f64::from(sum) / size as f64;
+            nearest = Some(nearest.map_or(mean, |highest| highest.max(mean)));
+        }
+        Self {
+            to_own_cluster: Mean { sum: f64::from(sums[own]), count: sizes[own] - 1 }.value(),
+            to_other_clusters: others.value(),
+            to_nearest_cluster: nearest,
+        }
+    }
+
+    fn silhouette(&self) -> f64 {
+        let (Some(own), Some(nearest)) = (self.to_own_cluster, self.to_nearest_cluster) else {
+            return 0.0;
+        };
+        let larger_distance = (1.0 - own.min(nearest)).max(MIN_DISTANCE);
+        ((own - nearest) / larger_distance).clamp(-1.0, 1.0)
     }
 }
 
@@ -67,7 +104,7 @@ impl Mean {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cluster::planted::Planted;
+    use crate::cluster::testing::Planted;
 
     fn measure(input: &Input, assignment: Vec<u32>) -> [f64; 3] {
         let partition = Partition { clusters: 2, assignment, ..Partition::default() };

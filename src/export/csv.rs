@@ -28,7 +28,7 @@ pub fn write(view: &View, out: &mut dyn Write, progress: &Progress) -> anyhow::R
 fn all_field_names(view: &View) -> anyhow::Result<Vec<&str>> {
     let mut seen = HashSet::default();
     let mut names = Vec::new();
-    for row in view.rows_in_source_order() {
+    for row in view.rows_in_source_order()? {
         for (name, _) in view.collection().head(row)?.fields {
             if seen.insert(name) {
                 names.push(name);

@@ -18,7 +18,7 @@ pub fn write_lines(
     progress: &Progress,
 ) -> anyhow::Result<()> {
     write_records(view, out, progress, |row, record, line| {
-        let vector = weights.map(|weights| weights.of(row));
+        let vector = weights.map(|weights| weights.of(row)).transpose()?;
         serde_json::to_writer(&mut *line, &RecordJson { record, vector })?;
         line.push(b'\n');
         Ok(())

@@ -98,8 +98,15 @@ fn for_each_message(
         anyhow::Ok(write(row, &message)?)
     };
 
-    let (messages, others): (Vec<Row>, Vec<Row>) =
-        view.rows_in_source_order().into_iter().partition(|&row| collection.is_message(row));
+    let mut messages = Vec::new();
+    let mut others = Vec::new();
+    for row in view.rows_in_source_order()? {
+        if collection.is_message(row)? {
+            messages.push(row);
+        } else {
+            others.push(row);
+        }
+    }
     let mut counts_by_problem = BTreeMap::<String, usize>::new();
     collection.for_each_original(&messages, |row, original| {
         if let Err(error) = &original {

@@ -92,7 +92,7 @@ pub fn export(
         ensure!(options.format == Format::Jsonl, "vectors can be exported as jsonl only");
     }
     if let Destination::Path { path, overwrite: true } = &destination
-        && view.collection().is_source(path)
+        && view.collection().is_source(path)?
     {
         bail!("{} is a source of this collection, and is never written to", path.display());
     }

@@ -28,7 +28,7 @@ pub fn write_records(
         Ok(bytes)
     };
     let batch_size = ROWS_PER_CHUNK * CHUNKS_PER_THREAD * rayon::current_num_threads();
-    for batch in view.rows_in_source_order().chunks(batch_size) {
+    for batch in view.rows_in_source_order()?.chunks(batch_size) {
         progress.check()?;
         let chunks: Vec<Vec<u8>> =
             batch.par_chunks(ROWS_PER_CHUNK).map(format_chunk).collect::<anyhow::Result<_>>()?;

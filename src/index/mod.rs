@@ -70,6 +70,7 @@ pub struct Index {
     searcher: OnceLock<Searcher>,
 }
 
+#[allow(dead_code)] // SHIM
 impl Index {
     pub fn open(folder: &Path) -> Result<Self, OpenError> {
         let read_meta = || {

@@ -7,7 +7,7 @@ use anyhow::Context;
 
 use super::folders::cache_folder;
 use crate::build::Origin;
-use crate::index::{self, Claim, Index};
+use crate::index::{self, Index, WriteLock};
 use crate::progress::Progress;
 
 /// An index in the cache.
@@ -62,7 +62,7 @@ impl CachedIndex {
 
     /// Deletes it, once nobody is writing to it.
     pub fn remove(&self, progress: &Progress) -> anyhow::Result<()> {
-        let _lock = Claim::new(&self.folder, progress)?;
+        let _lock = WriteLock::new(&self.folder, progress)?;
         fs::remove_dir_all(&self.folder)
             .with_context(|| format!("cannot remove {}", self.folder.display()))
     }

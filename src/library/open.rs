@@ -9,7 +9,7 @@ use super::key::collection_key;
 use super::preview::build_with_preview;
 use super::temporary::TemporaryFolder;
 use crate::browse::{Collection, Provenance, Request};
-use crate::build::{self, Amount, Changes, Job, Onlooker, Origin};
+use crate::build::{self, Amount, Changes, Job, Observer, Origin};
 use crate::index::{self, Index};
 use crate::ingest::{self, Input, Listing};
 use crate::progress::Progress;
@@ -33,7 +33,7 @@ pub fn open_with_preview(
 ) -> anyhow::Result<Collection> {
     let collection = open_request(request, progress, Some(show_preview))?;
     // A later rebuild deletes the postings, so they are opened now.
-    collection.index().searcher()?;
+    collection.index().postings()?;
     Ok(collection)
 }
 
@@ -147,10 +147,10 @@ fn open_sources(
         None => None,
     };
 
-    let build_whole = |observer: Onlooker| match &folder {
+    let build_whole = |observer: Observer| match &folder {
         Some(folder) => {
-            let job = Job::new(folder, &origin, Amount::All);
-            let job = Job { rebuild: request.rebuild, durable: true, onlooker: observer, ..job };
+            let job = Job::new(folder, &origin, Amount::All).observed_by(observer);
+            let job = Job { rebuild: request.rebuild, durable: true, ..job };
             build::update(job, listing.clone(), progress)
         }
         None => build_temporary(&origin, listing.clone(), Amount::All, observer, progress),
@@ -186,13 +186,13 @@ fn build_temporary(
     origin: &Origin,
     listing: Listing,
     amount: Amount,
-    observer: Onlooker,
+    observer: Observer,
     progress: &Progress,
 ) -> anyhow::Result<(Index, Changes)> {
     let folder = TemporaryFolder::new()?;
-    let job = Job { onlooker: observer, ..Job::new(folder.path(), origin, amount) };
+    let job = Job::new(folder.path(), origin, amount).observed_by(observer);
     let (index, changes) = build::update(job, listing, progress)?;
-    index.searcher()?;
+    index.postings()?;
     Ok((index, changes))
 }
 

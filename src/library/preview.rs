@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
-use crate::build::{Amount, Onlooker};
+use crate::build::{Amount, Observer};
 use crate::ingest::{Found, Input, Listing};
 
 /// Sources below both limits are indexed so soon that a preview would only flicker.
@@ -22,7 +22,7 @@ const MIN_STREAM_DOCUMENTS: usize = 200;
 pub fn build_with_preview<T>(
     listing: &Listing,
     build_preview: impl FnOnce(Amount) + Send,
-    build_whole: impl FnOnce(Onlooker) -> anyhow::Result<T>,
+    build_whole: impl FnOnce(Observer) -> anyhow::Result<T>,
 ) -> anyhow::Result<T> {
     if listing.inputs.iter().any(Input::is_stream) {
         return build_from_stream(build_preview, build_whole);
@@ -67,7 +67,7 @@ impl StreamStart {
 /// A stream can't be sampled, so its first documents are copied as they go by.
 fn build_from_stream<T>(
     build_preview: impl FnOnce(Amount) + Send,
-    build_whole: impl FnOnce(Onlooker) -> anyhow::Result<T>,
+    build_whole: impl FnOnce(Observer) -> anyhow::Result<T>,
 ) -> anyhow::Result<T> {
     // The usual pool's threads may all be waiting for the stream.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build()?;
@@ -98,19 +98,19 @@ fn build_from_stream<T>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::document::{Document, Extent};
+    use crate::document::{Document, Locator};
 
     /// How many documents of a stream are previewed, if each has a megabyte.
     fn previewed(documents: usize) -> Option<usize> {
         let document = Document { text: "x".repeat(1 << 20), ..Document::default() };
-        let found = Found { document, sources: Vec::new(), extent: Extent::default() };
+        let found = Found::new(document, Vec::new(), Locator::default());
         let mut shown = None;
         let build_preview = |amount| {
             if let Amount::Given(first) = amount {
                 shown = Some(first.len());
             }
         };
-        let build_whole = |observer: Onlooker| {
+        let build_whole = |observer: Observer| {
             for _ in 0..documents {
                 observer.unwrap()(0, &found);
             }

@@ -68,14 +68,14 @@ impl Session {
         listed: bool,
         basket: Arc<BTreeSet<String>>,
         queries: Vec<String>,
-    ) -> Self {
+    ) -> Result<Self> {
         let summary = SessionSummary {
             crumbs: view.crumbs().split_off(1),
             steps: view.steps().len(),
             documents: view.len(),
             saved: jiff::Timestamp::now().as_second(),
         };
-        Self { heading: summary, listed, queries, basket, trail: view.trail() }
+        Ok(Self { heading: summary, listed, queries, basket, trail: view.trail()? })
     }
 }
 

@@ -14,7 +14,7 @@ mod text;
 pub use filter::{field_values, with_id};
 pub use forms::highlights;
 pub use probe::Probe;
-pub use query::{Matching, Query, QueryError, field_key, quote};
+pub use query::{Matching, Query, QueryError, field_key};
 pub use similar::{Via, cosines, similar};
 #[allow(unused_imports)] // SHIM
 pub use {

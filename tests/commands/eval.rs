@@ -2,9 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Home;
+use crate::support::{DEMO, Home};
 
-const DEMO: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/demo.mbox");
 const TOPICS: [(&str, [&str; 5]); 3] = [
     ("fruit", ["apple", "plum", "cherry", "pear", "quince"]),
     ("metal", ["copper", "zinc", "iron", "nickel", "cobalt"]),
@@ -17,7 +16,9 @@ struct Folder(Home);
 impl Folder {
     fn with(files: &[(&str, &str)]) -> Self {
         let home = Home::new();
-        files.iter().for_each(|(name, text)| drop(home.write(name, text)));
+        for (name, text) in files {
+            home.write(name, text);
+        }
         Self(home)
     }
 

@@ -6,15 +6,16 @@ use serde_json::Value;
 
 use crate::support::{DEMO, Home, message, strings};
 
-fn essence(documents: Vec<Value>) -> Vec<String> {
+/// What must survive an export of each document, sorted.
+fn contents(documents: Vec<Value>) -> Vec<String> {
     let parts = |document: Value| {
         ["title", "author", "date", "text"]
             .map(|key| document[key].as_str().unwrap_or_default().trim_end().to_owned())
             .join("|")
     };
-    let mut essence: Vec<String> = documents.into_iter().map(parts).collect();
-    essence.sort();
-    essence
+    let mut contents: Vec<String> = documents.into_iter().map(parts).collect();
+    contents.sort();
+    contents
 }
 
 #[test]
@@ -28,7 +29,7 @@ fn every_export_of_documents_reads_back_as_the_same() {
     let originals = home.documents("in");
     for path in ["out.mbox", "out.maildir", "out.jsonl", "out.csv"] {
         home.out(&["export", "in", "-o", path]);
-        assert_eq!(essence(home.documents(path)), essence(originals.clone()), "{path}");
+        assert_eq!(contents(home.documents(path)), contents(originals.clone()), "{path}");
     }
     let copies = home.documents("out.mbox");
     assert_eq!(

@@ -29,9 +29,9 @@ fn follows_topics(panes: &[usize], topics: usize) -> bool {
 }
 
 #[test]
-fn mail_furniture_makes_no_clusters_and_no_labels() {
+fn boilerplate_makes_no_clusters_and_no_labels() {
     let home = Home::new();
-    let furniture = [
+    let boilerplate = [
         "Regards,\nZelda Quimby\nFlange Widgets Limited, Gasket Road",
         "This transmission is privileged and confidential; unintended recipients must destroy it.\nLiability for viruses is disclaimed by the corporation.",
         "-----BEGIN PGP SIGNATURE-----\nVersion: GnuPG\n\nwsBcBAEBCAAQBQJ\n-----END PGP SIGNATURE-----",
@@ -40,7 +40,8 @@ fn mail_furniture_makes_no_clusters_and_no_labels() {
     ];
     let mail = |number: usize| {
         let topic = TOPICS[number % 4];
-        let body = format!("Hi Zelda,\n\n{}\n\n{}", words(topic, 7, number), furniture[number % 5]);
+        let body =
+            format!("Hi Zelda,\n\n{}\n\n{}", words(topic, 7, number), boilerplate[number % 5]);
         message(
             number,
             "Zelda Quimby <zelda@flange.example>",
@@ -247,9 +248,9 @@ fn every_short_word_keeps_its_own_spelling() {
             .iter()
             .collect::<String>()
     };
-    let cased = |n: usize| if n.is_multiple_of(2) { word(n).replace('q', "z") } else { word(n) };
+    let varied = |n: usize| if n.is_multiple_of(2) { word(n).replace('q', "z") } else { word(n) };
     let words: Vec<String> =
-        (0..400).map(cased).filter(|word| !word.ends_with(['s', 'y'])).collect();
+        (0..400).map(varied).filter(|word| !word.ends_with(['s', 'y'])).collect();
     home.write("a.txt", words.join("\n"));
     for document in home.lines(&["export", "a.txt", "--lines", "--vectors"]) {
         assert!(

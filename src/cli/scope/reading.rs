@@ -5,6 +5,7 @@ use clap::Args;
 use super::flag::CommandWords;
 use crate::browse::{DateOrder, ReadOptions};
 use crate::cli::choices::choice_parser;
+use crate::ingest::parse_delimiter;
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Reading")]
@@ -63,14 +64,6 @@ impl From<ReadingArgs> for ReadOptions {
             no_header: args.no_header,
             date_order: args.date_order,
         }
-    }
-}
-
-fn parse_delimiter(text: &str) -> Result<u8, &'static str> {
-    match text.as_bytes() {
-        b"tab" | b"\\t" => Ok(b'\t'),
-        [byte] if !b"\r\n\"".contains(byte) => Ok(*byte),
-        _ => Err("give one ASCII character, such as ';', or the word tab"),
     }
 }
 

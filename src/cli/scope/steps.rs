@@ -8,7 +8,7 @@ use clap::{Arg, ValueHint};
 
 use super::flag::{CommandWords, NotPrintable, option, switch};
 use super::settings;
-use crate::browse::{Direction, Filter, FilterKey, Like, SearchOptions, Settings, Step, Via};
+use crate::browse::{Direction, FacetFilter, FilterKey, Like, SearchOptions, Settings, Step, Via};
 
 /// What one scope flag says.
 #[derive(Clone, Debug)]
@@ -182,7 +182,7 @@ fn print_like(like: &Like) -> Result<Vec<String>, NotPrintable> {
     Ok(parts)
 }
 
-fn parse_filter(text: &str) -> anyhow::Result<Filter> {
+fn parse_filter(text: &str) -> anyhow::Result<FacetFilter> {
     const EXPECTED: &str = "expected source=NAME, author=NAME, date=PERIOD or field.NAME=VALUE";
     let Some((key, value)) = text.split_once('=') else { bail!(EXPECTED) };
     let by = match key {
@@ -194,10 +194,10 @@ fn parse_filter(text: &str) -> anyhow::Result<Filter> {
             None => bail!(EXPECTED),
         },
     };
-    Ok(Filter { by, values: vec![value.to_owned()] })
+    Ok(FacetFilter { by, values: vec![value.to_owned()] })
 }
 
-fn print_filter(filter: &Filter) -> Result<Vec<String>, NotPrintable> {
+fn print_filter(filter: &FacetFilter) -> Result<Vec<String>, NotPrintable> {
     let key = match &filter.by {
         FilterKey::Source => "source".to_owned(),
         FilterKey::Author => "author".to_owned(),
@@ -223,7 +223,8 @@ impl Amendment {
                 extend_like(like, more);
             }
             Self::Or(value) => {
-                let Some(Step::Filter(Filter { values, .. }) | Step::Ids { ids: values }) = step
+                let Some(Step::Filter(FacetFilter { values, .. }) | Step::Ids { ids: values }) =
+                    step
                 else {
                     bail!("--or must follow --filter or --keep-id");
                 };
@@ -311,7 +312,7 @@ pub fn any_step() -> impl proptest::strategy::Strategy<Value = Step> {
             anywhere,
             via
         }),
-        (key, texts(1)).prop_map(|(by, values)| Step::Filter(Filter { by, values })),
+        (key, texts(1)).prop_map(|(by, values)| Step::Filter(FacetFilter { by, values })),
         Just(Step::Threads),
         texts(1).prop_map(|ids| Step::Ids { ids }),
         any_settings().prop_map(|settings| Step::Adjust { settings }),

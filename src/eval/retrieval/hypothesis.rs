@@ -1,16 +1,17 @@
 //! The cluster hypothesis: documents relevant to one query resemble each other more than they
 //! resemble the rest.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 
 use crate::cluster::sample::{lowest, rank, sample};
-use crate::cluster::{Input, Postings, Similarity, Weighted};
+use crate::cluster::{Input, InvertedMatrix, Similarity, WeightedSample};
 use crate::progress::{Cancelled, Progress};
 
-/// "The rest" of a larger set is a sample of this many documents.
-const OTHERS: usize = 5_000;
-/// A query with more relevant documents than this is represented by a sample of them.
-const RELEVANT: usize = 200;
+/// The work grows with the number of pairs, so "the rest" of a larger set is a sample of this size.
+const MAX_OTHERS: usize = 5_000;
+/// For the same reason, at most this many of a query's relevant documents are compared.
+const MAX_RELEVANT: usize = 200;
 
 /// The two distributions of cosines, pooled over the queries.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -58,34 +59,37 @@ impl Hypothesis {
         queries: &[BTreeSet<u32>],
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let choose = |relevant: &BTreeSet<u32>| {
-            let usable = relevant.iter().filter(|&&position| input.is_usable(position));
-            lowest(usable.map(|&position| (rank(input.key(position), 0), position)), RELEVANT)
-        };
-        let chosen: Vec<_> = queries.iter().map(choose).collect();
-        let mut positions = sample(input, OTHERS, 0);
-        let others = positions.len();
-        let mut rows: HashMap<_, _> = positions.iter().copied().zip(0..).collect();
-        for &position in chosen.iter().flatten() {
-            rows.entry(position).or_insert_with(|| {
+        let samples: Vec<Vec<u32>> =
+            queries.iter().map(|relevant| sample_of_relevant(input, relevant)).collect();
+        // The matrix has the sample of the whole set first, and then the other relevant documents.
+        let mut positions = sample(input, MAX_OTHERS, 0);
+        let other_rows = 0..positions.len();
+        let mut row_by_position: HashMap<u32, usize> = positions.iter().copied().zip(0..).collect();
+        for &position in samples.iter().flatten() {
+            if let Entry::Vacant(entry) = row_by_position.entry(position) {
+                entry.insert(positions.len());
                 positions.push(position);
-                positions.len() - 1
-            });
+            }
         }
-        let set = Weighted::new(input, positions, Similarity::Cosine, progress)?;
-        let postings = Postings::new(&set.matrix);
+        let set = WeightedSample::new(input, positions, Similarity::Cosine, progress)?;
+        let inverted = InvertedMatrix::new(&set.matrix);
 
-        let (mut hypothesis, mut cosines) = (Self::default(), vec![0.0; set.matrix.rows()]);
-        for (relevant, chosen) in queries.iter().zip(&chosen) {
-            let rest: Vec<_> =
-                (0..others).filter(|&r| !relevant.contains(&set.positions[r])).collect();
-            for (index, position) in chosen.iter().enumerate() {
+        let mut hypothesis = Self::default();
+        let mut cosines = vec![0.0; set.matrix.rows()];
+        for (relevant, sample) in queries.iter().zip(&samples) {
+            let relevant_rows: Vec<usize> =
+                sample.iter().map(|position| row_by_position[position]).collect();
+            let irrelevant_rows: Vec<usize> =
+                other_rows.clone().filter(|&row| !relevant.contains(&set.positions[row])).collect();
+            for (number, &row) in relevant_rows.iter().enumerate() {
                 progress.check()?;
-                postings.products(set.matrix.row(rows[position]), &mut cosines);
-                chosen[..index]
-                    .iter()
-                    .for_each(|fellow| hypothesis.relevant.add(cosines[rows[fellow]]));
-                rest.iter().for_each(|&row| hypothesis.other.add(cosines[row]));
+                inverted.products(set.matrix.row(row), &mut cosines);
+                for &earlier in &relevant_rows[..number] {
+                    hypothesis.relevant.add(cosines[earlier]);
+                }
+                for &irrelevant in &irrelevant_rows {
+                    hypothesis.other.add(cosines[irrelevant]);
+                }
             }
         }
         Ok(hypothesis)
@@ -97,10 +101,15 @@ impl Hypothesis {
     }
 }
 
+fn sample_of_relevant(input: &Input, relevant: &BTreeSet<u32>) -> Vec<u32> {
+    let usable = relevant.iter().filter(|&&position| input.is_usable(position));
+    lowest(usable.map(|&position| (rank(input.key(position), 0), position)), MAX_RELEVANT)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cluster::planted::Planted;
+    use crate::cluster::testing::Planted;
 
     #[test]
     fn holds_for_topics_and_fails_for_an_arbitrary_choice() {

@@ -1,6 +1,7 @@
 //! Relevance judgements, in the layouts of the SMART and TREC test collections.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZeroUsize;
 use std::str::FromStr;
 
 /// For each judged query, the ids of its relevant documents. All ids are `canonical`.
@@ -35,49 +36,64 @@ pub enum QueryNumbering {
 /// An id as it is compared: `007` and `7` are the same.
 pub fn canonical(id: &str) -> &str {
     let id = id.trim();
-    let is_number = id.bytes().all(|byte| byte.is_ascii_digit());
-    let zeros = id.len() - id.trim_start_matches('0').len();
-    if is_number { &id[zeros.min(id.len().saturating_sub(1))..] } else { id }
+    if id.is_empty() || !id.bytes().all(|byte| byte.is_ascii_digit()) {
+        return id;
+    }
+    match id.trim_start_matches('0') {
+        "" => "0",
+        digits => digits,
+    }
 }
 
 impl FromStr for Qrels {
     type Err = QrelsError;
 
     fn from_str(text: &str) -> Result<Self, QrelsError> {
-        let rows = (1..).zip(text.lines().map(columns));
-        let mut rows: Vec<_> =
-            rows.filter(|(_, row)| row.first().is_some_and(|c| !c.starts_with('#'))).collect();
-        let number = |column: &str| column.parse::<f64>().ok();
-        let has_digit = |row: &[&str]| row.concat().contains(|c: char| c.is_ascii_digit());
-        if rows.iter().any(|(_, row)| has_digit(row)) {
-            // What comes before the first digit is a title or a header.
-            rows.drain(..rows.iter().take_while(|(_, row)| !has_digit(row)).count());
-        }
+        let rows = data_rows(text);
         let width = rows.first().map_or(0, |(_, row)| row.len());
-        let is_smart =
-            rows.iter().all(|(_, row)| row.iter().skip(2).all(|c| number(c) == Some(0.0)));
+        let is_zero = |column: &&str| column.parse::<f64>() == Ok(0.0);
+        let is_smart = rows.iter().all(|(_, row)| row.iter().skip(2).all(is_zero));
 
-        let mut judged = BTreeMap::<_, BTreeSet<_>>::new();
+        let mut judged = BTreeMap::<String, BTreeSet<String>>::new();
         for (line, row) in rows {
-            let wrong = QrelsError::Columns { line, found: row.len() };
+            let wrong_width = QrelsError::Columns { line, found: row.len() };
+            if row.len() != width {
+                return Err(wrong_width);
+            }
             let (query, document, grade) = match row[..] {
-                _ if row.len() != width => return Err(wrong),
                 [query, document] => (query, document, "1"),
                 [query, document, _, _] if is_smart => (query, document, "1"),
                 [query, document, grade] | [query, _, document, grade] => (query, document, grade),
-                _ => return Err(wrong),
+                _ => return Err(wrong_width),
             };
-            let grade =
-                number(grade).ok_or_else(|| QrelsError::Grade { line, grade: grade.into() })?;
+            let Ok(grade) = grade.parse::<f64>() else {
+                return Err(QrelsError::Grade { line, grade: grade.into() });
+            };
             let relevant = judged.entry(canonical(query).to_owned()).or_default();
-            relevant.extend((grade > 0.0).then(|| canonical(document).to_owned()));
+            if grade > 0.0 {
+                relevant.insert(canonical(document).to_owned());
+            }
         }
         if judged.values().all(BTreeSet::is_empty) {
-            Err(QrelsError::Empty)
-        } else {
-            Ok(Self(judged))
+            return Err(QrelsError::Empty);
+        }
+        Ok(Self(judged))
+    }
+}
+
+/// The number and the columns of each line that is not empty, a comment or a header.
+fn data_rows(text: &str) -> Vec<(usize, Vec<&str>)> {
+    let mut rows = Vec::new();
+    for (line, number) in text.lines().zip(1..) {
+        let row = columns(line);
+        if row.first().is_some_and(|first| !first.starts_with('#')) {
+            rows.push((number, row));
         }
     }
+    // What comes before the first digit is a title or a header.
+    let has_digit = |column: &&str| column.bytes().any(|byte| byte.is_ascii_digit());
+    let first_data = rows.iter().position(|(_, row)| row.iter().any(has_digit));
+    rows.split_off(first_data.unwrap_or(0))
 }
 
 fn columns(line: &str) -> Vec<&str> {
@@ -91,18 +107,23 @@ impl Qrels {
     /// Some collections number their judgements by position. That shows when the judgements name a
     /// query that does not exist, and their numbers end at exactly the number of queries.
     pub fn align(&self, ids: &[&str]) -> (QueryNumbering, Vec<Option<&BTreeSet<String>>>) {
-        let known: BTreeSet<_> = ids.iter().map(|id| canonical(id)).collect();
-        let numbers: Option<Vec<usize>> = self.0.keys().map(|query| query.parse().ok()).collect();
-        let by_position = self.0.keys().any(|query| !known.contains(query.as_str()))
-            && numbers.is_some_and(|n| !n.contains(&0) && n.iter().max() == Some(&ids.len()));
-        if by_position {
-            (
-                QueryNumbering::Position,
-                (1..=ids.len()).map(|n| self.0.get(&n.to_string())).collect(),
-            )
+        let known: BTreeSet<&str> = ids.iter().map(|id| canonical(id)).collect();
+        let names_unknown_query = self.0.keys().any(|query| !known.contains(query.as_str()));
+        if names_unknown_query && self.last_position() == Some(ids.len()) {
+            let relevant = (1..=ids.len()).map(|position| self.0.get(&position.to_string()));
+            (QueryNumbering::Position, relevant.collect())
         } else {
             (QueryNumbering::Id, ids.iter().map(|id| self.0.get(canonical(id))).collect())
         }
+    }
+
+    /// The highest query number, if all of them could be positions.
+    fn last_position(&self) -> Option<usize> {
+        let mut last = 0;
+        for query in self.0.keys() {
+            last = last.max(query.parse::<NonZeroUsize>().ok()?.get());
+        }
+        Some(last)
     }
 }
 

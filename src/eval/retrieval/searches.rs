@@ -93,7 +93,7 @@ pub fn evaluate_retrieval(
     let named: usize = relevant_ids.iter().flatten().map(|ids| ids.len()).sum();
     ensure!(named > 0, "{qrels_name} judges none of the queries in {queries_name}");
 
-    let judged = judged_queries(view, &queries, &relevant_ids);
+    let judged = judged_queries(view, &queries, &relevant_ids)?;
     ensure!(
         !judged.is_empty(),
         "no document that {qrels_name} names is here; it must name them by their ids"
@@ -127,8 +127,8 @@ fn judged_queries<'a>(
     view: &View,
     queries: &'a [TestQuery],
     relevant_ids: &[Option<&BTreeSet<String>>],
-) -> Vec<JudgedQuery<'a>> {
-    let ids = view.rows().iter().map(|&row| canonical(view.collection().id(row)));
+) -> anyhow::Result<Vec<JudgedQuery<'a>>> {
+    let ids = view.collection().ids(view.rows())?.into_iter().map(canonical);
     let positions: HashMap<&str, u32> = ids.zip(0..).collect();
     let mut judged = Vec::new();
     for (query, ids) in queries.iter().zip(relevant_ids) {
@@ -139,7 +139,7 @@ fn judged_queries<'a>(
             judged.push(JudgedQuery { text: &query.text, relevant });
         }
     }
-    judged
+    Ok(judged)
 }
 
 fn measure(

@@ -49,12 +49,13 @@ impl Report {
         let mut sections = Vec::new();
         for (digest, pane) in scatter.panes.iter().zip(1..) {
             let rows = view.list(&[pane], Order::Centrality, progress)?.rows;
+            let lines = rows.par_iter().map(|&row| line(view.collection(), row));
             sections.push(ReportSection {
                 label: digest.label.clone(),
                 size: digest.size,
                 heading: format!("{pane}. {} ({})", digest.label, grouped(digest.size)),
                 details: details(digest),
-                documents: rows.par_iter().map(|&row| line(view.collection(), row)).collect(),
+                documents: lines.collect::<anyhow::Result<_>>()?,
             });
         }
         let documents = counted(scatter.documents, "document");
@@ -87,11 +88,11 @@ fn names_with_counts(counts: &[(String, usize)]) -> String {
     names.collect::<Vec<_>>().join(", ")
 }
 
-fn line(collection: &Collection, row: Row) -> ReportLine {
-    let summary = collection.summary(row);
+fn line(collection: &Collection, row: Row) -> anyhow::Result<ReportLine> {
+    let summary = collection.try_summary(row)?;
     let mut parts = Vec::new();
     parts.extend(summary.author);
     parts.extend(summary.date.map(format_date));
     parts.push(format!("id {}", summary.id));
-    ReportLine { title: summary.title, byline: parts.join(" · ") }
+    Ok(ReportLine { title: summary.title, byline: parts.join(" · ") })
 }

@@ -65,7 +65,7 @@ impl Browser {
         let stop = self.stop();
         let listed = stop.grid.is_none() && stop.pending != Some(Show::Panes);
         let (set, basket, queries) = (self.whole_set(), self.basket.clone(), self.queries.clone());
-        move |progress| Ok(Session::new(&set.resolve(progress)?, listed, basket, queries))
+        move |progress| Session::new(&set.resolve(progress)?, listed, basket, queries)
     }
 
     pub fn save(&mut self) {

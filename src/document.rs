@@ -66,9 +66,6 @@ pub struct Locator {
     pub hash: u64,
 }
 
-#[doc(hidden)]
-pub type Extent = Locator; // SHIM
-
 /// Where a document lies within a file or member.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Position {

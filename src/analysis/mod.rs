@@ -30,23 +30,13 @@ pub use counter::{TermCounter, TermStats, ThreadContext};
 pub use folding::{fold, fold_into, folded_words};
 pub use language::Language;
 pub use layout::{LineRole, is_rule};
-#[allow(unused_imports)] // SHIM
-pub use model::{LearnedModel, ModelLearner, TextModel, TextOrigin};
+pub use model::{ModelLearner, TextModel, TextOrigin};
 #[allow(unused_imports)] // SHIM
 pub use names::{display_name, name_hashes};
 pub use subject::Subject;
 pub use term::{TermCount, TermKey};
 pub use tokeniser::Tokeniser;
 pub use words::{is_unspaced, words};
-
-// SHIM
-#[allow(unused_imports)]
-pub use self::{
-    BoilerplateLine as Learned, LineRole as Role, MAX_WORD_BYTES as LONGEST_WORD,
-    ModelLearner as Evidence, TermCount as Count, TermCounter as Counter, TermStats as Tally,
-    TextModel as Model, TextOrigin as Example, ThreadContext as Surroundings, TokenBatch as Batch,
-    TokenisedText as Text,
-};
 
 use crate::document::{Document, Kind};
 

@@ -60,11 +60,6 @@ impl ModelLearner {
         self
     }
 
-    #[allow(dead_code)] // SHIM
-    pub fn conclude(self) -> LearnedModel {
-        self.finish()
-    }
-
     /// Draws the conclusions from the whole sample.
     pub fn finish(self) -> LearnedModel {
         let (lines, phrases) = rayon::join(

@@ -9,9 +9,9 @@ use anyhow::{Context, ensure};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::build::{self, Changes};
+use crate::build::Changes;
 use crate::document::{Document, Row, Skipped};
-use crate::index::{Damaged, Head, Index};
+use crate::index::{Damaged, DocumentHead, Index};
 use crate::{digest, ingest, search};
 
 /// What a screen shows in place of an id that can't be read.
@@ -161,7 +161,7 @@ impl Collection {
 
     /// Why its labels may look odd.
     pub fn caveat(&self) -> Option<&str> {
-        self.index().about().has_stems.then_some(build::STEMS)
+        self.index().about().has_stems.then_some(ingest::STEMS_NOTE)
     }
 
     /// The document with an id.
@@ -240,7 +240,7 @@ impl Collection {
     }
 
     /// All of a document but its text.
-    pub(crate) fn head(&self, row: Row) -> anyhow::Result<Head<'_>> {
+    pub(crate) fn head(&self, row: Row) -> anyhow::Result<DocumentHead<'_>> {
         Ok(self.index().documents().head(row)?)
     }
 

@@ -4,7 +4,7 @@ use anyhow::ensure;
 
 use super::features;
 use super::view::View;
-use crate::analysis::{Language, terms_of};
+use crate::analysis::terms_of;
 use crate::cluster::{self, Input, Partition};
 use crate::digest::{self, Digest, Members, Wording};
 use crate::document::Row;
@@ -174,11 +174,9 @@ impl View {
         let index = self.index();
         let mut terms = Vec::new();
         for word in &self.settings().banned {
-            for language in Language::all() {
-                if index.about().languages[language.index()] > 0 {
-                    let keys = terms_of(word, language).into_iter();
-                    terms.extend(keys.filter_map(|(key, _)| index.vocabulary().find(key)));
-                }
+            for language in index.about().languages_in_use() {
+                let keys = terms_of(word, language).into_iter();
+                terms.extend(keys.filter_map(|(key, _)| index.vocabulary().find(key)));
             }
         }
         terms.sort_unstable();

@@ -99,7 +99,7 @@ impl View {
 
         let mut named = [wanted, unwanted].concat();
         named.sort_unstable();
-        let hits = search::similar(self.index(), &probe, &named, rows, via, count);
+        let hits = search::similar(self.index(), &probe, &named, rows, via, count)?;
         Ok(SimilarDocuments { hits, view: self.clone(), probe })
     }
 

@@ -1,70 +1,54 @@
-//! The columns that every commit writes anew: which rows are live, their threads, and where they
-//! were found.
+//! What every commit records afresh for each row: whether it is live, its thread, and where it was
+//! found.
 
-use rayon::prelude::*;
+use std::io;
 
-use super::Contents;
-use super::origin::FileRecord;
-use super::reading::Names;
+use super::contents::Contents;
 use crate::document::Row;
-use crate::index::{ColumnWriters, Sighting};
+use crate::index::{IndexWriter, Location, NameTable, ThreadRows};
 
-/// `new_rows` are those of `contents.new`.
+/// `new_rows` has the row of each new document.
 pub fn write(
     contents: &Contents,
     new_rows: &[Row],
-    sightings: &[Sighting],
-    mut names: Names,
-    files: &[FileRecord],
-    columns: &mut ColumnWriters,
-) -> anyhow::Result<()> {
-    let mut rows: Vec<Row> =
-        contents.documents.iter().map(|document| document.row.unwrap_or(Row(0))).collect();
-    contents.new.iter().zip(new_rows).for_each(|(&at, &row)| rows[at as usize] = row);
-    let mut by_row: Vec<Option<u32>> = vec![None; columns.keys.position()];
-    let mut firsts = rows.clone();
-    for (at, (&row, &thread)) in rows.iter().zip(&contents.threads).enumerate() {
-        by_row[row.index()] = Some(at as u32);
-        firsts[thread as usize] = firsts[thread as usize].min(row);
+    locations: &[Location],
+    names: NameTable,
+    writer: &mut IndexWriter,
+) -> io::Result<()> {
+    let rows = rows_of_documents(contents, new_rows);
+    // By row: its document, unless it has been deleted.
+    let mut documents: Vec<Option<u32>> = vec![None; writer.documents.row_count()];
+    // By earliest document of a thread: the lowest row of that thread.
+    let mut first_rows = rows.clone();
+    for (document, &row) in rows.iter().enumerate() {
+        documents[row.index()] = Some(document as u32);
+        let root = contents.threads.of(document).root();
+        first_rows[root] = first_rows[root].min(row);
     }
 
-    for (at, row) in by_row.into_iter().zip((0..).map(Row)) {
-        let (own, first, root) = match at {
-            Some(at) => {
-                let (own, thread) = (
-                    &contents.documents[at as usize].sightings,
-                    contents.threads[at as usize] as usize,
-                );
-                columns.live.extend(&[row])?;
-                (&sightings[own.start as usize..own.end as usize], firsts[thread], rows[thread])
-            }
-            None => (&[][..], row, row),
-        };
-        columns.threads.extend(&[first])?;
-        columns.roots.extend(&[root])?;
-        columns.sources.extend(&[all_sources(own, &mut names)])?;
-        columns.sightings.push(own)?;
-    }
+    let thread_rows = |document: u32| {
+        let root = contents.threads.of(document as usize).root();
+        ThreadRows { first: first_rows[root], root: rows[root] }
+    };
+    writer.documents.write_threads(documents.iter().map(|document| document.map(thread_rows)))?;
 
-    let mut by_key: Vec<(u64, Row)> =
-        contents.documents.iter().map(|document| document.key).zip(rows).collect();
-    by_key.par_sort_unstable();
-    columns.key_order.extend_from(by_key.into_iter().map(|(_, row)| row))?;
-    names.names.iter().try_for_each(|name| columns.names.push(name.as_bytes()))?;
-    files.iter().try_for_each(|file| Ok(columns.files.push(&postcard::to_stdvec(file)?)?))
+    let locations_of = |document: &Option<u32>| match *document {
+        Some(document) => contents.documents[document as usize].locations(locations),
+        None => &[],
+    };
+    writer.locations.write_rows(documents.iter().map(locations_of), names)
 }
 
-/// The sources of all of a document's copies, as one name.
-fn all_sources(sightings: &[Sighting], names: &mut Names) -> u32 {
-    let first = sightings.first().map_or(0, |first| first.sources);
-    if sightings.iter().all(|seen| seen.sources == first) {
-        return first;
+/// By document: the row that it kept or has been given.
+fn rows_of_documents(contents: &Contents, new_rows: &[Row]) -> Vec<Row> {
+    let mut rows = vec![Row(0); contents.documents.len()];
+    for (position, document) in contents.documents.iter().enumerate() {
+        if let Some(kept) = document.row() {
+            rows[position] = kept;
+        }
     }
-    let mut seen = foldhash::HashSet::default();
-    let sources = sightings
-        .iter()
-        .filter_map(|seen| names.name(seen.sources))
-        .flat_map(|joined| joined.split('\n'));
-    let joined = sources.filter(|source| seen.insert(*source)).collect::<Vec<_>>().join("\n");
-    names.number(&joined)
+    for (new, &row) in new_rows.iter().enumerate() {
+        rows[contents.position_of_new(new)] = row;
+    }
+    rows
 }

@@ -2,14 +2,35 @@
 
 use std::ops::Range;
 
-use crate::analysis::{Language, fold, is_unspaced, words};
+use crate::analysis::{Language, fold, folded_words, is_unspaced, words};
 use crate::index::Index;
 
+// Stemming every word of the index would be slow, so these cheap tests rule most of them out first.
+
 /// No ending is longer than this many bytes.
-const LONGEST_ENDING: usize = 16;
+const MAX_ENDING_BYTES: usize = 16;
+/// A shorter start would have most of the index stemmed.
+const MIN_PREFIX_CHARACTERS: usize = 2;
+/// A stemmer may rewrite this many bytes at the end of a stem, as in "happy" and "happi".
+const REWRITTEN_BYTES: usize = 2;
 
 /// A set of languages, a bit each.
-pub type Languages = u32;
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct LanguageSet(u32);
+
+impl LanguageSet {
+    pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(u32::MAX);
+
+    fn insert(&mut self, language: Language) {
+        self.0 |= 1 << language.index();
+    }
+
+    #[inline]
+    pub fn contains(self, language: Language) -> bool {
+        self.0 & (1 << language.index()) != 0
+    }
+}
 
 pub struct Forms {
     word: String,
@@ -21,56 +42,71 @@ pub struct Forms {
 impl Forms {
     /// `word` is folded.
     pub fn new(index: &Index, word: &str) -> Self {
-        let used = Language::all().filter(|language| index.about().languages[language.index()] > 0);
-        let used = used.filter(|_| !word.starts_with(is_unspaced));
-        let stems: Vec<_> =
-            used.map(|language| (language, language.stem(word).into_owned())).collect();
-        let shared = |stem: &str| {
-            std::iter::zip(word.chars(), stem.chars()).take_while(|(a, b)| a == b).count()
-        };
-        let length = stems.iter().map(|(_, stem)| shared(stem)).min().unwrap_or(usize::MAX);
-        let mut prefix: String = word.chars().take(length.max(2)).collect();
-        // Stemmers add or change a last vowel, as in "hoping" and "happiness".
-        if prefix.len() > 2 && prefix.ends_with(['e', 'i', 'y']) {
-            prefix.pop();
+        let mut stems = Vec::new();
+        if !word.starts_with(is_unspaced) {
+            for language in index.about().languages_in_use() {
+                stems.push((language, language.stem(word).into_owned()));
+            }
         }
-        Self { word: word.to_owned(), stems, prefix }
+        Self { word: word.to_owned(), prefix: common_prefix(word, &stems), stems }
     }
 
     /// The languages in which a folded word is a form of this one.
-    pub fn languages(&self, other: &str) -> Languages {
+    pub fn languages_of(&self, other: &str) -> LanguageSet {
         if other == self.word {
-            return Languages::MAX;
+            return LanguageSet::ALL;
         }
-        if !other.starts_with(&self.prefix) || other.len() > self.word.len() + LONGEST_ENDING {
-            return 0;
+        let mut languages = LanguageSet::NONE;
+        if other.starts_with(&self.prefix) && other.len() <= self.word.len() + MAX_ENDING_BYTES {
+            for (language, stem) in &self.stems {
+                let unchanged =
+                    stem.floor_char_boundary(stem.len().saturating_sub(REWRITTEN_BYTES));
+                if other.starts_with(&stem[..unchanged]) && language.stem(other) == *stem {
+                    languages.insert(*language);
+                }
+            }
         }
-        let agreeing = self.stems.iter().filter(|(language, stem)| {
-            let kept = &stem[..stem.floor_char_boundary(stem.len().saturating_sub(2))];
-            other.starts_with(kept) && language.stem(other) == *stem
-        });
-        agreeing.fold(0, |set, (language, _)| set | 1 << language.index())
+        languages
     }
+}
+
+/// The start of a word that all its stems have too.
+fn common_prefix(word: &str, stems: &[(Language, String)]) -> String {
+    let mut length = usize::MAX;
+    for (_, stem) in stems {
+        let shared = word.chars().zip(stem.chars()).take_while(|(a, b)| a == b).count();
+        length = length.min(shared);
+    }
+    let mut prefix: String = word.chars().take(length.max(MIN_PREFIX_CHARACTERS)).collect();
+    // Stemmers add or change a last vowel, as in "hoping" and "happiness".
+    if prefix.len() > MIN_PREFIX_CHARACTERS && prefix.ends_with(['e', 'i', 'y']) {
+        prefix.pop();
+    }
+    prefix
 }
 
 /// Where any form of the wanted words stands in a text. A wanted word may end in `*`.
 pub fn highlights(index: &Index, text: &str, wanted: &[String]) -> Vec<Range<usize>> {
-    let (starts, whole): (Vec<&String>, Vec<&String>) =
-        wanted.iter().partition(|word| word.ends_with('*'));
-    let starts: Vec<String> = starts
-        .iter()
-        .map(|word| fold(word.trim_end_matches('*')))
-        .filter(|s| !s.is_empty())
-        .collect();
-    let whole = whole.iter().flat_map(|phrase| crate::analysis::folded_words(phrase));
-    let forms: Vec<Forms> = whole.map(|word| Forms::new(index, &word)).collect();
-    let main = 1 << index.about().language.index();
-    let is_wanted = |word: String| {
-        starts.iter().any(|start| word.starts_with(start))
-            || forms.iter().any(|forms| forms.languages(&word) & main != 0)
-    };
-    words(text)
-        .map(|(range, _)| range)
-        .filter(|range| is_wanted(fold(&text[range.clone()])))
-        .collect()
+    let mut prefixes = Vec::new();
+    let mut forms = Vec::new();
+    for phrase in wanted {
+        if phrase.ends_with('*') {
+            prefixes.push(fold(phrase.trim_end_matches('*')));
+        } else {
+            forms.extend(folded_words(phrase).iter().map(|word| Forms::new(index, word)));
+        }
+    }
+    prefixes.retain(|prefix| !prefix.is_empty());
+
+    let language = index.about().language;
+    let mut ranges = Vec::new();
+    for (range, _) in words(text) {
+        let word = fold(&text[range.clone()]);
+        if prefixes.iter().any(|prefix| word.starts_with(prefix))
+            || forms.iter().any(|forms| forms.languages_of(&word).contains(language))
+        {
+            ranges.push(range);
+        }
+    }
+    ranges
 }

@@ -7,7 +7,9 @@ use crate::document::Row;
 use crate::index::{Index, unit_weights};
 use crate::vector::{Entry, TermId};
 
-const MOST_TERMS: usize = 400;
+/// The sum of many documents has thousands of light terms, which cost time and hardly change a
+/// cosine. This many is about three documents' worth.
+const MAX_TERMS: usize = 400;
 
 /// A vector of length one.
 #[derive(Clone, Debug, Default)]
@@ -23,42 +25,39 @@ impl Probe {
     /// The sum of some weighted terms. What comes out negative is dropped, as in Rocchio's method.
     pub fn sum(parts: impl IntoIterator<Item = (TermId, f32)>) -> Self {
         let mut sums = HashMap::<TermId, f32>::default();
-        parts.into_iter().for_each(|(term, weight)| *sums.entry(term).or_default() += weight);
+        for (term, weight) in parts {
+            *sums.entry(term).or_default() += weight;
+        }
         let mut terms: Vec<_> = sums.into_iter().filter(|&(_, weight)| weight > 0.0).collect();
         terms.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        terms.truncate(MOST_TERMS);
+        terms.truncate(MAX_TERMS);
         let length = terms.iter().map(|(_, weight)| weight * weight).sum::<f32>().sqrt();
-        terms.iter_mut().for_each(|(_, weight)| *weight /= length);
+        for (_, weight) in &mut terms {
+            *weight /= length;
+        }
         Self { weights: terms.iter().copied().collect(), terms, length }
     }
 
     /// The centroid of some documents.
     pub fn of_rows(index: &Index, rows: &[Row]) -> Self {
-        Self::sum(rows.iter().flat_map(|&row| index.weights(row)))
+        Self::sum(rows.iter().flat_map(|&row| index.similarity().weights(row)))
     }
 
-    /// A few words don't give away their language, so each of the collection's is tried.
+    /// A few words don't give away their language, so each of the collection's is tried. The one
+    /// that leaves the fewest unknown terms wins, and of equals the usual language.
     pub fn of_text(index: &Index, text: &str) -> Self {
-        let about = index.about();
-        let others = Language::all().filter(|&language| {
-            about.languages[language.index()] > 0 && language != about.language
-        });
-        let readings = others.chain([about.language]).map(|language| {
-            let terms = terms_of(text, language);
-            let known =
-                terms.iter().filter_map(|&(key, quarters)| Some((index.term(key)?, quarters)));
-            let known = known.filter(|(term, _)| term.0 < Entry::TERM_LIMIT);
-            let entries: Vec<Entry> =
-                known.map(|(term, quarters)| Entry::new(term, quarters)).collect();
-            (terms.len() - entries.len(), entries)
-        });
-        // The reading with the fewest unknown terms; of equals, the usual language's.
-        let (_, entries) = readings
-            .rev()
-            .min_by_key(|(unknown, entries)| (entries.is_empty(), *unknown))
-            .unwrap_or_default();
+        let usual = index.about().language;
+        let mut best = KnownTerms::new(index, text, usual);
+        for language in index.about().languages_in_use().into_iter().rev() {
+            if language != usual {
+                let other = KnownTerms::new(index, text, language);
+                if other.misfit() < best.misfit() {
+                    best = other;
+                }
+            }
+        }
         // Someone who types a rare word means it, so here rarity counts in full.
-        Self::sum(unit_weights(&entries, |term| index.columns.term_weights[term].idf))
+        Self::sum(unit_weights(&best.entries, |term| index.vocabulary().weight(term).idf))
     }
 
     /// Heaviest first.
@@ -70,10 +69,10 @@ impl Probe {
         self.terms().map(move |(term, weight)| (term, weight * factor))
     }
 
+    /// What each shared term adds to the cosine with a document.
     fn products(&self, index: &Index, row: Row) -> impl Iterator<Item = (TermId, f32)> {
-        index
-            .weights(row)
-            .filter_map(|(term, weight)| Some((term, weight * self.weights.get(&term)?)))
+        let document = index.similarity().weights(row);
+        document.filter_map(|(term, weight)| Some((term, weight * self.weights.get(&term)?)))
     }
 
     pub fn cosine(&self, index: &Index, row: Row) -> f32 {
@@ -82,10 +81,13 @@ impl Probe {
 
     /// The cosine, less what the document itself added to the sum, of which it had this `share`.
     pub fn cosine_without(&self, index: &Index, row: Row, share: f32) -> f32 {
-        let product = |(term, weight): (TermId, f32)| {
-            Some(weight * (self.weights.get(&term)? - weight * share / self.length))
-        };
-        index.weights(row).filter_map(product).sum()
+        let mut cosine = 0.0;
+        for (term, weight) in index.similarity().weights(row) {
+            if let Some(probe_weight) = self.weights.get(&term) {
+                cosine += weight * (probe_weight - weight * share / self.length);
+            }
+        }
+        cosine
     }
 
     /// The terms that it shares with a document, those that count most first.
@@ -93,5 +95,31 @@ impl Probe {
         let mut shared: Vec<_> = self.products(index, row).collect();
         shared.sort_by(|a, b| b.1.total_cmp(&a.1));
         shared.into_iter().map(|(term, _)| term).collect()
+    }
+}
+
+/// The terms of a typed text that vectors can hold, if it is taken to be in one language.
+struct KnownTerms {
+    entries: Vec<Entry>,
+    unknown_count: usize,
+}
+
+impl KnownTerms {
+    fn new(index: &Index, text: &str, language: Language) -> Self {
+        let mut known = Self { entries: Vec::new(), unknown_count: 0 };
+        for (key, quarters) in terms_of(text, language) {
+            match index.vocabulary().find(key) {
+                Some(term) if term.0 < Entry::TERM_LIMIT => {
+                    known.entries.push(Entry::new(term, quarters));
+                }
+                Some(_) | None => known.unknown_count += 1,
+            }
+        }
+        known
+    }
+
+    /// Lower is better. Having no term at all is worst, even if none is unknown.
+    fn misfit(&self) -> (bool, usize) {
+        (self.entries.is_empty(), self.unknown_count)
     }
 }

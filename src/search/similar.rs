@@ -2,38 +2,31 @@
 
 use rayon::prelude::*;
 
+use super::clusters;
+use super::hit::{Hit, best, rows_of};
 use super::probe::Probe;
-use super::{Hit, best, clusters};
-use crate::choice::choice;
+use super::via::Via;
 use crate::document::Row;
-use crate::index::Index;
+use crate::index::{Damaged, Index};
 
-/// Up to this many documents are simply all compared.
-const FEW: usize = 1500;
-/// How many of the nearest documents are ranked again, at least.
-const CANDIDATES: usize = 50;
-/// How many holders are read for a probe. Its lightest terms, which have the most, go unread.
-const HOLDER_BUDGET: usize = 150_000;
-/// How many of the nearest documents say what the neighbourhood is about.
+/// Up to this many documents are simply all compared, on one thread. Reading postings or waking
+/// other threads would take longer.
+const FEW_DOCUMENTS: usize = 1500;
+/// At least this many of the nearest documents are ranked again, so that a short list can gain
+/// documents from below its end.
+const MIN_CANDIDATES: usize = 50;
+/// How many postings are read for a probe, unless one for every third document is more. The terms
+/// that go unread are its lightest, which have the most postings and change a cosine least.
+const POSTINGS_BUDGET: usize = 150_000;
+const DOCUMENTS_PER_POSTING_READ: usize = 3;
+/// How many of the nearest documents say what the neighbourhood is about. Fewer would repeat the
+/// quirks of single documents, and more would drift off the topic.
 const NEIGHBOURS: usize = 16;
-/// How much of what a document lacks in cosine it can make up by fitting the neighbourhood.
+/// How much of what a document lacks in cosine it can make up by fitting the neighbourhood. It is
+/// below one, so that being like the probe itself always counts.
 const NEIGHBOURHOOD_SHARE: f32 = 0.6;
 /// From this cosine on a document is a near-copy, which nothing further away may overtake.
-const NEAR_COPY: f32 = 0.7;
-
-choice! {
-    /// How the candidates of a search are found.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-    #[derive(clap::ValueEnum)] // SHIM
-    #[serde(rename_all = "lowercase")]
-    pub enum Via {
-        /// Among all documents, by their words
-        #[default]
-        Index = "index",
-        /// Among the documents of the nearest fine clusters only
-        Clusters = "clusters",
-    }
-}
+const NEAR_COPY_COSINE: f32 = 0.7;
 
 /// The `count` documents among `rows` that are most like the probe, best first, without those `given`.
 pub fn similar(
@@ -43,121 +36,165 @@ pub fn similar(
     rows: &[Row],
     via: Via,
     count: usize,
-) -> Vec<Hit> {
-    let wanted = count.max(CANDIDATES).saturating_add(given.len());
+) -> Result<Vec<Hit>, Damaged> {
+    let wanted = count.max(MIN_CANDIDATES).saturating_add(given.len());
     let candidates = match via {
-        Via::Clusters => clusters::members_near(index, probe, rows),
-        Via::Index if rows.len() <= FEW.max(wanted) => rows.to_vec(),
-        Via::Index => nearest_by_holders(index, probe, rows, wanted),
+        Via::Clusters => clusters::members_near(index, probe, rows)?,
+        Via::Index if rows.len() <= FEW_DOCUMENTS.max(wanted) => rows.to_vec(),
+        Via::Index => candidates_by_postings(index, probe, rows, wanted)?,
     };
     let mut hits = cosines(index, probe, &candidates);
     hits.retain(|hit| given.binary_search(&hit.row).is_err());
     let mut hits = best(index, hits, wanted);
+    raise_by_neighbourhood(index, &mut hits);
+    Ok(best(index, hits, count))
+}
 
-    let nearest = hits.iter().take(NEIGHBOURS);
-    let neighbourhood =
-        Probe::sum(nearest.flat_map(|hit| {
-            index.weights(hit.row).map(|(term, weight)| (term, weight * hit.score))
-        }));
+/// Raises each hit by how well it fits the best ones together. They come best first.
+fn raise_by_neighbourhood(index: &Index, hits: &mut [Hit]) {
+    let mut parts = Vec::new();
+    for hit in hits.iter().take(NEIGHBOURS) {
+        let weights = index.similarity().weights(hit.row);
+        parts.extend(weights.map(|(term, weight)| (term, weight * hit.score)));
+    }
+    let neighbourhood = Probe::sum(parts);
     for (rank, hit) in hits.iter_mut().enumerate() {
         // A neighbour gets no credit for fitting its own share of the neighbourhood.
-        let own = if rank < NEIGHBOURS { hit.score } else { 0.0 };
-        let fit = if hit.score >= NEAR_COPY {
+        let own_share = if rank < NEIGHBOURS { hit.score } else { 0.0 };
+        let fit = if hit.score >= NEAR_COPY_COSINE {
             1.0
         } else {
-            neighbourhood.cosine_without(index, hit.row, own)
+            neighbourhood.cosine_without(index, hit.row, own_share)
         };
         hit.score = (hit.score + (1.0 - hit.score) * NEIGHBOURHOOD_SHARE * fit).min(1.0);
     }
-    best(index, hits, count)
 }
 
 /// The documents that share a term with the probe, each with its cosine.
 pub fn cosines(index: &Index, probe: &Probe, rows: &[Row]) -> Vec<Hit> {
-    let hit = |&row: &Row| {
-        Some(Hit { row, score: probe.cosine(index, row) }).filter(|hit| hit.score > 0.0)
-    };
-    // Waking other threads takes longer than a few documents do.
-    if rows.len() <= FEW {
-        rows.iter().filter_map(hit).collect()
+    let hit = |&row: &Row| Hit { row, score: probe.cosine(index, row) };
+    let shares_a_term = |hit: &Hit| hit.score > 0.0;
+    if rows.len() <= FEW_DOCUMENTS {
+        rows.iter().map(hit).filter(shares_a_term).collect()
     } else {
-        rows.par_iter().filter_map(hit).collect()
+        rows.par_iter().map(hit).filter(shares_a_term).collect()
     }
 }
 
-/// About the nearest `count` of the modelled rows, by rounded weights, and all the rows added since.
-fn nearest_by_holders(index: &Index, probe: &Probe, rows: &[Row], count: usize) -> Vec<Row> {
-    let (holders, modelled) = (&index.columns.holders, index.about().modelled);
-    // Cosines in 65,536ths, which take half the memory of floats.
-    let mut scores = vec![0u16; modelled];
-    let mut read = 0;
-    for (term, weight) in probe.terms().filter(|(term, _)| term.index() < holders.count()) {
-        let (holders, weight) = (holders.get(term.index()), (weight * 65_536.0) as u32);
-        if read == 0 || read + holders.len() <= HOLDER_BUDGET.max(modelled / 3) {
-            read += holders.len();
-            for holder in holders {
-                let score = &mut scores[holder.row().index()];
-                *score = score
-                    .saturating_add((weight * u32::from(holder.weight())).div_ceil(256) as u16);
-            }
+/// About the nearest `count` of the modelled rows, and all the rows added since.
+fn candidates_by_postings(
+    index: &Index,
+    probe: &Probe,
+    rows: &[Row],
+    count: usize,
+) -> Result<Vec<Row>, Damaged> {
+    let scores = rough_cosines(index, probe)?;
+    let (modelled, added) = index.similarity().split_modelled(rows);
+    let mut top = TopScores { count, hits: Vec::new(), floor: 0 };
+    if modelled.len() == scores.len() {
+        // These are all the rows, whose list need not be read.
+        for (&score, row) in scores.iter().zip(0..) {
+            top.offer(Row(row), score);
         }
-    }
-    let (old, added) = rows.split_at(rows.partition_point(|row| row.index() < modelled));
-    let (mut kept, mut floor) = (Vec::new(), 0);
-    let mut consider = |row: Row, score: u16| {
-        if score > floor {
-            kept.push(Hit { row, score: score.into() });
-            if kept.len() / 4 >= count {
-                kept.select_nth_unstable_by(count, |a, b| {
-                    b.score.total_cmp(&a.score).then(a.row.cmp(&b.row))
-                });
-                floor = kept[count].score as u16;
-                kept.truncate(count + 1);
-            }
-        }
-    };
-    if old.len() == modelled {
-        // All rows, whose list need not be read.
-        scores.iter().zip(0..).for_each(|(&score, row)| consider(Row(row), score));
     } else {
-        old.iter().for_each(|&row| consider(row, scores[row.index()]));
+        for &row in modelled {
+            top.offer(row, scores[row.index()]);
+        }
     }
-    best(index, kept, count + count / 4)
-        .iter()
-        .map(|hit| hit.row)
-        .chain(added.iter().copied())
-        .collect()
+    // The scores are rough, so a quarter more are kept for the exact cosine to choose from.
+    let mut candidates = rows_of(&best(index, top.hits, count + count / 4));
+    candidates.extend_from_slice(added);
+    Ok(candidates)
+}
+
+/// By modelled row: its cosine by rounded weights, in 65,536ths, which take half the memory of
+/// floats.
+fn rough_cosines(index: &Index, probe: &Probe) -> Result<Vec<u16>, Damaged> {
+    let similarity = index.similarity();
+    let mut scores = vec![0u16; similarity.modelled_count()];
+    let budget = POSTINGS_BUDGET.max(scores.len() / DOCUMENTS_PER_POSTING_READ);
+    let mut read = 0;
+    for (term, weight) in probe.terms() {
+        let postings = similarity.postings(term)?;
+        if read > 0 && read + postings.len() > budget {
+            continue;
+        }
+        read += postings.len();
+        let weight = (weight * 65_536.0) as u32;
+        for posting in postings {
+            let product = (weight * u32::from(posting.weight())).div_ceil(256);
+            let score = scores.get_mut(posting.row().index()).ok_or(Damaged)?;
+            *score = score.saturating_add(product as u16);
+        }
+    }
+    Ok(scores)
+}
+
+/// Keeps at least the `count` highest of the scores that it is offered.
+struct TopScores {
+    count: usize,
+    hits: Vec<Hit>,
+    /// More than `count` hits are known to have this score or a higher one.
+    floor: u16,
+}
+
+impl TopScores {
+    #[inline]
+    fn offer(&mut self, row: Row, score: u16) {
+        if score > self.floor {
+            self.hits.push(Hit { row, score: score.into() });
+            // Pruning only now and then costs less than keeping a heap in order.
+            if self.hits.len() / 4 >= self.count {
+                self.prune();
+            }
+        }
+    }
+
+    fn prune(&mut self) {
+        let higher_first = |a: &Hit, b: &Hit| b.score.total_cmp(&a.score).then(a.row.cmp(&b.row));
+        self.hits.select_nth_unstable_by(self.count, higher_first);
+        self.floor = self.hits[self.count].score as u16;
+        self.hits.truncate(self.count + 1);
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fmt::Write;
+
+    use xxhash_rust::xxh3::xxh3_64;
+
     use super::*;
     use crate::build::{self, Amount, Job, Origin};
-    use crate::cluster::sample::Random;
     use crate::progress::Progress;
 
+    /// 2,000 records, each of 12 words out of 300.
+    fn records() -> String {
+        let mut lines = String::new();
+        for record in 0..2000u64 {
+            let word = |place: u64| xxh3_64(&(record * 12 + place).to_le_bytes()) % 300;
+            let text: String = (0..12).map(|place| format!("w{}x ", word(place))).collect();
+            writeln!(lines, "{{\"text\": \"{text}\"}}").unwrap();
+        }
+        lines
+    }
+
     #[test]
-    fn the_holders_find_the_nearest_by_brute_force() {
-        let (folder, progress, mut random) =
-            (tempfile::tempdir().unwrap(), Progress::default(), Random::new(1));
-        let mut text = || (0..12).map(|_| format!("w{}x ", random.below(300))).collect::<String>();
+    fn the_postings_find_what_comparing_all_documents_finds() {
+        let folder = tempfile::tempdir().unwrap();
+        let progress = Progress::default();
         let source = folder.path().join("a.jsonl");
-        std::fs::write(
-            &source,
-            (0..2000).map(|_| format!("{{\"text\": \"{}\"}}\n", text())).collect::<String>(),
-        )
-        .unwrap();
+        std::fs::write(&source, records()).unwrap();
         let origin = Origin { sources: vec![source], ..Origin::default() };
         let job = Job::new(&folder.path().join("index"), &origin, Amount::All);
-        let (index, _) =
-            build::update(job, build::list(&origin, &progress).unwrap(), &progress).unwrap();
+        let listing = build::list(&origin, &progress).unwrap();
+        let (index, _) = build::update(job, listing, &progress).unwrap();
+
         for row in (0..20).map(Row) {
             let probe = Probe::of_rows(&index, &[row]);
             let nearest = |among: &[Row]| best(&index, cosines(&index, &probe, among), 40);
-            assert_eq!(
-                nearest(&nearest_by_holders(&index, &probe, index.live(), 60)),
-                nearest(index.live())
-            );
+            let candidates = candidates_by_postings(&index, &probe, index.live(), 60).unwrap();
+            assert_eq!(nearest(&candidates), nearest(index.live()));
         }
     }
 }

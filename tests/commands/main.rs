@@ -1,6 +1,7 @@
 //! The commands, through the real binary.
 
 mod basics;
+mod damage;
 mod docs;
 mod eval;
 mod export;

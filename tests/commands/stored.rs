@@ -53,20 +53,11 @@ fn newer_formats_are_refused_and_left_untouched() {
     raise("session.json", "\"version\":");
     assert!(home.error(&["scatter", "index", "--trail", "session.json"]).contains("newer"));
 
-    let (meta, files) = (
-        raise("index/meta.json", "\\\"buckshot\\\":"),
-        fs::read_dir(home.path("index")).unwrap().count(),
-    );
-    for args in
-        [&["scatter", "index"][..], &["index", "list.mbox", "--index", "index", "--rebuild"]]
-    {
-        assert!(home.error(args).contains("newer"));
-    }
-    assert_eq!(
-        (
-            fs::read_to_string(home.path("index/meta.json")).unwrap(),
-            fs::read_dir(home.path("index")).unwrap().count()
-        ),
-        (meta, files)
-    );
+    let count_files = || fs::read_dir(home.path("index")).unwrap().count();
+    let meta = raise("index/meta.json", "\\\"buckshot\\\":");
+    let files = count_files();
+    assert!(home.error(&["scatter", "index"]).contains("newer"));
+    assert!(home.error(&["index", "list.mbox", "--index", "index", "--rebuild"]).contains("newer"));
+    assert_eq!(fs::read_to_string(home.path("index/meta.json")).unwrap(), meta);
+    assert_eq!(count_files(), files);
 }

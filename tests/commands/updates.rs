@@ -196,7 +196,8 @@ fn writers_take_turns() {
 
 #[test]
 fn an_open_collection_outlasts_a_rebuild() {
-    let (home, progress) = (Home::new(), Progress::default());
+    let home = Home::new();
+    let progress = Progress::default();
     home.write("in/a.mbox", archive(0..50));
     index(&home);
     let request = Request { sources: vec![home.path("index")], ..Request::default() };
@@ -267,4 +268,28 @@ fn a_file_that_needed_a_missing_program_is_read_once_that_is_there() {
     let program = home.write("bin/pdftotext", "#!/bin/sh\necho '<pre>Rosin and bows</pre>'");
     fs::set_permissions(program, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
     assert_eq!(documents(), 21);
+}
+
+#[test]
+fn the_warning_of_stems_lasts_just_as_long_as_its_source() {
+    let home = Home::new();
+    let mut schema = tantivy::schema::Schema::builder();
+    let unstored = schema.add_text_field("story", tantivy::schema::TEXT);
+    fs::create_dir(home.path("theirs")).unwrap();
+    let theirs = tantivy::Index::create_in_dir(home.path("theirs"), schema.build()).unwrap();
+    let mut writer = theirs.writer_with_num_threads(1, 20_000_000).unwrap();
+    writer.add_document(tantivy::doc!(unstored => "a comet in orbit")).unwrap();
+    writer.commit().unwrap();
+    writer.wait_merging_threads().unwrap();
+
+    let warns_after_indexing = |sources: &[&str]| {
+        home.out(&[&["index", "--index", "index"], sources].concat());
+        let scatter = home.json(&["scatter", "index"]);
+        scatter["note"].as_str().is_some_and(|note| note.contains("stems"))
+    };
+    home.write("in/a.mbox", archive(0..100));
+    assert!(warns_after_indexing(&["in", "theirs"]));
+    home.write("in/b.mbox", archive(100..101));
+    assert!(warns_after_indexing(&["in", "theirs"]));
+    assert!(!warns_after_indexing(&["in"]));
 }

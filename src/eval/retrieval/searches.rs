@@ -13,7 +13,7 @@ use super::queries::{TestQuery, read_queries};
 use crate::analysis::terms_of;
 use crate::browse::{Row, View};
 use crate::progress::Progress;
-use crate::search::{self, Found, Probe, Query, Via};
+use crate::search::{self, Probe, Query, SearchResults, Via};
 
 /// Rankings are cut here, as TREC's are.
 const RANKING_DEPTH: usize = 1000;
@@ -145,7 +145,7 @@ fn judged_queries<'a>(
 fn measure(
     view: &View,
     queries: &[JudgedQuery],
-    search: impl Fn(&str) -> anyhow::Result<Found>,
+    search: impl Fn(&str) -> anyhow::Result<SearchResults>,
     progress: &Progress,
 ) -> anyhow::Result<Ranking> {
     let mut ranking = Ranking::default();
@@ -154,7 +154,7 @@ fn measure(
         progress.check()?;
         let relevant: BTreeSet<Row> =
             query.relevant.iter().map(|&position| view.rows()[position as usize]).collect();
-        let Found { hits, scored } = search(query.text)?;
+        let SearchResults { hits, scored } = search(query.text)?;
         let hits = search::best(view.collection().index(), hits, RANKING_DEPTH);
         let rows: Vec<Row> = hits.iter().map(|hit| hit.row).collect();
         ranking.map += average_precision(&rows, &relevant) / count;
@@ -176,7 +176,7 @@ fn search_for_any_word(
     text: &str,
     via: Via,
     progress: &Progress,
-) -> anyhow::Result<Found> {
+) -> anyhow::Result<SearchResults> {
     let index = view.collection().index();
     let mut alternatives = Vec::new();
     for word in text.split(|character: char| !character.is_alphanumeric()) {
@@ -191,8 +191,8 @@ fn search_for_any_word(
     search::search(index, &Query::Or(alternatives), view.rows(), via, progress)
 }
 
-fn compare_with_all(view: &View, text: &str) -> anyhow::Result<Found> {
+fn compare_with_all(view: &View, text: &str) -> anyhow::Result<SearchResults> {
     let index = view.collection().index();
     let hits = search::cosines(index, &Probe::of_text(index, text), view.rows());
-    Ok(Found { hits, scored: view.len() })
+    Ok(SearchResults { hits, scored: view.len() })
 }

@@ -1,0 +1,113 @@
+//! Counting the terms of the new documents, many batches at once.
+
+use std::io;
+use std::sync::Mutex;
+
+use super::people::People;
+use super::terms::TermCollector;
+use super::texts::NewText;
+use crate::analysis::{Language, TermCount, TermCounter, TextModel, ThreadContext, TokenBatch};
+use crate::build::contents::Contents;
+use crate::build::locks::{into_inner, lock};
+use crate::index::{MappedArray, Scratch, ScratchArray, VocabularyWriter};
+use crate::progress::Progress;
+use crate::vector::TermId;
+
+/// Where one document's counts lie, and the language that they were counted in.
+#[derive(Clone, Copy, Default)]
+struct CountedDocument {
+    start: usize,
+    length: u32,
+    language: Language,
+}
+
+/// The term counts of the new documents.
+pub struct NewCounts {
+    /// With terms by their provisional numbers.
+    counts: MappedArray<TermCount>,
+    documents: Vec<CountedDocument>,
+    /// By provisional number: the term.
+    term_ids: Vec<TermId>,
+}
+
+impl NewCounts {
+    pub fn of(&self, new: usize) -> impl Iterator<Item = TermCount> {
+        let CountedDocument { start, length, .. } = self.documents[new];
+        self.counts[start..start + length as usize].iter().map(|count| TermCount {
+            term: self.term_ids[count.term as usize].0,
+            quarters: count.quarters,
+        })
+    }
+
+    pub fn language(&self, new: usize) -> Language {
+        self.documents[new].language
+    }
+}
+
+struct Collected {
+    counts: ScratchArray<TermCount>,
+    documents: Vec<CountedDocument>,
+}
+
+pub struct CountCollector<'a> {
+    contents: &'a Contents<'a>,
+    people: &'a People,
+    model: &'a TextModel,
+    terms: Mutex<TermCollector>,
+    collected: Mutex<Collected>,
+}
+
+impl<'a> CountCollector<'a> {
+    pub fn new(
+        contents: &'a Contents,
+        people: &'a People,
+        model: &'a TextModel,
+        scratch: &Scratch,
+    ) -> io::Result<Self> {
+        let documents = vec![CountedDocument::default(); contents.new_count()];
+        let collected = Mutex::new(Collected { counts: scratch.array()?, documents });
+        Ok(Self { contents, people, model, terms: Mutex::default(), collected })
+    }
+
+    pub fn count(
+        &self,
+        batch: &TokenBatch,
+        texts: &[NewText],
+        progress: &Progress,
+    ) -> anyhow::Result<()> {
+        let mut counter = TermCounter::new(batch, self.model);
+        let mut counts = Vec::new();
+        let mut documents = Vec::new();
+        for text in texts {
+            progress.check()?;
+            let thread = self.contents.thread_of_new(text.new as usize);
+            let context = ThreadContext {
+                has_thread: self.contents.threads.size(thread) > 1,
+                is_participant: &self.people.participants(thread),
+            };
+            let start = counts.len();
+            let language = counter.count(text.within(batch), &context, &mut counts);
+            let length = (counts.len() - start) as u32;
+            documents.push(CountedDocument { start, length, language });
+        }
+
+        let provisional_numbers = lock(&self.terms).add(&counter);
+        for count in &mut counts {
+            count.term = provisional_numbers[count.term as usize];
+        }
+        let mut collected = lock(&self.collected);
+        let batch_start = collected.counts.append(&counts)?;
+        for (text, mut document) in texts.iter().zip(documents) {
+            document.start += batch_start;
+            collected.documents[text.new as usize] = document;
+        }
+        Ok(())
+    }
+
+    /// Adds the new terms to the vocabulary.
+    pub fn finish(self, vocabulary: &mut VocabularyWriter) -> io::Result<NewCounts> {
+        let term_ids = into_inner(self.terms).write(self.contents, self.people, vocabulary)?;
+        let Collected { counts, documents } = into_inner(self.collected);
+        Ok(NewCounts { counts: counts.finish()?, documents, term_ids })
+    }
+}

@@ -1,0 +1,73 @@
+//! What a build is asked to do, and what it answers.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use super::origin::Origin;
+use crate::document::Skipped;
+use crate::ingest::Found;
+
+/// What to build, and how.
+pub struct Job<'a> {
+    pub folder: PathBuf,
+    pub origin: &'a Origin,
+    pub amount: Amount,
+    /// Read everything and learn the model again, whatever has changed.
+    pub rebuild: bool,
+    /// Whether the index must outlast a power cut.
+    pub durable: bool,
+    pub observer: Observer<'a>,
+}
+
+/// Is shown every document as it is read, with the position of its file in the listing.
+pub type Observer<'a> = Option<&'a (dyn Fn(usize, &Found) + Sync)>;
+
+impl<'a> Job<'a> {
+    pub fn new(folder: &Path, origin: &'a Origin, amount: Amount) -> Self {
+        let folder = folder.to_owned();
+        Self { folder, origin, amount, rebuild: false, durable: false, observer: None }
+    }
+
+    pub fn observed_by(self, observer: Observer<'a>) -> Self {
+        Self { observer, ..self }
+    }
+}
+
+/// How much of the sources to read.
+pub enum Amount {
+    All,
+    /// About this many bytes, from across them.
+    Sample(u64),
+    /// Just these documents, each with the position of its file in the listing.
+    Given(Vec<(usize, Found)>),
+}
+
+/// How many documents a run added and removed. An edited document counts as both.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Changes {
+    pub added: usize,
+    pub removed: usize,
+}
+
+/// Nothing could be read.
+#[derive(Debug, thiserror::Error)]
+pub struct NoDocuments {
+    pub name: String,
+    pub skipped: Vec<Skipped>,
+}
+
+/// With more than this many files named, the first line of the error would scroll out of sight.
+const MAX_SKIPPED_SHOWN: usize = 20;
+
+impl fmt::Display for NoDocuments {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "no documents in {}", self.name)?;
+        for Skipped { path, reason } in self.skipped.iter().take(MAX_SKIPPED_SHOWN) {
+            write!(out, "\n  skipped {path}: {reason}")?;
+        }
+        if self.skipped.len() > MAX_SKIPPED_SHOWN {
+            write!(out, "\n  and {} more", self.skipped.len() - MAX_SKIPPED_SHOWN)?;
+        }
+        Ok(())
+    }
+}

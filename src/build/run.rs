@@ -1,0 +1,167 @@
+//! Taking the stages in turn, under the lock of the index.
+
+use anyhow::{bail, ensure};
+
+use super::contents::Contents;
+use super::dedupe::{self, Deduped};
+use super::job::{Changes, Job, NoDocuments};
+use super::origin::Origin;
+use super::plan::{BuildPlan, LastCommit, Survey, has_outgrown_its_model};
+use super::read::{self, Reading};
+use super::{analyse, catalogue, derive};
+use crate::index::{
+    self, About, Damaged, Index, IndexWriter, OpenError, Store, VectorPosting, WriteLock,
+};
+use crate::ingest::{self, Listing};
+use crate::progress::Progress;
+
+/// The files of the sources.
+pub fn list(origin: &Origin, progress: &Progress) -> anyhow::Result<Listing> {
+    progress.begin("looking at the files", 0);
+    ingest::list(&origin.sources, &origin.reading, progress)
+}
+
+/// Brings the index in `job.folder` up to date with the listed files, and opens it.
+pub fn update(job: Job, listing: Listing, progress: &Progress) -> anyhow::Result<(Index, Changes)> {
+    // The first look takes no lock, so that an index that is up to date opens beside a writer.
+    if let Some(last) = LastCommit::open(&job.folder)?
+        && let BuildPlan::UpToDate = Survey::new(&listing, Some(&last)).plan(&job)
+    {
+        return Ok((last.index, Changes::default()));
+    }
+
+    let lock = WriteLock::new(&job.folder, progress)?;
+    let last = LastCommit::open(&job.folder)?.filter(|last| last.index.check_references().is_ok());
+    let survey = Survey::new(&listing, last.as_ref());
+    let outcome = BuildRun { job: &job, lock: &lock, survey: &survey, progress }.follow_plan();
+
+    let index = Index::open(&job.folder);
+    if let Ok(_) | Err(OpenError::Unfinished(_)) = index {
+        // Leftovers only waste space, so a failure here must not hide the outcome.
+        index::remove_unused_files(&lock, index.as_ref().ok()).ok();
+    }
+    match outcome {
+        Ok(changes) => Ok((index?, changes)),
+        Err(error) if error.is::<std::io::Error>() => {
+            Err(error.context(format!("cannot write the index in {}", job.folder.display())))
+        }
+        Err(error) => Err(error),
+    }
+}
+
+struct BuildRun<'a> {
+    job: &'a Job<'a>,
+    lock: &'a WriteLock,
+    survey: &'a Survey<'a>,
+    progress: &'a Progress,
+}
+
+impl BuildRun<'_> {
+    fn follow_plan(&self) -> anyhow::Result<Changes> {
+        match self.survey.plan(self.job) {
+            BuildPlan::UpToDate => Ok(Changes::default()),
+            BuildPlan::Rebuild => self.rebuild(),
+            BuildPlan::Append(last) => match self.append(last) {
+                Ok(Some(changes)) => Ok(changes),
+                Ok(None) => self.rebuild(),
+                Err(error) if error.is::<Damaged>() => self.rebuild(),
+                Err(error) => Err(error),
+            },
+        }
+    }
+
+    /// Gives up, with `None`, if too much turns out to have changed for the model.
+    fn append(&self, last: &LastCommit) -> anyhow::Result<Option<Changes>> {
+        let base = &last.index;
+        let mut writer = IndexWriter::new(self.lock, Some(base), self.job.durable)?;
+        let mut reading = self.read(Some(base), &mut writer)?;
+        let retries_failed_again = self.survey.finds_no_change()
+            && reading.remarks.skipped == last.skipped
+            && last.origin == *self.job.origin;
+        if retries_failed_again {
+            return Ok(Some(Changes::default()));
+        }
+
+        let (store, deduped) = self.dedupe(&mut reading, &mut writer)?;
+        let changes = deduped.changes;
+        let mut about = base.about().clone();
+        about.changed += changes.added + changes.removed;
+        if changes.added > 0 {
+            about.updates += 1;
+        }
+        if has_outgrown_its_model(&about) {
+            return Ok(None);
+        }
+        let contents = Contents::new(deduped.documents, &store, Some(base));
+        self.index_and_commit(&contents, reading, about, writer)?;
+        Ok(Some(changes))
+    }
+
+    fn rebuild(&self) -> anyhow::Result<Changes> {
+        let mut writer = IndexWriter::new(self.lock, None, self.job.durable)?;
+        let mut reading = self.read(None, &mut writer)?;
+        let (store, mut deduped) = self.dedupe(&mut reading, &mut writer)?;
+        if let Some(last) = self.survey.last {
+            deduped.give_up_rows(&last.index)?;
+        }
+        let about = About { modelled: deduped.documents.len(), ..About::default() };
+        let contents = Contents::new(deduped.documents, &store, None);
+        self.index_and_commit(&contents, reading, about, writer)?;
+        Ok(deduped.changes)
+    }
+
+    fn read(&self, base: Option<&Index>, writer: &mut IndexWriter) -> anyhow::Result<Reading> {
+        let reading = read::read(self.survey, self.job, base, writer, self.progress)?;
+        if reading.locations.is_empty() {
+            bail!(NoDocuments { name: self.job.origin.name(), skipped: reading.remarks.skipped });
+        }
+        Ok(reading)
+    }
+
+    fn dedupe(
+        &self,
+        reading: &mut Reading,
+        writer: &mut IndexWriter,
+    ) -> anyhow::Result<(Store, Deduped)> {
+        self.progress.begin("threading", 0);
+        let store = writer.store.reader()?;
+        writer.flush_ahead();
+        let deduped = dedupe::dedupe(&mut reading.locations, &reading.names, &store, self.survey)?;
+        Ok((store, deduped))
+    }
+
+    fn index_and_commit(
+        &self,
+        contents: &Contents,
+        reading: Reading,
+        mut about: About,
+        mut writer: IndexWriter,
+    ) -> anyhow::Result<()> {
+        ensure!(
+            writer.documents.row_count() + contents.new_count() <= VectorPosting::ROW_LIMIT,
+            "a collection can hold at most 16,777,216 documents"
+        );
+        let Reading { files, locations, names, batches, remarks, has_stems } = reading;
+        let origin = self.job.origin;
+
+        let analysis = analyse::analyse(batches, contents, &mut writer, self.progress)?;
+        writer.flush_ahead();
+        about.language = analysis.usual_language;
+        for new in 0..contents.new_count() {
+            about.count_language(analysis.counts.language(new));
+        }
+
+        let new_rows = derive::derive(contents, analysis, &mut writer, self.progress)?;
+        catalogue::write(contents, &new_rows, &locations, names, &mut writer)?;
+        writer.locations.write_files(&files)?;
+        writer.locations.write_origin(&origin.sources, &origin.reading, &remarks)?;
+
+        about.name = origin.name();
+        about.duplicates = locations.len() - contents.documents.len();
+        about.has_stems = has_stems;
+        about.has_threads = contents.threads.has_any();
+        about.has_dates = writer.documents.has_dates()?;
+        self.progress.check()?;
+        writer.commit(about)
+    }
+}

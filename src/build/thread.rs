@@ -1,0 +1,235 @@
+//! Threading: by references first, and by subject only where that is safe.
+
+use std::collections::hash_map::Entry;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::dedupe::MergedDocument;
+use crate::document::Kind;
+use crate::index::{Facts, Store, StoredDate};
+
+// The shorter a subject, the likelier it is that strangers chose it too. So the less a message
+// says that it is a reply, the longer its subject and the shorter the gap must be.
+
+const DAY: i64 = 24 * 60 * 60;
+/// A subject of one word, such as "help", is shared by many threads.
+const SPECIFIC_SUBJECT_WORDS: u8 = 2;
+/// A subject of this many words is seldom chosen twice, so it may join even an unmarked message.
+const DISTINCTIVE_SUBJECT_WORDS: u8 = 4;
+/// The gap allowed to a marked reply with a specific subject, since answers can come late.
+const LONG_GAP: i64 = 60 * DAY;
+/// The gap allowed on weaker evidence, which is about as long as a conversation stays active.
+const SHORT_GAP: i64 = 7 * DAY;
+
+/// A thread, known by its earliest document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ThreadId(u32);
+
+impl ThreadId {
+    /// The position of its earliest document.
+    pub fn root(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The thread of every document. A document that stands alone is a thread of one.
+pub struct Threads {
+    by_document: Vec<ThreadId>,
+    /// By earliest document of a thread: how many documents that thread has.
+    sizes: Vec<u32>,
+}
+
+impl Threads {
+    pub fn new(documents: &[MergedDocument], store: &Store) -> Self {
+        let order = candidates_in_order(documents, store);
+        let messages: Vec<Links> = order
+            .par_iter()
+            .map(|&document| Links::new(store.facts(documents[document as usize].copy)))
+            .collect();
+        let mut sets = DisjointSets::new(messages.len());
+        let has_known_ancestor = join_by_references(&messages, &mut sets);
+        join_by_subject(&messages, &has_known_ancestor, &mut sets);
+
+        let mut by_document: Vec<ThreadId> = (0..documents.len() as u32).map(ThreadId).collect();
+        for (message, &document) in (0..).zip(&order) {
+            by_document[document as usize] = ThreadId(order[sets.lowest(message) as usize]);
+        }
+        let mut sizes = vec![0; documents.len()];
+        for thread in &by_document {
+            sizes[thread.root()] += 1;
+        }
+        Self { by_document, sizes }
+    }
+
+    pub fn of(&self, document: usize) -> ThreadId {
+        self.by_document[document]
+    }
+
+    pub fn size(&self, thread: ThreadId) -> u32 {
+        self.sizes[thread.root()]
+    }
+
+    /// Whether any thread has more than one document.
+    pub fn has_any(&self) -> bool {
+        self.sizes.iter().any(|&size| size > 1)
+    }
+}
+
+/// Sorts the messages of a thread by date, and of equal dates the original first.
+pub fn order_in_thread(document: &MergedDocument, store: &Store) -> (StoredDate, bool, u64) {
+    let facts = store.facts(document.copy);
+    (facts.date, !is_original(facts), document.key)
+}
+
+fn is_original(facts: &Facts) -> bool {
+    facts.is_reply == 0 && facts.parent == 0
+}
+
+/// The positions of the messages, and of the records that name a thread, earliest first.
+fn candidates_in_order(documents: &[MergedDocument], store: &Store) -> Vec<u32> {
+    let can_be_threaded = |facts: &Facts| facts.is(Kind::Message) || facts.root != 0;
+    let mut order: Vec<_> = documents
+        .par_iter()
+        .enumerate()
+        .filter(|(_, document)| can_be_threaded(store.facts(document.copy)))
+        .map(|(position, document)| (order_in_thread(document, store), position as u32))
+        .collect();
+    order.par_sort_unstable();
+    order.into_iter().map(|(_, position)| position).collect()
+}
+
+/// Union-find, in which each set is known by its lowest member.
+struct DisjointSets {
+    parents: Vec<u32>,
+}
+
+impl DisjointSets {
+    fn new(count: usize) -> Self {
+        Self { parents: (0..count as u32).collect() }
+    }
+
+    fn lowest(&mut self, mut member: u32) -> u32 {
+        while self.parents[member as usize] != member {
+            let grandparent = self.parents[self.parents[member as usize] as usize];
+            self.parents[member as usize] = grandparent;
+            member = grandparent;
+        }
+        member
+    }
+
+    fn join(&mut self, a: u32, b: u32) {
+        let a = self.lowest(a);
+        let b = self.lowest(b);
+        self.parents[a.max(b) as usize] = a.min(b);
+    }
+}
+
+/// The facts that threading needs, side by side in memory.
+struct Links {
+    own_id: u64,
+    references: [u64; 2],
+    date: StoredDate,
+    author: u32,
+    subject: u32,
+    subject_words: u8,
+    is_original: bool,
+}
+
+impl Links {
+    fn new(facts: &Facts) -> Self {
+        // A record joins only the thread that it names.
+        let is_message = facts.is(Kind::Message);
+        Self {
+            own_id: if is_message { facts.own_id } else { 0 },
+            references: [facts.parent, facts.root],
+            date: facts.date,
+            author: facts.author as u32,
+            subject: facts.subject,
+            subject_words: if is_message { facts.subject_words } else { 0 },
+            is_original: is_original(facts),
+        }
+    }
+}
+
+/// The message that stands for a Message-ID.
+#[derive(Clone, Copy)]
+struct Referent {
+    message: u32,
+    /// Whether it has that id itself. If no message does, the first reply to it stands in.
+    has_the_id: bool,
+}
+
+/// Gives, for each message, whether one that it refers to is in the collection.
+fn join_by_references(messages: &[Links], sets: &mut DisjointSets) -> Vec<bool> {
+    let mut referents = HashMap::with_capacity_and_hasher(messages.len(), Default::default());
+    for (message, links) in (0..).zip(messages) {
+        // Of different messages with one Message-ID, the first has it.
+        referents.entry(links.own_id).or_insert(Referent { message, has_the_id: true });
+    }
+    let mut has_known_ancestor = vec![false; messages.len()];
+    for (message, links) in (0..).zip(messages) {
+        for reference in links.references {
+            if reference != 0 {
+                let stand_in = Referent { message, has_the_id: false };
+                let referent = *referents.entry(reference).or_insert(stand_in);
+                sets.join(message, referent.message);
+                has_known_ancestor[message as usize] |= referent.has_the_id;
+            }
+        }
+    }
+    has_known_ancestor
+}
+
+/// The messages so far that have one subject.
+struct SubjectHistory {
+    latest: u32,
+    originals: u32,
+}
+
+fn join_by_subject(messages: &[Links], has_known_ancestor: &[bool], sets: &mut DisjointSets) {
+    let mut subjects = HashMap::<u32, SubjectHistory>::default();
+    for (message, links) in (0..).zip(messages) {
+        if links.subject_words == 0 {
+            continue;
+        }
+        let originals = u32::from(links.is_original);
+        match subjects.entry(links.subject) {
+            Entry::Vacant(unseen) => {
+                unseen.insert(SubjectHistory { latest: message, originals });
+            }
+            Entry::Occupied(seen) => {
+                let history = seen.into_mut();
+                let earlier = &messages[history.latest as usize];
+                if !has_known_ancestor[message as usize]
+                    && continues(links, earlier, history.originals)
+                {
+                    sets.join(message, history.latest);
+                }
+                history.latest = message;
+                history.originals += originals;
+            }
+        }
+    }
+}
+
+/// Whether a message goes on from the latest one with its subject, which `originals` earlier
+/// messages have had without being replies.
+fn continues(message: &Links, earlier: &Links, originals: u32) -> bool {
+    let is_specific = message.subject_words >= SPECIFIC_SUBJECT_WORDS;
+    let (Some(date), Some(earlier_date)) = (message.date.get(), earlier.date.get()) else {
+        let is_unambiguous = originals == 1 || (originals == 0 && is_specific);
+        return !message.is_original && is_unambiguous;
+    };
+    let gap = date.saturating_sub(earlier_date);
+    if message.is_original {
+        // Some archives strip "Re:", and some mailers send no references.
+        message.subject_words >= DISTINCTIVE_SUBJECT_WORDS
+            && gap <= SHORT_GAP
+            && message.author != earlier.author
+    } else if is_specific {
+        gap <= LONG_GAP
+    } else {
+        message.references == [0, 0] && gap <= SHORT_GAP
+    }
+}

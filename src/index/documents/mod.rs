@@ -1,0 +1,236 @@
+//! The documents of a collection, a row each.
+//!
+//! A row is never changed or reused. A document that is deleted or edited only leaves `live`.
+
+mod writer;
+
+use std::io;
+
+use bytemuck::{Pod, Zeroable};
+pub use writer::{DocumentsWriter, NewDocument, ThreadRows};
+
+use super::error::{Damaged, check};
+use super::storage::{Column, Commit, Lists, columns, expect_length};
+use super::store::{CopyId, CopyReader, DocumentHead, Facts, Store, StoredDate};
+use crate::analysis::Language;
+use crate::document::{Document, Kind, Row};
+
+columns! {
+    /// By row: its id.
+    ids: Lists<u8> = Append "ids",
+    /// By row: the [`key_of`] its id.
+    keys: Column<u64> = Append "keys",
+    /// By row: the stored copy that stands for it.
+    copies: Column<CopyId> = Append "copies",
+    /// By row: its date.
+    dates: Column<StoredDate> = Append "dates",
+    /// By row: its author, or `NO_AUTHOR`.
+    authors: Column<AuthorId> = Append "authors",
+    /// By author: the name.
+    author_names: Lists<u8> = Append "author_names",
+    /// By row: its language.
+    languages: Column<Language> = Append "languages",
+    /// The rows that have not been deleted, in rising order.
+    live: Column<Row> = Rewrite "live",
+    /// The live rows, sorted by key.
+    key_order: Column<Row> = Rewrite "key_order",
+    /// By row: the first row of its thread.
+    threads: Column<Row> = Rewrite "threads",
+    /// By row: the earliest message of its thread.
+    thread_roots: Column<Row> = Rewrite "roots",
+}
+
+/// A hash of a document's id, by which it is found, sampled and ordered.
+pub fn key_of(id: &str) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(id.as_bytes())
+}
+
+/// The number of one spelling of an author.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct AuthorId(u32);
+
+const NO_AUTHOR: AuthorId = AuthorId(u32::MAX);
+
+impl AuthorId {
+    /// Its position in [`Documents::authors`].
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+pub struct Documents {
+    columns: Columns,
+    store: Store,
+    has_threads: bool,
+}
+
+impl Documents {
+    pub(super) fn open(commit: &Commit) -> io::Result<Self> {
+        let columns = Columns::open(commit)?;
+        let rows = columns.keys.len();
+        expect_length("ids", columns.ids.count(), rows)?;
+        expect_length("copies", columns.copies.len(), rows)?;
+        expect_length("dates", columns.dates.len(), rows)?;
+        expect_length("authors", columns.authors.len(), rows)?;
+        expect_length("languages", columns.languages.len(), rows)?;
+        expect_length("threads", columns.threads.len(), rows)?;
+        expect_length("roots", columns.thread_roots.len(), rows)?;
+        expect_length("key_order", columns.key_order.len(), columns.live.len())?;
+        Ok(Self { columns, store: Store::open(commit)?, has_threads: commit.about().has_threads })
+    }
+
+    pub(super) fn check_references(&self) -> Result<(), Damaged> {
+        check(self.live().is_sorted_by(|row, next| row < next))?;
+        for &row in self.live() {
+            check(key_of(self.id(row)?) == self.key(row))?;
+            self.facts(row)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// How many rows there are, deleted ones too.
+    #[inline]
+    pub fn row_count(&self) -> usize {
+        self.columns.keys.len()
+    }
+
+    /// The rows that have not been deleted, in rising order.
+    #[inline]
+    pub fn live(&self) -> &[Row] {
+        &self.columns.live
+    }
+
+    pub fn id(&self, row: Row) -> Result<&str, Damaged> {
+        self.columns.ids.text(row.index())
+    }
+
+    #[inline]
+    pub fn key(&self, row: Row) -> u64 {
+        self.columns.keys[row.index()]
+    }
+
+    /// By row: its key.
+    pub fn keys(&self) -> &[u64] {
+        &self.columns.keys
+    }
+
+    /// The live document with an id.
+    pub fn row_of(&self, id: &str) -> Result<Option<Row>, Damaged> {
+        let wanted = key_of(id);
+        let mut candidates = &self.columns.key_order[..];
+        // A binary search by hand, since each step follows a stored row that may be wrong.
+        while !candidates.is_empty() {
+            let middle = candidates.len() / 2;
+            let row = candidates[middle];
+            let key = *self.columns.keys.get(row.index()).ok_or(Damaged)?;
+            if key < wanted {
+                candidates = &candidates[middle + 1..];
+            } else if key > wanted {
+                candidates = &candidates[..middle];
+            } else {
+                let found = self.id(row)?;
+                check(key_of(found) == key)?;
+                return Ok(if found == id { Some(row) } else { None });
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    pub fn date(&self, row: Row) -> Option<i64> {
+        self.columns.dates[row.index()].get()
+    }
+
+    #[inline]
+    pub fn language(&self, row: Row) -> Language {
+        self.columns.languages[row.index()]
+    }
+
+    /// The first row of a row's thread.
+    #[inline]
+    pub fn thread(&self, row: Row) -> Row {
+        if self.has_threads { self.columns.threads[row.index()] } else { row }
+    }
+
+    /// By row: the first row of its thread. `None` if every document stands alone.
+    pub fn threads(&self) -> Option<&[Row]> {
+        if self.has_threads { Some(&self.columns.threads) } else { None }
+    }
+
+    /// The earliest message of a row's thread.
+    pub fn thread_root(&self, row: Row) -> Row {
+        self.columns.thread_roots[row.index()]
+    }
+
+    pub fn has_authors(&self) -> bool {
+        self.columns.author_names.count() > 0
+    }
+
+    #[inline]
+    pub fn author_id(&self, row: Row) -> Option<AuthorId> {
+        match self.columns.authors[row.index()] {
+            NO_AUTHOR => None,
+            author => Some(author),
+        }
+    }
+
+    pub fn author_name(&self, author: AuthorId) -> Result<&str, Damaged> {
+        self.columns.author_names.text(author.index())
+    }
+
+    pub fn author(&self, row: Row) -> Result<Option<&str>, Damaged> {
+        self.author_id(row).map(|author| self.author_name(author)).transpose()
+    }
+
+    /// Every author with its name, in the order of their numbers.
+    pub fn authors(&self) -> Result<Vec<(AuthorId, &str)>, Damaged> {
+        let names = self.columns.author_names.texts()?;
+        Ok((0..).map(AuthorId).zip(names).collect())
+    }
+
+    #[inline]
+    fn copy(&self, row: Row) -> Result<CopyId, Damaged> {
+        self.columns.copies.get(row.index()).copied().ok_or(Damaged)
+    }
+
+    #[inline]
+    pub fn facts(&self, row: Row) -> Result<&Facts, Damaged> {
+        self.store.checked_facts(self.copy(row)?)
+    }
+
+    /// A document without its text.
+    pub fn head(&self, row: Row) -> Result<DocumentHead<'_>, Damaged> {
+        self.store.head(self.copy(row)?)
+    }
+
+    /// A document's kind and title, which are quicker to read than all of its head.
+    pub fn title(&self, row: Row) -> Result<(Kind, Option<&str>), Damaged> {
+        self.store.title(self.copy(row)?)
+    }
+
+    pub fn reader(&self) -> DocumentReader<'_> {
+        DocumentReader { documents: self, copies: self.store.reader() }
+    }
+}
+
+/// Reads documents with their texts. Reading many through one reader is quicker.
+pub struct DocumentReader<'a> {
+    documents: &'a Documents,
+    copies: CopyReader<'a>,
+}
+
+impl DocumentReader<'_> {
+    pub fn document(&mut self, row: Row) -> Result<Document, Damaged> {
+        self.copies.document(self.documents.copy(row)?)
+    }
+
+    pub fn text(&mut self, row: Row) -> Result<&str, Damaged> {
+        self.copies.text(self.documents.copy(row)?)
+    }
+}

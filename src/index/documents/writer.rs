@@ -1,0 +1,97 @@
+//! Adding rows, and saying which of them are live.
+
+use std::io;
+
+use rayon::slice::ParallelSliceMut;
+
+use super::{AuthorId, ColumnWriters, NO_AUTHOR, key_of};
+use crate::analysis::Language;
+use crate::document::Row;
+use crate::index::storage::Draft;
+use crate::index::store::{CopyId, StoredDate};
+
+/// What a row holds for good.
+pub struct NewDocument<'a> {
+    pub id: &'a str,
+    pub copy: CopyId,
+    pub date: StoredDate,
+    pub author: Option<AuthorId>,
+    pub language: Language,
+}
+
+/// The two rows by which a thread is known.
+#[derive(Clone, Copy)]
+pub struct ThreadRows {
+    /// Its lowest row.
+    pub first: Row,
+    /// Its earliest message.
+    pub root: Row,
+}
+
+pub struct DocumentsWriter {
+    columns: ColumnWriters,
+}
+
+impl DocumentsWriter {
+    pub(in crate::index) fn new(draft: &Draft) -> io::Result<Self> {
+        Ok(Self { columns: ColumnWriters::new(draft)? })
+    }
+
+    /// How many rows there are so far, those of the base too.
+    pub fn row_count(&self) -> usize {
+        self.columns.keys.count()
+    }
+
+    /// Adds an author that the index does not have yet.
+    pub fn add_author(&mut self, name: &str) -> io::Result<AuthorId> {
+        let author = AuthorId(self.columns.author_names.count() as u32);
+        self.columns.author_names.push(name.as_bytes())?;
+        Ok(author)
+    }
+
+    pub fn add(&mut self, document: NewDocument) -> io::Result<Row> {
+        let row = Row(self.row_count() as u32);
+        let columns = &mut self.columns;
+        columns.ids.push(document.id.as_bytes())?;
+        columns.keys.push(key_of(document.id))?;
+        columns.copies.push(document.copy)?;
+        columns.dates.push(document.date)?;
+        columns.authors.push(document.author.unwrap_or(NO_AUTHOR))?;
+        columns.languages.push(document.language)?;
+        Ok(row)
+    }
+
+    /// Whether any row has a date.
+    pub fn has_dates(&mut self) -> io::Result<bool> {
+        Ok(self.columns.dates.map()?.iter().any(|date| date.get().is_some()))
+    }
+
+    /// Takes the thread of every row in turn, or `None` for a row that is deleted. It is called
+    /// once, after the last row has been added.
+    pub fn write_threads(
+        &mut self,
+        threads: impl Iterator<Item = Option<ThreadRows>>,
+    ) -> io::Result<()> {
+        let columns = &mut self.columns;
+        let keys = columns.keys.map()?;
+        let mut by_key = Vec::with_capacity(keys.len());
+        for (row, thread) in (0..).map(Row).zip(threads) {
+            if thread.is_some() {
+                columns.live.push(row)?;
+                by_key.push((keys[row.index()], row));
+            }
+            let thread = thread.unwrap_or(ThreadRows { first: row, root: row });
+            columns.threads.push(thread.first)?;
+            columns.thread_roots.push(thread.root)?;
+        }
+        by_key.par_sort_unstable();
+        for (_, row) in by_key {
+            columns.key_order.push(row)?;
+        }
+        Ok(())
+    }
+
+    pub(in crate::index) fn finish(self, draft: &mut Draft) -> io::Result<()> {
+        self.columns.finish(draft)
+    }
+}

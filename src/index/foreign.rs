@@ -1,1 +1,0 @@
-//! SHIM: delete this file. `ingest` reads other programs' indexes.

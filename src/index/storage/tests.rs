@@ -1,0 +1,135 @@
+//! Two versions of a program, the later with more columns, take turns at one index.
+
+use std::path::Path;
+
+use tantivy::schema::Schema;
+
+use super::{Column, Commit, Draft, Lists, WriteLock};
+use crate::index::About;
+use crate::progress::Progress;
+
+/// Commits whatever `write` writes, on top of the last commit if `append` is set.
+fn commit(folder: &Path, append: bool, write: impl FnOnce(&mut Draft)) {
+    let lock = WriteLock::new(folder, &Progress::default()).unwrap();
+    let base = append.then(|| Commit::read(folder).unwrap());
+    let mut draft = Draft::new(&lock, base.as_ref(), Schema::builder().build(), false).unwrap();
+    write(&mut draft);
+    draft.commit(Vec::new(), About::default()).unwrap();
+}
+
+mod earlier {
+    use super::*;
+
+    crate::index::storage::columns! {
+        numbers: Column<u32> = Append "numbers",
+    }
+
+    pub fn add(folder: &Path, append: bool, number: u32) {
+        commit(folder, append, |draft| {
+            let mut writers = ColumnWriters::new(draft).unwrap();
+            writers.numbers.push(number).unwrap();
+            writers.finish(draft).unwrap();
+        });
+    }
+
+    pub fn read(folder: &Path) -> std::io::Result<Vec<u32>> {
+        Ok(Columns::open(&Commit::read(folder).unwrap())?.numbers.to_vec())
+    }
+}
+
+mod later {
+    use super::*;
+
+    crate::index::storage::columns! {
+        numbers: Column<u32> = Append "numbers",
+        squares: Option<Column<u32>> = Append "squares",
+        latest: Option<Lists<u8>> = Rewrite "latest",
+    }
+
+    #[derive(Debug, PartialEq)]
+    pub struct Stored {
+        pub numbers: Vec<u32>,
+        pub squares: Option<Vec<u32>>,
+        pub latest: Option<String>,
+    }
+
+    pub fn add(folder: &Path, append: bool, number: u32) {
+        commit(folder, append, |draft| {
+            let mut writers = ColumnWriters::new(draft).unwrap();
+            writers.numbers.push(number).unwrap();
+            if let Some(squares) = &mut writers.squares {
+                squares.push(number * number).unwrap();
+            }
+            if let Some(latest) = &mut writers.latest {
+                latest.push(number.to_string().as_bytes()).unwrap();
+            }
+            writers.finish(draft).unwrap();
+        });
+    }
+
+    pub fn read(folder: &Path) -> std::io::Result<Stored> {
+        let columns = Columns::open(&Commit::read(folder).unwrap())?;
+        Ok(Stored {
+            numbers: columns.numbers.to_vec(),
+            squares: columns.squares.map(|squares| squares.to_vec()),
+            latest: columns.latest.map(|latest| latest.text(0).unwrap().to_owned()),
+        })
+    }
+}
+
+fn contents(numbers: &[u32], squares: Option<&[u32]>, latest: Option<&str>) -> later::Stored {
+    later::Stored {
+        numbers: numbers.to_vec(),
+        squares: squares.map(<[u32]>::to_vec),
+        latest: latest.map(str::to_owned),
+    }
+}
+
+#[test]
+fn an_index_opens_and_grows_without_the_columns_that_were_added_later() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    earlier::add(folder, false, 2);
+    assert_eq!(later::read(folder).unwrap(), contents(&[2], None, None));
+
+    // A column that is rewritten arrives with any update, and one that is appended to with a rebuild.
+    later::add(folder, true, 3);
+    assert_eq!(later::read(folder).unwrap(), contents(&[2, 3], None, Some("3")));
+    later::add(folder, false, 4);
+    later::add(folder, true, 5);
+    assert_eq!(later::read(folder).unwrap(), contents(&[4, 5], Some(&[16, 25]), Some("5")));
+}
+
+#[test]
+fn an_earlier_version_drops_the_columns_that_it_cannot_keep_true() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    later::add(folder, false, 2);
+    assert_eq!(earlier::read(folder).unwrap(), [2]);
+    earlier::add(folder, true, 3);
+    assert_eq!(later::read(folder).unwrap(), contents(&[2, 3], None, None));
+}
+
+#[test]
+fn an_optional_column_that_was_lost_is_damage() {
+    let folder = tempfile::tempdir().unwrap();
+    later::add(folder.path(), false, 2);
+    std::fs::remove_file(folder.path().join("squares.1.col")).unwrap();
+    assert!(later::read(folder.path()).is_err());
+}
+
+#[test]
+fn a_column_that_is_absent_or_ends_within_an_item_is_damage() {
+    use super::{ColumnType, Update};
+
+    let folder = tempfile::tempdir().unwrap();
+    commit(folder.path(), false, |_| {});
+    assert!(earlier::read(folder.path()).is_err());
+
+    commit(folder.path(), false, |draft| {
+        let mut bytes = Column::<u8>::writer(draft, "numbers", Update::Rewrite).unwrap();
+        bytes.extend(&[1, 2, 3]).unwrap();
+        Column::finish(bytes, draft, "numbers").unwrap();
+    });
+    assert!(earlier::read(folder.path()).is_err());
+}

@@ -1,0 +1,138 @@
+//! Every copy of a document that was read. Heads lie uncompressed, so that lists and filters read
+//! them directly. Texts lie in compressed blocks.
+
+mod facts;
+mod head;
+mod writer;
+
+use std::io;
+
+use bytemuck::{Pod, Zeroable};
+pub use facts::{Facts, StoredDate, link_hash};
+pub use head::DocumentHead;
+pub use writer::{CopyBlock, StoreWriter};
+
+use super::error::Damaged;
+use super::storage::{Column, Commit, columns};
+use crate::document::{Document, Kind};
+
+columns! {
+    /// By copy: its facts, and where its head and text lie.
+    copies: Column<StoredCopy> = Append "stored",
+    /// Each copy's [`DocumentHead`], encoded with postcard.
+    heads: Column<u8> = Append "heads",
+    /// Blocks of texts, each one zstd frame with a checksum.
+    texts: Column<u8> = Append "texts",
+}
+
+/// A copy's number in the store.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct CopyId(u32);
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct StoredCopy {
+    facts: Facts,
+    head_start: u64,
+    block_start: u64,
+    /// Where its text starts in the decompressed block.
+    text_start: u32,
+    text_length: u32,
+}
+
+pub struct Store {
+    columns: Columns,
+}
+
+impl Store {
+    pub(super) fn open(commit: &Commit) -> io::Result<Self> {
+        Ok(Self { columns: Columns::open(commit)? })
+    }
+
+    fn get(&self, copy: CopyId) -> Result<&StoredCopy, Damaged> {
+        self.columns.copies.get(copy.0 as usize).ok_or(Damaged)
+    }
+
+    /// Like [`Self::facts`], for a number that was read from a column and may be wrong.
+    pub(super) fn checked_facts(&self, copy: CopyId) -> Result<&Facts, Damaged> {
+        Ok(&self.get(copy)?.facts)
+    }
+
+    /// `copy` must come from the writer, or from an index whose references have been checked.
+    #[inline]
+    pub fn facts(&self, copy: CopyId) -> &Facts {
+        &self.columns.copies[copy.0 as usize].facts
+    }
+
+    /// In bytes. `copy` must be as for [`Self::facts`].
+    #[inline]
+    pub fn text_length(&self, copy: CopyId) -> u32 {
+        self.columns.copies[copy.0 as usize].text_length
+    }
+
+    fn head_bytes(&self, copy: CopyId) -> Result<&[u8], Damaged> {
+        self.columns.heads.get(self.get(copy)?.head_start as usize..).ok_or(Damaged)
+    }
+
+    pub fn head(&self, copy: CopyId) -> Result<DocumentHead<'_>, Damaged> {
+        postcard::from_bytes(self.head_bytes(copy)?).map_err(|_| Damaged)
+    }
+
+    /// The first two fields of the head, which are quicker to read than all of it.
+    pub fn title(&self, copy: CopyId) -> Result<(Kind, Option<&str>), Damaged> {
+        postcard::from_bytes(self.head_bytes(copy)?).map_err(|_| Damaged)
+    }
+
+    pub fn reader(&self) -> CopyReader<'_> {
+        CopyReader {
+            store: self,
+            block_start: None,
+            texts: Vec::new(),
+            decompressor: Default::default(),
+        }
+    }
+}
+
+/// Reads whole copies. It keeps the last block, since neighbours are often read together.
+pub struct CopyReader<'a> {
+    store: &'a Store,
+    /// The block that `texts` holds.
+    block_start: Option<u64>,
+    texts: Vec<u8>,
+    decompressor: zstd::bulk::Decompressor<'static>,
+}
+
+impl CopyReader<'_> {
+    pub fn document(&mut self, copy: CopyId) -> Result<Document, Damaged> {
+        let mut document = Document::from(self.store.head(copy)?);
+        document.text = self.text(copy)?.to_owned();
+        Ok(document)
+    }
+
+    pub fn text(&mut self, copy: CopyId) -> Result<&str, Damaged> {
+        let stored = self.store.get(copy)?;
+        if self.block_start != Some(stored.block_start) {
+            self.load_block(stored.block_start)?;
+        }
+        let start = stored.text_start as usize;
+        let bytes = self.texts.get(start..start + stored.text_length as usize).ok_or(Damaged)?;
+        str::from_utf8(bytes).map_err(|_| Damaged)
+    }
+
+    fn load_block(&mut self, start: u64) -> Result<(), Damaged> {
+        self.block_start = None;
+        self.texts.clear();
+        let rest = self.store.columns.texts.get(start as usize..).ok_or(Damaged)?;
+        let length = zstd::zstd_safe::find_frame_compressed_size(rest).map_err(|_| Damaged)?;
+        let frame = &rest[..length];
+        let Ok(Some(size)) = zstd::zstd_safe::get_frame_content_size(frame) else {
+            return Err(Damaged);
+        };
+        // A damaged frame may claim any size.
+        self.texts.try_reserve(size as usize).map_err(|_| Damaged)?;
+        self.decompressor.decompress_to_buffer(frame, &mut self.texts).map_err(|_| Damaged)?;
+        self.block_start = Some(start);
+        Ok(())
+    }
+}

@@ -1,0 +1,101 @@
+//! Adding copies to the store, a block at a time.
+
+use std::io;
+
+use super::{ColumnWriters, Columns, CopyId, DocumentHead, Facts, Store, StoredCopy};
+use crate::document::Document;
+use crate::index::storage::Draft;
+
+/// Larger blocks compress better, and take longer to get one text out of.
+const BLOCK_BYTES: usize = 48 << 10;
+/// zstd's fastest ordinary level, since every byte that is read passes through it.
+const COMPRESSION_LEVEL: i32 = 1;
+
+/// Copies on their way into the store. Each thread fills a block of its own.
+#[derive(Default)]
+pub struct CopyBlock {
+    /// Their heads' positions are relative to this block.
+    copies: Vec<StoredCopy>,
+    heads: Vec<u8>,
+    texts: Vec<u8>,
+    compressed: Vec<u8>,
+    compressor: zstd::bulk::Compressor<'static>,
+}
+
+/// A block that is ready to be written.
+pub struct CompressedBlock<'a>(&'a mut CopyBlock);
+
+impl CopyBlock {
+    pub fn add(&mut self, document: &Document, facts: Facts) -> anyhow::Result<()> {
+        self.copies.push(StoredCopy {
+            facts,
+            head_start: self.heads.len() as u64,
+            block_start: 0,
+            text_start: self.texts.len().try_into()?,
+            text_length: document.text.len().try_into()?,
+        });
+        postcard::to_io(&DocumentHead::from(document), &mut self.heads)?;
+        self.texts.extend_from_slice(document.text.as_bytes());
+        Ok(())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.copies.is_empty()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.texts.len() >= BLOCK_BYTES || self.heads.len() >= BLOCK_BYTES
+    }
+
+    /// The slow half of writing, which does not need the writer.
+    pub fn compress(&mut self) -> io::Result<CompressedBlock<'_>> {
+        self.compressed.clear();
+        self.compressed.reserve(zstd::compress_bound(self.texts.len()));
+        self.compressor.set_compression_level(COMPRESSION_LEVEL)?;
+        self.compressor.include_checksum(true)?;
+        self.compressor.compress_to_buffer(&self.texts, &mut self.compressed)?;
+        Ok(CompressedBlock(self))
+    }
+}
+
+pub struct StoreWriter {
+    columns: ColumnWriters,
+}
+
+impl StoreWriter {
+    pub(in crate::index) fn new(draft: &Draft) -> io::Result<Self> {
+        Ok(Self { columns: ColumnWriters::new(draft)? })
+    }
+
+    /// Writes and empties a block, and gives the numbers of its copies in the order of their adding.
+    pub fn write(&mut self, CompressedBlock(block): CompressedBlock) -> io::Result<Vec<CopyId>> {
+        let columns = &mut self.columns;
+        let heads_start = columns.heads.count() as u64;
+        let block_start = columns.texts.count() as u64;
+        let mut ids = Vec::with_capacity(block.copies.len());
+        for copy in block.copies.drain(..) {
+            ids.push(CopyId(columns.copies.count() as u32));
+            let head_start = heads_start + copy.head_start;
+            columns.copies.push(StoredCopy { head_start, block_start, ..copy })?;
+        }
+        columns.heads.extend(&block.heads)?;
+        columns.texts.extend(&block.compressed)?;
+        block.heads.clear();
+        block.texts.clear();
+        Ok(ids)
+    }
+
+    /// The copies of the base and all that have been written since.
+    pub fn reader(&mut self) -> io::Result<Store> {
+        let columns = Columns {
+            copies: self.columns.copies.map()?,
+            heads: self.columns.heads.map()?,
+            texts: self.columns.texts.map()?,
+        };
+        Ok(Store { columns })
+    }
+
+    pub(in crate::index) fn finish(self, draft: &mut Draft) -> io::Result<()> {
+        self.columns.finish(draft)
+    }
+}

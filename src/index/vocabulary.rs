@@ -1,0 +1,173 @@
+//! The terms of a collection, and the lines and phrases that were learned before counting them.
+//!
+//! A term keeps its number, weight and spelling until the model is learned again.
+
+use std::io;
+
+use bytemuck::{Pod, Zeroable};
+use rayon::slice::ParallelSliceMut;
+
+use super::error::{Damaged, check};
+use super::storage::{Column, Commit, Draft, Lists, columns, expect_length};
+use crate::analysis::{BoilerplateLine, Language, TermKey, TextModel};
+use crate::vector::TermId;
+
+columns! {
+    /// By term: a hash of its stem.
+    keys: Column<TermKey> = Append "term_keys",
+    /// By term: how common it is.
+    weights: Column<TermWeight> = Append "term_weights",
+    /// By term: how it is usually written.
+    spellings: Lists<u8> = Append "spellings",
+    /// The terms, sorted by key.
+    key_order: Column<TermId> = Rewrite "term_order",
+    /// The lines that many documents repeat.
+    boilerplate: Column<BoilerplateLine> = Append "boilerplate",
+    /// The pairs of words that count as one term.
+    phrases: Column<[u32; 2]> = Append "phrases",
+}
+
+/// How common a term was when it entered the vocabulary.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct TermWeight {
+    pub idf: f32,
+    /// How many documents hold it, with `NAME_FLAG` in the top bit.
+    documents: u32,
+}
+
+impl TermWeight {
+    const NAME_FLAG: u32 = 1 << 31;
+
+    pub fn new(documents: u32, collection_size: usize, is_name: bool) -> Self {
+        let idf = ((1.0 + collection_size as f32) / (1.0 + documents as f32)).ln() + 1.0;
+        let flag = if is_name { Self::NAME_FLAG } else { 0 };
+        Self { idf, documents: documents | flag }
+    }
+
+    /// How many documents hold the term.
+    #[inline]
+    pub fn documents(self) -> u32 {
+        self.documents & !Self::NAME_FLAG
+    }
+
+    /// Whether the term is mainly the name of a sender.
+    pub fn is_name(self) -> bool {
+        self.documents & Self::NAME_FLAG != 0
+    }
+}
+
+pub struct Vocabulary {
+    columns: Columns,
+    usual_language: Language,
+}
+
+impl Vocabulary {
+    pub(super) fn open(commit: &Commit) -> io::Result<Self> {
+        let columns = Columns::open(commit)?;
+        let terms = columns.keys.len();
+        expect_length("term_weights", columns.weights.len(), terms)?;
+        expect_length("spellings", columns.spellings.count(), terms)?;
+        expect_length("term_order", columns.key_order.len(), terms)?;
+        Ok(Self { columns, usual_language: commit.about().language })
+    }
+
+    pub(super) fn check_references(&self) -> Result<(), Damaged> {
+        let terms = self.term_count();
+        check(self.columns.key_order.iter().all(|term| term.index() < terms))
+    }
+
+    pub fn term_count(&self) -> usize {
+        self.columns.keys.len()
+    }
+
+    pub fn find(&self, key: TermKey) -> Option<TermId> {
+        let Columns { keys, key_order, .. } = &self.columns;
+        let position = key_order.binary_search_by_key(&key, |term| keys[term.index()]).ok()?;
+        Some(key_order[position])
+    }
+
+    /// A term as it is usually written.
+    pub fn spelling(&self, term: TermId) -> Result<&str, Damaged> {
+        self.columns.spellings.text(term.index())
+    }
+
+    #[inline]
+    pub fn weight(&self, term: TermId) -> TermWeight {
+        self.columns.weights[term.index()]
+    }
+
+    /// What the documents' terms were counted by, and what an update must count by too.
+    pub fn model(&self) -> TextModel {
+        TextModel::new(self.usual_language, &self.columns.boilerplate, &self.columns.phrases)
+    }
+}
+
+/// The keys and weights of the terms that have been written so far.
+pub struct TermTable {
+    keys: Column<TermKey>,
+    weights: Column<TermWeight>,
+}
+
+impl TermTable {
+    #[inline]
+    pub fn key(&self, term: TermId) -> TermKey {
+        self.keys[term.index()]
+    }
+
+    /// By term: its weight.
+    #[inline]
+    pub fn weights(&self) -> &[TermWeight] {
+        &self.weights
+    }
+}
+
+pub struct VocabularyWriter {
+    columns: ColumnWriters,
+}
+
+impl VocabularyWriter {
+    pub(super) fn new(draft: &Draft) -> io::Result<Self> {
+        Ok(Self { columns: ColumnWriters::new(draft)? })
+    }
+
+    /// Writes what was learned, which only a commit that starts from nothing does.
+    pub fn write_model(
+        &mut self,
+        boilerplate: &[BoilerplateLine],
+        phrases: &[[u32; 2]],
+    ) -> io::Result<()> {
+        self.columns.boilerplate.extend(boilerplate)?;
+        self.columns.phrases.extend(phrases)
+    }
+
+    /// Adds a term that the index does not have yet.
+    pub fn add(&mut self, key: TermKey, weight: TermWeight, spelling: &str) -> io::Result<TermId> {
+        let term = TermId(self.columns.keys.count() as u32);
+        self.columns.keys.push(key)?;
+        self.columns.weights.push(weight)?;
+        self.columns.spellings.push(spelling.as_bytes())?;
+        Ok(term)
+    }
+
+    /// Makes all terms findable by their keys. It is called once, after the last term is added.
+    pub fn write_order(&mut self, base: Option<&Vocabulary>) -> io::Result<TermTable> {
+        let keys = self.columns.keys.map()?;
+        let old: &[TermId] = base.map_or(&[], |base| &base.columns.key_order);
+        let new = (old.len() as u32..keys.len() as u32).map(TermId);
+        let terms = old.iter().copied().chain(new);
+        let mut order: Vec<(TermKey, TermId)> =
+            terms.map(|term| (keys[term.index()], term)).collect();
+        order[old.len()..].par_sort_unstable();
+        // These are two sorted runs, which the stable sort merges in one pass.
+        order.sort();
+        for (_, term) in order {
+            self.columns.key_order.push(term)?;
+        }
+        Ok(TermTable { keys, weights: self.columns.weights.map()? })
+    }
+
+    pub(super) fn finish(self, draft: &mut Draft) -> io::Result<()> {
+        self.columns.finish(draft)
+    }
+}

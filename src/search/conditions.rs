@@ -1,0 +1,150 @@
+//! The parts of a query that look at a document's author, source, date or fields.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::query::{Condition, Pattern, QueryError, TextAttribute, field_key};
+use crate::document::Row;
+use crate::index::{Damaged, DocumentHead, Index, SourceSetId, link_hash};
+
+/// The fields that `to:` looks at.
+const RECIPIENT_FIELDS: [&str; 3] = ["to", "cc", "bcc"];
+
+/// The documents among `rows` that meet a condition.
+pub fn select(index: &Index, condition: &Condition, rows: &[Row]) -> anyhow::Result<Vec<Row>> {
+    let selected = match condition {
+        Condition::Text(attribute, pattern) => return by_text(index, attribute, pattern, rows),
+        Condition::Date(period) => {
+            rows_where(rows, |row| Ok(index.date(row).is_some_and(|date| period.contains(&date))))?
+        }
+        Condition::HasAttachment => by_head(index, rows, |head| !head.attachments.is_empty())?,
+        Condition::Id(id) => {
+            let mut found = find_id(index, id)?;
+            found.retain(|row| rows.binary_search(row).is_ok());
+            found
+        }
+        Condition::Thread(id) => match find_thread(index, id)? {
+            Some(thread) => rows_where(rows, |row| Ok(index.thread(row) == thread))?,
+            None => Vec::new(),
+        },
+    };
+    Ok(selected)
+}
+
+fn by_text(
+    index: &Index,
+    attribute: &TextAttribute,
+    pattern: &Pattern,
+    rows: &[Row],
+) -> anyhow::Result<Vec<Row>> {
+    let field_matches = |head: &DocumentHead, name: &str| {
+        field_values(head, name).any(|value| pattern.matches(value))
+    };
+    let selected = match attribute {
+        TextAttribute::Author => by_author(index, pattern, rows),
+        TextAttribute::Source => by_source(index, pattern, rows),
+        TextAttribute::Filename => {
+            by_head(index, rows, |head| head.attachments.iter().any(|name| pattern.matches(name)))
+        }
+        TextAttribute::Recipient => by_head(index, rows, |head| {
+            RECIPIENT_FIELDS.iter().any(|name| field_matches(head, name))
+        }),
+        TextAttribute::Field { name, typed_at } => {
+            ensure_field_exists(index, name, typed_at)?;
+            by_head(index, rows, |head| field_matches(head, name))
+        }
+    };
+    Ok(selected?)
+}
+
+/// Each author's name is matched once, however many documents have it.
+fn by_author(index: &Index, pattern: &Pattern, rows: &[Row]) -> Result<Vec<Row>, Damaged> {
+    let documents = index.documents();
+    let is_wanted: Vec<bool> =
+        documents.authors()?.par_iter().map(|(_, name)| pattern.matches(name)).collect();
+    rows_where(rows, |row| match documents.author_id(row) {
+        Some(author) => is_wanted.get(author.index()).copied().ok_or(Damaged),
+        None => Ok(false),
+    })
+}
+
+fn by_source(index: &Index, pattern: &Pattern, rows: &[Row]) -> Result<Vec<Row>, Damaged> {
+    let locations = index.locations();
+    let has_match =
+        |set: SourceSetId| Ok(locations.source_names(set)?.any(|source| pattern.matches(source)));
+    let is_wanted: Vec<bool> =
+        locations.source_sets().into_par_iter().map(has_match).collect::<Result<_, Damaged>>()?;
+    rows_where(rows, |row| is_wanted.get(locations.source_set(row).index()).copied().ok_or(Damaged))
+}
+
+fn by_head(
+    index: &Index,
+    rows: &[Row],
+    test: impl Fn(&DocumentHead) -> bool + Sync,
+) -> Result<Vec<Row>, Damaged> {
+    rows_where(rows, |row| Ok(test(&index.documents().head(row)?)))
+}
+
+/// An unknown prefix is an error, since it is usually mistyped.
+fn ensure_field_exists(index: &Index, name: &str, at: &Range<usize>) -> anyhow::Result<()> {
+    let has_field =
+        |row: Row| Ok(field_values(&index.documents().head(row)?, name).next().is_some());
+    if any_row_where(index.live(), has_field)?.is_none() {
+        let message =
+            format!("no document has a field `{name}`; to search for the text, put it in quotes");
+        return Err(QueryError::new(message, at.clone()).into());
+    }
+    Ok(())
+}
+
+/// The values of a head's fields that have a name.
+pub fn field_values<'a>(head: &DocumentHead<'a>, name: &str) -> impl Iterator<Item = &'a str> {
+    head.fields
+        .iter()
+        .filter(move |(own, _)| field_key(own).eq(field_key(name)))
+        .map(|&(_, value)| value)
+}
+
+/// The document with an id, or else those with it as their Message-ID or own id.
+pub fn find_id(index: &Index, id: &str) -> Result<Vec<Row>, Damaged> {
+    if let Some(row) = index.documents().row_of(id)? {
+        return Ok(vec![row]);
+    }
+    let own_id = link_hash(Some(id.trim_start_matches('<').trim_end_matches('>')));
+    rows_where(index.live(), |row| Ok(index.documents().facts(row)?.own_id == own_id))
+}
+
+/// The thread that documents name by an id, or else the thread of the document with that id.
+fn find_thread(index: &Index, id: &str) -> Result<Option<Row>, Damaged> {
+    let root = link_hash(Some(id));
+    let names_it = |row: Row| Ok(index.documents().facts(row)?.root == root);
+    let member = match any_row_where(index.live(), names_it)? {
+        Some(row) => Some(row),
+        None => find_id(index, id)?.first().copied(),
+    };
+    Ok(member.map(|row| index.thread(row)))
+}
+
+fn rows_where(
+    rows: &[Row],
+    test: impl Fn(Row) -> Result<bool, Damaged> + Sync,
+) -> Result<Vec<Row>, Damaged> {
+    rows.par_iter().filter_map(|&row| passing(row, test(row))).collect()
+}
+
+fn any_row_where(
+    rows: &[Row],
+    test: impl Fn(Row) -> Result<bool, Damaged> + Sync,
+) -> Result<Option<Row>, Damaged> {
+    rows.par_iter().find_map_any(|&row| passing(row, test(row))).transpose()
+}
+
+/// Drops a row that failed its test, but never an error.
+fn passing(row: Row, verdict: Result<bool, Damaged>) -> Option<Result<Row, Damaged>> {
+    match verdict {
+        Ok(true) => Some(Ok(row)),
+        Ok(false) => None,
+        Err(damaged) => Some(Err(damaged)),
+    }
+}

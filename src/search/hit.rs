@@ -1,0 +1,32 @@
+//! Documents with scores, and ranking them.
+
+use std::cmp::Reverse;
+
+use crate::document::Row;
+use crate::index::Index;
+
+/// A document that was found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    /// The document.
+    pub row: Row,
+    /// Higher is better.
+    pub score: f32,
+}
+
+/// The best `count` hits in order. Of equals the newer comes first, and then the hash of the id
+/// decides.
+pub fn best(index: &Index, mut hits: Vec<Hit>, count: usize) -> Vec<Hit> {
+    let tie = |hit: &Hit| (Reverse(index.date(hit.row)), index.key(hit.row));
+    let order = |a: &Hit, b: &Hit| b.score.total_cmp(&a.score).then_with(|| tie(a).cmp(&tie(b)));
+    if count < hits.len() {
+        hits.select_nth_unstable_by(count, order);
+        hits.truncate(count);
+    }
+    hits.sort_unstable_by(order);
+    hits
+}
+
+pub fn rows_of(hits: &[Hit]) -> Vec<Row> {
+    hits.iter().map(|hit| hit.row).collect()
+}

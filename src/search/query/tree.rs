@@ -1,0 +1,127 @@
+//! A query once it is parsed.
+
+use std::ops::Range;
+
+use super::pattern::Pattern;
+
+/// A query that can't be understood, and the bytes of it that are at fault.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct QueryError {
+    /// What is wrong.
+    pub message: String,
+    /// Where in the query.
+    pub at: Range<usize>,
+}
+
+impl QueryError {
+    pub(in crate::search) fn new(message: impl Into<String>, at: Range<usize>) -> Self {
+        Self { message: message.into(), at }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Query {
+    /// With no parts, it matches everything.
+    And(Vec<Query>),
+    Or(Vec<Query>),
+    Not(Box<Query>),
+    /// These are looked up in the postings, and give a score.
+    Words(Words),
+    /// This is tested on each document, and gives none.
+    Condition(Condition),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Words {
+    /// As they were typed.
+    pub text: String,
+    pub folded: Vec<String>,
+    pub matching: Matching,
+    pub within: Within,
+}
+
+/// How the words of a query meet those of a document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Matching {
+    /// Any form of a single word.
+    Forms,
+    /// Just these words, in this order.
+    Exact,
+    /// The same, with the last only the start of a word.
+    Prefix,
+}
+
+/// Where in a document words are looked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Within {
+    /// The title and the text, without footers.
+    Text,
+    Subject,
+    Body,
+    Footer,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Condition {
+    Text(TextAttribute, Pattern),
+    /// In seconds since 1970.
+    Date(Range<i64>),
+    Thread(String),
+    Id(String),
+    HasAttachment,
+}
+
+/// A text that a document has beside its title and body.
+#[derive(Clone, Debug, PartialEq)]
+pub enum TextAttribute {
+    Author,
+    Recipient,
+    Source,
+    Filename,
+    /// Any other field.
+    Field {
+        name: String,
+        /// Where the name stands in the query. It is empty for a filter, which was not typed.
+        typed_at: Range<usize>,
+    },
+}
+
+impl Query {
+    pub fn everything() -> Self {
+        Self::And(Vec::new())
+    }
+
+    /// The words that it asks for, not those that it rules out.
+    pub fn wanted(&self) -> Vec<&Words> {
+        match self {
+            Self::And(parts) | Self::Or(parts) => parts.iter().flat_map(Self::wanted).collect(),
+            Self::Words(words) => vec![words],
+            Self::Not(_) | Self::Condition(_) => Vec::new(),
+        }
+    }
+
+    /// The query without the parts that ask for words.
+    pub fn without_wanted_words(&self) -> Self {
+        if let Self::And(parts) = self {
+            Self::And(parts.iter().map(Self::without_wanted_words).collect())
+        } else if self.wanted().is_empty() {
+            self.clone()
+        } else {
+            Self::everything()
+        }
+    }
+}
+
+/// A text as one value of a query, whatever it holds.
+pub fn quote(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\"\""))
+}
+
+/// A field's name as queries spell it. Names that differ only in case or punctuation are the same,
+/// but for the `@` that tells an XML attribute from an element of its name.
+pub fn field_key(name: &str) -> impl Iterator<Item = char> {
+    name.chars()
+        .filter(|&character| character.is_alphanumeric() || character == '@')
+        .flat_map(char::to_lowercase)
+}

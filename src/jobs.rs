@@ -2,7 +2,6 @@
 //! for each other. Knows nothing of what a job does.
 
 use std::any::Any;
-use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -12,7 +11,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use rayon::ThreadPoolBuilder;
 
-use crate::progress::{Cancelled, Progress};
+use crate::progress::{Cancelled, Progress, Status};
 
 /// Called from a lane's thread whenever a job has ended.
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
@@ -28,42 +27,53 @@ pub enum Pool {
 
 /// How a job ended.
 #[derive(Debug)]
-pub enum Outcome<T> {
+pub enum JobOutcome<T> {
     Done(T),
     /// It returned an error or panicked.
     Failed(anyhow::Error),
     Cancelled,
 }
 
-/// The job that a lane is waiting for.
-pub struct Running<T> {
+/// What the screen shows of a running job.
+#[derive(Clone, Copy)]
+pub struct JobStatus {
     /// What it does, such as "scattering".
     pub label: &'static str,
-    pub progress: Progress,
-    pub since: Instant,
-    outcome: Receiver<Outcome<T>>,
+    pub elapsed: Duration,
+    pub progress: Status,
 }
+
+/// The job that a lane is waiting for.
+struct RunningJob<T> {
+    label: &'static str,
+    progress: Progress,
+    started: Instant,
+    outcome: Receiver<JobOutcome<T>>,
+}
+
+type QueuedJob = Box<dyn FnOnce() + Send>;
 
 /// A thread that runs one job at a time.
 pub struct Lane<T> {
-    queue: Sender<Box<dyn FnOnce() + Send>>,
+    queue: Sender<QueuedJob>,
     wake: Wake,
-    running: Option<Running<T>>,
+    running: Option<RunningJob<T>>,
 }
 
 impl<T: Send + 'static> Lane<T> {
-    pub fn new(pool: Pool, wake: Wake) -> io::Result<Self> {
-        let (queue, tasks) = channel::<Box<dyn FnOnce() + Send>>();
-        let threads = rayon::current_num_threads();
-        let pool = (pool == Pool::Own)
-            .then(|| ThreadPoolBuilder::new().num_threads(threads).build())
-            .transpose()
-            .map_err(io::Error::other)?;
+    pub fn new(pool: Pool, wake: Wake) -> Result<Self> {
+        let own_pool = match pool {
+            Pool::Shared => None,
+            Pool::Own => {
+                Some(ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build()?)
+            }
+        };
+        let (queue, jobs) = channel::<QueuedJob>();
         thread::Builder::new().spawn(move || {
-            for task in tasks {
-                match &pool {
-                    Some(pool) => pool.install(task),
-                    None => task(),
+            for job in jobs {
+                match &own_pool {
+                    Some(pool) => pool.install(job),
+                    None => job(),
                 }
             }
         })?;
@@ -77,16 +87,17 @@ impl<T: Send + 'static> Lane<T> {
         work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
     ) {
         self.cancel();
-        let (report, outcome) = channel();
+        let (sender, outcome) = channel();
         let progress = Progress::default();
-        let (watched, wake) = (progress.clone(), self.wake.clone());
-        // A closed channel means that nobody wants this result any more.
+        let job_progress = progress.clone();
+        let wake = self.wake.clone();
         let _ = self.queue.send(Box::new(move || {
-            if report.send(run(work, &watched)).is_ok() {
+            // A closed channel means that nobody wants this result any more.
+            if sender.send(run(work, &job_progress)).is_ok() {
                 wake();
             }
         }));
-        self.running = Some(Running { label, progress, since: Instant::now(), outcome });
+        self.running = Some(RunningJob { label, progress, started: Instant::now(), outcome });
     }
 
     /// Asks the job to stop, and forgets it: its result will never be seen.
@@ -96,48 +107,60 @@ impl<T: Send + 'static> Lane<T> {
         }
     }
 
-    pub fn running(&self) -> Option<&Running<T>> {
-        self.running.as_ref()
+    /// Whether there is a job whose outcome has not been taken yet.
+    pub fn is_running(&self) -> bool {
+        self.running.is_some()
+    }
+
+    pub fn status(&self) -> Option<JobStatus> {
+        let job = self.running.as_ref()?;
+        Some(JobStatus {
+            label: job.label,
+            elapsed: job.started.elapsed(),
+            progress: job.progress.status(),
+        })
     }
 
     /// The newest job's outcome, once.
-    pub fn poll(&mut self) -> Option<Outcome<T>> {
+    pub fn poll(&mut self) -> Option<JobOutcome<T>> {
         let outcome = self.running.as_ref()?.outcome.try_recv().ok()?;
         self.running = None;
         Some(outcome)
     }
 
-    /// Waits until every job has ended, cancelled ones too, or patience has run out.
-    pub fn drain(&self, patience: Duration) {
+    /// Waits until every job has ended, cancelled ones too, or the timeout has passed.
+    pub fn drain(&self, timeout: Duration) {
         let (reached, end) = channel::<()>();
         let _ = self.queue.send(Box::new(move || drop(reached)));
-        let _ = end.recv_timeout(patience);
+        let _ = end.recv_timeout(timeout);
     }
 }
 
-fn run<T>(work: impl FnOnce(&Progress) -> Result<T>, progress: &Progress) -> Outcome<T> {
+fn run<T>(work: impl FnOnce(&Progress) -> Result<T>, progress: &Progress) -> JobOutcome<T> {
     let result = catch_unwind(AssertUnwindSafe(|| {
         progress.check()?;
         work(progress)
     }));
     match result {
-        Ok(Ok(value)) => Outcome::Done(value),
-        Ok(Err(error)) if error.is::<Cancelled>() => Outcome::Cancelled,
-        Ok(Err(error)) => Outcome::Failed(error),
-        Err(panic) => Outcome::Failed(anyhow!("internal error: {}", panic_message(&*panic))),
+        Ok(Ok(value)) => JobOutcome::Done(value),
+        Ok(Err(error)) if error.is::<Cancelled>() => JobOutcome::Cancelled,
+        Ok(Err(error)) => JobOutcome::Failed(error),
+        Err(panic) => JobOutcome::Failed(anyhow!("internal error: {}", panic_message(&*panic))),
     }
 }
 
 fn panic_message(panic: &(dyn Any + Send)) -> &str {
-    let owned = panic.downcast_ref::<String>().map(String::as_str);
-    owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic")
+    if let Some(message) = panic.downcast_ref::<String>() {
+        return message;
+    }
+    panic.downcast_ref::<&str>().copied().unwrap_or("a panic")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const PATIENCE: Duration = Duration::from_secs(60);
+    const TIMEOUT: Duration = Duration::from_secs(60);
 
     fn lane() -> Lane<u32> {
         Lane::new(Pool::Own, Arc::new(|| ())).unwrap()
@@ -150,8 +173,8 @@ mod tests {
         }
     }
 
-    fn outcome(lane: &mut Lane<u32>) -> Outcome<u32> {
-        lane.drain(PATIENCE);
+    fn outcome(lane: &mut Lane<u32>) -> JobOutcome<u32> {
+        lane.drain(TIMEOUT);
         lane.poll().unwrap()
     }
 
@@ -161,27 +184,28 @@ mod tests {
         lane.start("endless", until_cancelled);
         lane.start("stale", |_| Ok(1));
         lane.start("newest", |_| Ok(2));
-        assert!(matches!(outcome(&mut lane), Outcome::Done(2)));
-        assert!(lane.poll().is_none() && lane.running().is_none());
+        assert!(matches!(outcome(&mut lane), JobOutcome::Done(2)));
+        assert!(lane.poll().is_none() && !lane.is_running());
     }
 
     #[test]
     fn a_panic_fails_the_job_and_spares_the_lane() {
         let mut lane = lane();
         lane.start("broken", |_| panic!("out of shot"));
-        let Outcome::Failed(error) = outcome(&mut lane) else { panic!("no failure") };
+        let JobOutcome::Failed(error) = outcome(&mut lane) else { panic!("no failure") };
         assert_eq!(error.to_string(), "internal error: out of shot");
         lane.start("sound", |_| Ok(3));
-        assert!(matches!(outcome(&mut lane), Outcome::Done(3)));
+        assert!(matches!(outcome(&mut lane), JobOutcome::Done(3)));
     }
 
     #[test]
     fn lanes_do_not_wait_for_each_other() {
-        let (mut slow, mut quick) = (lane(), lane());
+        let mut slow = lane();
+        let mut quick = lane();
         slow.start("endless", until_cancelled);
         quick.start("quick", |_| Ok(4));
-        assert!(matches!(outcome(&mut quick), Outcome::Done(4)));
-        slow.running().unwrap().progress.cancel();
-        assert!(matches!(outcome(&mut slow), Outcome::Cancelled));
+        assert!(matches!(outcome(&mut quick), JobOutcome::Done(4)));
+        slow.running.as_ref().unwrap().progress.cancel();
+        assert!(matches!(outcome(&mut slow), JobOutcome::Cancelled));
     }
 }

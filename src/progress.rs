@@ -10,10 +10,10 @@ pub struct Cancelled;
 
 /// A handle shared by a piece of work and whoever watches it. Clones refer to the same work.
 #[derive(Clone, Debug, Default)]
-pub struct Progress(Arc<Shared>);
+pub struct Progress(Arc<ProgressState>);
 
 #[derive(Debug, Default)]
-struct Shared {
+struct ProgressState {
     cancelled: Arc<AtomicBool>,
     stage: Mutex<&'static str>,
     done: AtomicU64,
@@ -40,7 +40,10 @@ impl Progress {
 
     /// A handle for a side task, which is cancelled with this work but counts for itself.
     pub fn apart(&self) -> Self {
-        Self(Arc::new(Shared { cancelled: self.0.cancelled.clone(), ..Shared::default() }))
+        Self(Arc::new(ProgressState {
+            cancelled: self.0.cancelled.clone(),
+            ..ProgressState::default()
+        }))
     }
 
     /// Fails once the work has been cancelled. Cheap enough for an inner loop.
@@ -68,10 +71,12 @@ impl Progress {
 
     /// The progress so far.
     pub fn status(&self) -> Status {
-        let (done, total) = (self.0.done.load(Relaxed), self.0.total.load(Relaxed));
+        let done = self.0.done.load(Relaxed);
+        let total = self.0.total.load(Relaxed);
+        let fraction = if total > 0 { Some((done as f64 / total as f64).min(1.0)) } else { None };
         Status {
             stage: *self.0.stage.lock().unwrap_or_else(PoisonError::into_inner),
-            fraction: (total > 0).then(|| (done as f64 / total as f64).min(1.0)),
+            fraction,
             documents: self.0.documents.load(Relaxed),
         }
     }

@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use portable_pty::{Child, CommandBuilder, PtySize, native_pty_system};
 
 use crate::{BINARY, Bench, report};
@@ -13,14 +13,14 @@ const FRAME_END: &[u8] = b"\x1b[?2026l";
 /// A busy browser draws more often than this.
 const SILENCE: Duration = Duration::from_millis(600);
 
-struct Browser {
+struct BrowserProcess {
     child: Box<dyn Child + Send + Sync>,
     keys: Box<dyn Write + Send>,
     /// Each frame, with when its last byte came.
     frames: Receiver<(Instant, Vec<u8>)>,
 }
 
-impl Browser {
+impl BrowserProcess {
     fn start(bench: &Bench, args: &[&str]) -> Result<Self> {
         let terminal =
             native_pty_system().openpty(PtySize { rows: 40, cols: 120, ..PtySize::default() })?;
@@ -28,12 +28,16 @@ impl Browser {
         command.args(args);
         command.cwd(bench.home.path());
         command.env("TERM", "xterm-256color");
-        bench.variables().into_iter().for_each(|(name, value)| command.env(name, value));
-        let (child, keys) =
-            (terminal.slave.spawn_command(command)?, terminal.master.take_writer()?);
-        let (mut screen, (sender, frames)) = (terminal.master.try_clone_reader()?, mpsc::channel());
+        for (name, value) in bench.variables() {
+            command.env(name, value);
+        }
+        let child = terminal.slave.spawn_command(command)?;
+        let keys = terminal.master.take_writer()?;
+        let mut screen = terminal.master.try_clone_reader()?;
+        let (sender, frames) = mpsc::channel();
         std::thread::spawn(move || {
-            let (mut buffer, mut frame) = ([0; 1 << 16], Vec::new());
+            let mut buffer = [0; 1 << 16];
+            let mut frame = Vec::new();
             while let Ok(length @ 1..) = screen.read(&mut buffer) {
                 frame.extend(&buffer[..length]);
                 if frame.ends_with(FRAME_END) {
@@ -45,11 +49,12 @@ impl Browser {
     }
 
     fn wait_for_panes(&self) -> Result<Instant> {
-        let mut frames = self.frames.iter();
-        Ok(frames
-            .find(|(_, frame)| memchr::memmem::find(frame, b"[1]").is_some())
-            .context("no panes came")?
-            .0)
+        for (came, frame) in &self.frames {
+            if memchr::memmem::find(&frame, b"[1]").is_some() {
+                return Ok(came);
+            }
+        }
+        bail!("no panes came")
     }
 
     /// When the last frame came, once they have stopped.
@@ -71,17 +76,19 @@ impl Browser {
 
     /// The slowest and the largest answer to moving between panes.
     fn worst_move(&mut self) -> Result<(Duration, usize)> {
-        let mut worst = (Duration::ZERO, 0);
+        let mut slowest = Duration::ZERO;
+        let mut largest = 0;
         for keys in ["l", "h"].repeat(10) {
             let (time, bytes) = self.press(keys)?;
-            worst = (worst.0.max(time), worst.1.max(bytes));
+            slowest = slowest.max(time);
+            largest = largest.max(bytes);
             std::thread::sleep(Duration::from_millis(35));
         }
-        Ok(worst)
+        Ok((slowest, largest))
     }
 }
 
-impl Drop for Browser {
+impl Drop for BrowserProcess {
     fn drop(&mut self) {
         self.keys.write_all(b"\x03").ok();
         self.child.wait().ok();
@@ -90,7 +97,7 @@ impl Drop for Browser {
 
 pub fn measure(bench: &Bench) -> Result<()> {
     let start = Instant::now();
-    let mut browser = Browser::start(bench, &[bench.corpus(), "--index", "browser"])?;
+    let mut browser = BrowserProcess::start(bench, &[bench.corpus(), "--index", "browser"])?;
     report("browser: first panes of a new archive", browser.wait_for_panes()? - start, "");
     report("browser: slowest of 20 moves meanwhile", browser.worst_move()?.0, "");
     bench.run(&["index", bench.corpus(), "--index", "browser"])?;
@@ -98,7 +105,7 @@ pub fn measure(bench: &Bench) -> Result<()> {
 
     let (word, _) = bench.subjects()?;
     let start = Instant::now();
-    let mut browser = Browser::start(bench, &["browser", "--no-cache"])?;
+    let mut browser = BrowserProcess::start(bench, &["browser", "--no-cache"])?;
     report("browser: first panes of an index", browser.wait_for_panes()? - start, "");
     browser.settle();
     let (slowest, bytes) = browser.worst_move()?;

@@ -300,19 +300,3 @@ impl Collection {
         Ok(replies)
     }
 }
-
-// SHIM
-#[allow(missing_docs)]
-impl Collection {
-    pub fn row_of(&self, id: &str) -> Option<Row> {
-        self.row_with_id(id).ok().flatten()
-    }
-
-    pub fn thread(&self, row: Row) -> Vec<(Row, usize)> {
-        self.thread_outline(row).unwrap_or_else(|_| vec![(row, 0)])
-    }
-
-    pub fn places(&self, row: Row) -> Vec<crate::document::Place> {
-        self.locations(row).unwrap_or_default()
-    }
-}

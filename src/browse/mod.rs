@@ -37,13 +37,3 @@ pub use crate::digest::{Digest, Example, Term, Weighting};
 pub use crate::document::{Document, Kind, Locator, Place, Row, Skipped};
 pub use crate::ingest::{Attachment, DateOrder, Options as ReadOptions};
 pub use crate::search::{Hit, QueryError, Via};
-
-pub use DocumentList as Listing; // SHIM
-
-pub use DocumentSummary as Summary; // SHIM
-
-pub use crate::export::{AlreadyExists, Destination, ExportRequest, Exported, Format}; // SHIM
-
-pub(crate) use crate::library::saved; // SHIM
-
-pub(crate) use crate::text::{counted, format_date, format_time, grouped, inert, inert_line}; // SHIM

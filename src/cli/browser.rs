@@ -2,7 +2,7 @@
 
 use super::args::{BrowseArgs, DemoArgs};
 use super::invocation::{ExitStatus, Invocation, initial_settings, refuse_all_algorithms};
-use super::scope::Plan;
+use super::scope::{self, Plan};
 use crate::browse::Request;
 use crate::tui;
 
@@ -28,34 +28,13 @@ fn open_browser(
     refuse_all_algorithms(&plan)?;
     let config = invocation.config()?;
     let settings = initial_settings(&plan, &config)?;
-    let mut start = tui::Start { request, settings, scope: None };
+    let mut start =
+        tui::Start { request, settings, scope: None, print_command: scope::command_line };
     if plan.has_steps() {
         start.scope = Some(Box::new(move |root, progress| plan.follow(root, progress)));
     }
     match tui::run(config, start)? {
         tui::Exit::Quit => Ok(ExitStatus::Done),
         tui::Exit::Interrupted => Ok(ExitStatus::Interrupted),
-    }
-}
-
-// SHIM
-#[allow(missing_docs)]
-impl crate::browse::View {
-    pub fn command_line(&self) -> String {
-        super::command_line(self)
-    }
-
-    pub fn export(
-        &self,
-        request: &crate::export::ExportRequest,
-        destination: crate::export::Destination,
-        progress: &crate::progress::Progress,
-    ) -> anyhow::Result<crate::export::Exported> {
-        let options = crate::export::ExportOptions {
-            format: request.format,
-            vectors: request.vectors,
-            print_command: super::command_line,
-        };
-        crate::export::export(self, &options, destination, progress)
     }
 }

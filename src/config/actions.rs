@@ -1,51 +1,80 @@
 //! The one table of what keys do. The keymap, the help and the hint line are all made from it.
 
-use super::Key;
-
-/// A screen of the browser.
+/// The screens of the browser, as the table below names them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Screen {
+pub enum ScreenKind {
     Panes,
     List,
     Reader,
     Tree,
 }
 
+impl ScreenKind {
+    pub fn help_title(self) -> &'static str {
+        match self {
+            Self::Panes => "Keys for the panes",
+            Self::List => "Keys for a list",
+            Self::Reader => "Keys for the reader",
+            Self::Tree => "Keys for the tree",
+        }
+    }
+}
+
 /// An action's row in the table.
-pub struct Entry {
+pub struct ActionInfo {
     pub action: Action,
     /// Its name in the configuration.
     pub name: &'static str,
     /// The heading under which the help lists it.
     pub group: &'static str,
-    /// Its default keys, separated by spaces.
-    keys: &'static str,
-    /// By screen: the word for the hint line, and the sentence for the help.
-    meanings: &'static [(&'static [Screen], &'static str, &'static str)],
+    /// Separated by spaces.
+    pub(super) default_keys: &'static str,
+    meanings: &'static [Meaning],
 }
 
-impl Entry {
-    /// The hint and the description on this screen, if the action does anything there.
-    pub fn meaning(&self, screen: Screen) -> Option<(&'static str, &'static str)> {
-        let found = self.meanings.iter().find(|(screens, ..)| screens.contains(&screen));
-        found.map(|&(_, hint, description)| (hint, description))
+/// What an action does on some screens.
+pub struct Meaning {
+    /// An empty list stands for every screen that no earlier meaning names.
+    screens: &'static [ScreenKind],
+    /// A word or two for the hint line.
+    pub hint: &'static str,
+    /// A phrase for the help.
+    pub description: &'static str,
+}
+
+impl Action {
+    pub fn info(self) -> &'static ActionInfo {
+        &ACTIONS[self as usize]
+    }
+
+    /// What it does on a screen, if it does anything there.
+    pub fn meaning(self, screen: ScreenKind) -> Option<&'static Meaning> {
+        let mut meanings = self.info().meanings.iter();
+        meanings.find(|meaning| meaning.screens.is_empty() || meaning.screens.contains(&screen))
     }
 }
 
+/// Declares `Action` and `ACTIONS`. A row is written as the variant, its name and its default keys,
+/// followed by one or more meanings: `[screens] "hint" "description"`. A meaning for `[]` holds on
+/// every other screen, so a new screen has those keys from the start.
 macro_rules! actions {
     ($($group:literal { $($action:ident $name:literal $keys:literal
-        $([$($screen:ident)+] $hint:literal $description:literal)+;)+ })+) => {
+        $([$($screen:ident)*] $hint:literal $description:literal)+;)+ })+) => {
         /// Something that a key can do.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Action { $($($action),+),+ }
 
         /// Every action, in the order of the enum and of the help.
-        pub const ACTIONS: &[Entry] = &[$($(Entry {
+        pub const ACTIONS: &[ActionInfo] = &[$($(ActionInfo {
             action: Action::$action,
             name: $name,
             group: $group,
-            keys: $keys,
-            meanings: &[$((&[$(Screen::$screen),+], $hint, $description)),+],
+            default_keys: $keys,
+            meanings: &[$(Meaning {
+                screens: &[$(ScreenKind::$screen),*],
+                hint: $hint,
+                description: $description,
+            }),+],
         }),+),+];
     };
 }
@@ -66,8 +95,8 @@ actions! {
             [List] "drop" "drop it; among similar ones: unwanted";
         Documents "documents" "d" [Panes Tree] "documents" "list the documents";
         Scatter "scatter" "s" [List] "scatter" "scatter the list, or what is marked";
-        Undo "undo" "u backspace" [Panes List Reader Tree] "undo" "undo a step";
-        Redo "redo" "U ctrl-r" [Panes List Reader Tree] "redo" "redo a step";
+        Undo "undo" "u backspace" [] "undo" "undo a step";
+        Redo "redo" "U ctrl-r" [] "redo" "redo a step";
     }
     "Find" {
         Search "search" "/"
@@ -76,7 +105,7 @@ actions! {
         NextMatch "next-match" "n" [Reader] "next match" "the next match";
         PreviousMatch "previous-match" "N" [Reader] "previous match" "the previous match";
         Similar "similar" "m" [Panes List Reader] "similar" "more like this";
-        SimilarText "similar-text" "M" [Panes List Reader Tree] "like text" "more like a text that you type";
+        SimilarText "similar-text" "M" [] "like text" "more like a text that you type";
         Filter "filter" "f" [Panes List Tree] "filter" "filter by source, author, date or field";
         Widen "widen" "W" [Panes List] "widen" "widen to threads, or search differently";
     }
@@ -103,7 +132,7 @@ actions! {
         Raw "raw" "v" [Reader] "raw" "the raw message or record";
         Pager "pager" "P" [List Reader] "pager" "open in $PAGER";
         Editor "editor" "E" [List Reader] "editor" "open a copy in $EDITOR";
-        Report "report" "!" [Panes List Reader Tree] "report" "what was read and what was skipped";
+        Report "report" "!" [] "report" "what was read and what was skipped";
     }
     "Cluster" {
         More "more" "+ =" [Panes] "more" "more clusters";
@@ -114,22 +143,22 @@ actions! {
         Ban "ban" "b" [Panes] "ban" "ban words, or allow them again";
     }
     "Keep" {
-        Collect "collect" "c" [Panes List Reader Tree] "collect" "put into the basket, or take out";
-        Basket "basket" "C" [Panes List Reader Tree] "basket" "list the basket";
-        Export "export" "e" [Panes List Reader Tree] "export" "export what is marked, else all in view";
-        Pipe "pipe" "|" [Panes List Reader Tree] "pipe" "pipe the same to a command";
+        Collect "collect" "c" [] "collect" "put into the basket, or take out";
+        Basket "basket" "C" [] "basket" "list the basket";
+        Export "export" "e" [] "export" "export what is marked, else all in view";
+        Pipe "pipe" "|" [] "pipe" "pipe the same to a command";
         Copy "copy" "y"
             [Panes] "copy" "copy the digest"
             [List] "copy" "copy ids and titles"
             [Reader] "copy" "copy the text";
-        CommandLine "command-line" "Y" [Panes List Reader Tree] "command" "the command line for this set";
+        CommandLine "command-line" "Y" [] "command" "the command line for this set";
         Attachments "attachments" "A" [Reader] "attachments" "save attachments";
-        Trails "trails" "T" [Panes List Reader Tree] "trails" "name this trail, or open a saved one";
-        Resume "resume" "R" [Panes List Reader Tree] "resume" "resume last time's trail; leave a preview";
+        Trails "trails" "T" [] "trails" "name this trail, or open a saved one";
+        Resume "resume" "R" [] "resume" "resume last time's trail; leave a preview";
     }
     "Move" {
-        Up "up" "k up" [Panes List Reader Tree] "up" "up";
-        Down "down" "j down" [Panes List Reader Tree] "down" "down";
+        Up "up" "k up" [] "up" "up";
+        Down "down" "j down" [] "down" "down";
         Left "left" "h left"
             [Panes] "left" "left"
             [List Tree] "fold" "fold"
@@ -138,57 +167,19 @@ actions! {
             [Panes] "right" "right"
             [List Tree] "unfold" "unfold"
             [Reader] "reply" "the thread's next message";
-        PageUp "page-up" "pgup ctrl-b" [Panes List Reader Tree] "page up" "a page up";
-        PageDown "page-down" "pgdn ctrl-f" [Panes List Reader Tree] "page down" "a page down";
-        First "first" "g home" [Panes List Reader Tree] "first" "to the start";
-        Last "last" "G end" [Panes List Reader Tree] "last" "to the end";
+        PageUp "page-up" "pgup ctrl-b" [] "page up" "a page up";
+        PageDown "page-down" "pgdn ctrl-f" [] "page down" "a page down";
+        First "first" "g home" [] "first" "to the start";
+        Last "last" "G end" [] "last" "to the end";
     }
     "Program" {
-        Help "help" "? f1" [Panes List Reader Tree] "help" "this help";
-        Cancel "cancel" "esc" [Panes List Reader Tree] "cancel" "close or cancel; never quits";
+        Help "help" "? f1" [] "help" "this help";
+        Cancel "cancel" "esc" [] "cancel" "close or cancel; never quits";
         Back "back" "q"
             [Panes] "quit" "quit; ctrl-c quits from anywhere"
-            [List Reader Tree] "back" "back; ctrl-c quits from anywhere";
-        Suspend "suspend" "ctrl-z" [Panes List Reader Tree] "suspend" "suspend";
-        Redraw "redraw" "ctrl-l" [Panes List Reader Tree] "redraw" "draw the screen again";
-    }
-}
-
-impl Action {
-    pub fn entry(self) -> &'static Entry {
-        &ACTIONS[self as usize]
-    }
-}
-
-/// Which key does what. A key has the same action on every screen.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Keymap {
-    /// By action.
-    keys: Vec<Vec<Key>>,
-}
-
-impl Default for Keymap {
-    fn default() -> Self {
-        let parse = |entry: &Entry| entry.keys.split(' ').flat_map(str::parse).collect();
-        Self { keys: ACTIONS.iter().map(parse).collect() }
-    }
-}
-
-impl Keymap {
-    pub fn action(&self, key: Key) -> Option<Action> {
-        self.keys.iter().position(|keys| keys.contains(&key)).map(|index| ACTIONS[index].action)
-    }
-
-    pub fn keys(&self, action: Action) -> &[Key] {
-        &self.keys[action as usize]
-    }
-
-    /// Gives the action these keys alone, taking them from whatever had them.
-    pub(super) fn bind(&mut self, action: Action, keys: Vec<Key>) {
-        for others in &mut self.keys {
-            others.retain(|key| !keys.contains(key));
-        }
-        self.keys[action as usize] = keys;
+            [] "back" "back; ctrl-c quits from anywhere";
+        Suspend "suspend" "ctrl-z" [] "suspend" "suspend";
+        Redraw "redraw" "ctrl-l" [] "redraw" "draw the screen again";
     }
 }
 
@@ -199,22 +190,14 @@ mod tests {
     #[test]
     fn the_manual_has_every_action() {
         let manual = include_str!("../../docs/keys.md");
-        for entry in ACTIONS {
-            let row = manual.lines().find(|row| row.ends_with(&format!("| `{}` |", entry.name)));
-            let row = row.expect(entry.name).replace("\\|", "|");
-            assert!(entry.keys.split(' ').all(|key| row.contains(&format!("`{key}`"))), "{row}");
-            assert!(entry.meanings.iter().all(|(.., meaning)| row.contains(meaning)), "{row}");
-        }
-    }
-
-    #[test]
-    fn each_default_key_is_valid_and_has_one_action() {
-        let keymap = Keymap::default();
-        for entry in ACTIONS {
-            for name in entry.keys.split(' ') {
-                let key: Key = name.parse().unwrap();
-                assert_eq!(key.to_string(), name);
-                assert_eq!(keymap.action(key), Some(entry.action), "{name}");
+        for info in ACTIONS {
+            let row = manual.lines().find(|row| row.ends_with(&format!("| `{}` |", info.name)));
+            let row = row.expect(info.name).replace("\\|", "|");
+            for key in info.default_keys.split(' ') {
+                assert!(row.contains(&format!("`{key}`")), "{row}");
+            }
+            for meaning in info.meanings {
+                assert!(row.contains(meaning.description), "{row}");
             }
         }
     }

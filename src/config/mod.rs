@@ -2,35 +2,38 @@
 
 mod actions;
 mod key;
+mod keymap;
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::path::Path;
 use std::{fs, io};
 
 use anyhow::{Context, Result, anyhow};
-use clap::ValueEnum;
-use directories::ProjectDirs;
 use toml::{Spanned, Value};
 
-pub use actions::{ACTIONS, Action, Keymap, Screen};
+pub use actions::{ACTIONS, Action, ScreenKind};
 pub use key::Key;
+pub use keymap::Keymap;
 
 use crate::browse::{Algorithm, ClusterCount, Params, Settings, Weighting};
+use crate::choice::{Choice, choice};
+use crate::library;
 
 /// The default configuration, with comments.
 pub const EXAMPLE: &str = include_str!("../../config.example.toml");
 
-/// How the browser looks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum Theme {
-    /// The terminal's own palette
-    #[default]
-    Default,
-    /// No colour
-    Mono,
-    /// Frames, bars and marks drawn in ASCII
-    Ascii,
+choice! {
+    /// How the browser looks.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub enum Theme {
+        /// The terminal's own palette
+        #[default]
+        Default = "default",
+        /// No colour
+        Mono = "mono",
+        /// Frames, bars and marks drawn in ASCII
+        Ascii = "ascii",
+    }
 }
 
 /// Everything that the configuration file can say.
@@ -63,7 +66,7 @@ impl Default for Config {
 /// The file as it was typed.
 #[derive(serde::Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Typed {
+struct ConfigFile {
     k: Option<Spanned<Value>>,
     algorithm: Option<Spanned<String>>,
     weighting: Option<Spanned<String>>,
@@ -74,25 +77,40 @@ struct Typed {
     keys: BTreeMap<String, Spanned<Value>>,
 }
 
-/// What is wrong, and at which bytes.
 #[derive(Debug)]
-struct Mistake(Range<usize>, String);
+struct ConfigError {
+    /// The byte of the file at which the mistake starts.
+    at: usize,
+    message: String,
+}
+
+impl ConfigError {
+    fn new<T>(value: &Spanned<T>, message: impl ToString) -> Self {
+        Self { at: value.span().start, message: message.to_string() }
+    }
+}
 
 impl Config {
     /// Reads the given file, or else the user's own if there is one.
     pub fn load(path: Option<&Path>) -> Result<Self> {
-        let own = ProjectDirs::from("", "", "buckshot").map(|d| d.config_dir().join("config.toml"));
-        let Some(file) = path.or(own.as_deref()) else { return Ok(Self::default()) };
-        let bytes = match fs::read(file) {
-            Err(error) if path.is_none() && error.kind() == io::ErrorKind::NotFound => {
-                return Ok(Self::default());
-            }
-            read => read.with_context(|| format!("can't read {}", file.display()))?,
-        };
+        if let Some(path) = path {
+            return Self::decode(path, fs::read(path));
+        }
+        // Without a home folder there is no file to read, and none is needed.
+        let Ok(folder) = library::config_folder() else { return Ok(Self::default()) };
+        let path = folder.join("config.toml");
+        match fs::read(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
+            read => Self::decode(&path, read),
+        }
+    }
+
+    fn decode(path: &Path, read: io::Result<Vec<u8>>) -> Result<Self> {
+        let bytes = read.with_context(|| format!("can't read {}", path.display()))?;
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-        Self::parse(&text).map_err(|Mistake(at, message)| {
-            let line = text.bytes().take(at.start).filter(|&byte| byte == b'\n').count() + 1;
-            anyhow!("{}, line {line}: {message}", file.display())
+        Self::parse(&text).map_err(|error| {
+            let line = text.bytes().take(error.at).filter(|&byte| byte == b'\n').count() + 1;
+            anyhow!("{}, line {line}: {}", path.display(), error.message)
         })
     }
 
@@ -106,83 +124,95 @@ impl Config {
         }
     }
 
-    fn parse(text: &str) -> Result<Self, Mistake> {
+    fn parse(text: &str) -> Result<Self, ConfigError> {
         if let Some(at) = text.find(char::REPLACEMENT_CHARACTER) {
-            return Err(Mistake(at..at, "this is not UTF-8; save the file as UTF-8".into()));
+            let message = "this is not UTF-8; save the file as UTF-8".into();
+            return Err(ConfigError { at, message });
         }
-        let typed: Typed = toml::from_str(text)
-            .map_err(|error| Mistake(error.span().unwrap_or_default(), error.message().into()))?;
+        let file: ConfigFile = toml::from_str(text).map_err(|error| ConfigError {
+            at: error.span().unwrap_or_default().start,
+            message: error.message().into(),
+        })?;
         let default = Self::default();
         Ok(Self {
-            k: typed.k.as_ref().map_or(Ok(default.k), cluster_count)?,
-            algorithm: choice(typed.algorithm)?,
-            weighting: choice(typed.weighting)?,
-            banned: typed.banned.as_ref().map_or(Ok(default.banned), strings)?,
-            theme: choice(typed.theme)?,
-            mouse: typed.mouse.unwrap_or(default.mouse),
-            keys: keymap(typed.keys)?,
+            k: file.k.as_ref().map_or(Ok(default.k), parse_cluster_count)?,
+            algorithm: parse_choice(file.algorithm)?,
+            weighting: parse_choice(file.weighting)?,
+            banned: file.banned.as_ref().map_or(Ok(default.banned), parse_strings)?,
+            theme: parse_choice(file.theme)?,
+            mouse: file.mouse.unwrap_or(default.mouse),
+            keys: parse_keymap(file.keys)?,
         })
     }
 }
 
-fn cluster_count(value: &Spanned<Value>) -> Result<ClusterCount, Mistake> {
-    let number = match value.get_ref() {
-        Value::String(text) if text.eq_ignore_ascii_case("auto") => return Ok(ClusterCount::Auto),
-        Value::String(text) => text.parse().ok(),
-        other => other.as_integer().and_then(|number| usize::try_from(number).ok()),
+/// The number may be written with or without quotes.
+fn parse_cluster_count(value: &Spanned<Value>) -> Result<ClusterCount, ConfigError> {
+    let text = match value.get_ref() {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
     };
-    let count = number.filter(|&k| k > 0).map(ClusterCount::Exactly);
-    count.ok_or_else(|| Mistake(value.span(), "k is a whole number above 0, or \"auto\"".into()))
+    text.parse::<ClusterCount>().map_err(|error| ConfigError::new(value, error))
 }
 
-fn choice<T: ValueEnum + Default>(name: Option<Spanned<String>>) -> Result<T, Mistake> {
+fn parse_choice<T: Choice + Default>(name: Option<Spanned<String>>) -> Result<T, ConfigError> {
     let Some(name) = name else { return Ok(T::default()) };
-    T::from_str(name.get_ref().trim(), true).map_err(|_| {
-        let known: Vec<_> = T::value_variants().iter().map(name_of).collect();
-        Mistake(name.span(), format!("`{}` is not one of {}", name.get_ref(), known.join(", ")))
+    T::from_name(name.get_ref().trim()).map_err(|error| {
+        let message = format!("`{}` is not one of {}", name.get_ref(), error.known.join(", "));
+        ConfigError::new(&name, message)
     })
 }
 
-/// A choice as it is written in the configuration and on the command line.
-pub fn name_of(choice: &impl ValueEnum) -> String {
-    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
-}
-
-/// A list of strings, or one alone.
-fn strings(value: &Spanned<Value>) -> Result<Vec<String>, Mistake> {
-    let inner = value.get_ref();
-    let items = inner.as_array().map_or(std::slice::from_ref(inner), Vec::as_slice);
-    let texts: Option<_> = items.iter().map(|item| item.as_str().map(str::to_owned)).collect();
-    texts.ok_or_else(|| Mistake(value.span(), "expected text in quotes, or a list of it".into()))
-}
-
-fn keymap(typed: BTreeMap<String, Spanned<Value>>) -> Result<Keymap, Mistake> {
-    let mut typed = Vec::from_iter(typed);
-    typed.sort_by_key(|(_, value)| value.span().start);
-    let mut keymap = Keymap::default();
-    let mut bound = Vec::new();
-    for (name, value) in typed {
-        let mistake = |message| Mistake(value.span(), message);
-        let Some(entry) = ACTIONS.iter().find(|entry| entry.name.eq_ignore_ascii_case(&name))
-        else {
-            let known: Vec<_> = ACTIONS.iter().map(|entry| entry.name).collect();
-            return Err(mistake(format!(
-                "`{name}` is not one of the actions {}",
-                known.join(", ")
-            )));
+/// A list of strings, or a single one.
+fn parse_strings(value: &Spanned<Value>) -> Result<Vec<String>, ConfigError> {
+    let items = match value.get_ref() {
+        Value::Array(items) => items.as_slice(),
+        single => std::slice::from_ref(single),
+    };
+    let mut strings = Vec::new();
+    for item in items {
+        let Some(text) = item.as_str() else {
+            return Err(ConfigError::new(value, "expected text in quotes, or a list of it"));
         };
-        let keys: Result<Vec<Key>, _> = strings(&value)?.iter().map(|key| key.parse()).collect();
-        let keys = keys.map_err(mistake)?;
+        strings.push(text.to_owned());
+    }
+    Ok(strings)
+}
+
+fn parse_keymap(bindings: BTreeMap<String, Spanned<Value>>) -> Result<Keymap, ConfigError> {
+    // In the order of the file, so that a conflict is reported at its second line.
+    let mut bindings = Vec::from_iter(bindings);
+    bindings.sort_by_key(|(_, value)| value.span().start);
+
+    let mut keymap = Keymap::default();
+    let mut rebound = Vec::new();
+    for (name, value) in bindings {
+        let action = parse_action(&name).map_err(|message| ConfigError::new(&value, message))?;
+        let mut keys = Vec::new();
+        for key in parse_strings(&value)? {
+            keys.push(key.parse::<Key>().map_err(|message| ConfigError::new(&value, message))?);
+        }
         for &key in &keys {
-            if let Some(other) = keymap.action(key).filter(|other| bound.contains(other)) {
-                let other = other.entry().name;
-                return Err(mistake(format!("`{key}` is given to both `{other}` and `{name}`")));
+            if let Some(other) = keymap.action(key)
+                && rebound.contains(&other)
+            {
+                let other = other.info().name;
+                let message = format!("`{key}` is given to both `{other}` and `{name}`");
+                return Err(ConfigError::new(&value, message));
             }
         }
-        keymap.bind(entry.action, keys);
-        bound.push(entry.action);
+        keymap.bind(action, keys);
+        rebound.push(action);
     }
     Ok(keymap)
+}
+
+fn parse_action(name: &str) -> Result<Action, String> {
+    if let Some(info) = ACTIONS.iter().find(|info| info.name.eq_ignore_ascii_case(name)) {
+        return Ok(info.action);
+    }
+    let known: Vec<_> = ACTIONS.iter().map(|info| info.name).collect();
+    Err(format!("`{name}` is not one of the actions {}", known.join(", ")))
 }
 
 #[cfg(test)]
@@ -199,13 +229,13 @@ mod tests {
     fn the_example_gives_every_default() {
         assert_eq!(load(EXAMPLE).unwrap(), Config::default());
         assert_eq!(load("").unwrap(), Config::default());
-        assert_eq!(toml::from_str::<Typed>(EXAMPLE).unwrap().keys.len(), ACTIONS.len());
+        assert_eq!(toml::from_str::<ConfigFile>(EXAMPLE).unwrap().keys.len(), ACTIONS.len());
     }
 
     #[test]
     fn a_mistake_is_reported_with_its_line() {
         for (text, expected) in [
-            ("\nk = 0", "line 2: k is a whole number"),
+            ("\nk = 0", "line 2: the number of clusters must be from 1 to"),
             ("k = 3\n\ncolour = 1", "line 3: unknown field `colour`"),
             ("algorithm = \"kmean\"", "line 1: `kmean` is not one of buckshot, classic"),
             ("# hello\ntheme = mono", "line 2: "),

@@ -65,13 +65,6 @@ pub struct ExportOptions {
     pub print_command: CommandPrinter,
 }
 
-#[doc(hidden)]
-pub struct ExportRequest {
-    // SHIM
-    pub format: Format,
-    pub vectors: bool,
-}
-
 /// What an export wrote.
 #[derive(Clone, Debug, Default)]
 pub struct Exported {

@@ -13,7 +13,6 @@ fn project_folders() -> anyhow::Result<ProjectDirs> {
 }
 
 /// The folder of the configuration file.
-#[allow(dead_code)] // SHIM
 pub fn config_folder() -> anyhow::Result<PathBuf> {
     Ok(project_folders()?.config_dir().to_owned())
 }

@@ -11,23 +11,12 @@ mod temporary;
 mod trails;
 
 pub(crate) use cache::CachedIndex;
-#[allow(unused_imports)] // SHIM
 pub(crate) use folders::config_folder;
 pub use open::{open, open_with_preview, update};
 pub(crate) use temporary::remove_temporary_folders;
-#[allow(unused_imports)] // SHIM
-pub(crate) use trails::{
-    RecentCollection, Session, SessionSummary, TrailStore, load_trail, recent_collections,
-};
+pub(crate) use trails::{RecentCollection, Session, TrailStore, load_trail, recent_collections};
 
 pub use crate::browse::Request;
-
-// SHIM
-pub(crate) mod saved {
-    pub use super::trails::{
-        RecentCollection as Recent, Session, TrailStore as Shelf, recent_collections as recents,
-    };
-}
 
 // SHIM
 #[allow(missing_docs)]

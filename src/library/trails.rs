@@ -175,22 +175,6 @@ impl TrailStore {
     }
 }
 
-// SHIM
-impl TrailStore {
-    #[allow(dead_code)]
-    pub fn note_visit(&self, collection: &Collection) -> Result<()> {
-        self.record_visit(collection)
-    }
-}
-
-// SHIM
-impl SessionSummary {
-    #[allow(dead_code)]
-    pub fn place(&self) -> String {
-        self.describe()
-    }
-}
-
 /// The collections that were opened last, the latest first, without those that have gone.
 pub fn recent_collections() -> Result<Vec<RecentCollection>> {
     let mut recent = Vec::new();

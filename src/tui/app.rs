@@ -4,56 +4,58 @@ use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use ratatui::layout::Rect;
 
+use super::autosave::StoredSessions;
 use super::browser::Browser;
-use super::commands::Kept;
-use super::dispatch::TYPE_AHEAD;
-use super::external::Guest;
+use super::command::{Command, Effect};
 use super::paint::Canvas;
+use super::state::BrowserState;
 use super::terminal::Event;
 use super::welcome::{self, Welcome};
-use super::{Exit, Scope, Start, chrome};
-use crate::browse::{Collection, Request, Settings, View};
+use super::work::{CLEANUP_TIMEOUT, PROGRESS_DELAY, TYPE_AHEAD_WINDOW};
+use super::{Exit, Start, StartingSteps};
+use crate::browse::{Collection, CommandPrinter, Settings, View};
 use crate::config::{Action, Key, Keymap};
-use crate::jobs::{Lane, Outcome, Pool, Wake};
+use crate::jobs::{JobOutcome, Lane, Pool, Wake};
+use crate::library::{self, Request};
 
-/// The screen is only drawn again unasked while there is progress to show.
-const TICK: Duration = Duration::from_millis(100);
-/// How long cancelled work gets to clear up after itself.
-pub const PARTING: Duration = Duration::from_secs(3);
-const SMALLEST: (u16, u16) = (24, 7);
+/// How often progress is drawn. Without progress to show, nothing is drawn unasked.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+const MIN_COLUMNS: u16 = 24;
+const MIN_ROWS: u16 = 7;
 
-/// Something to be done to the terminal or the process.
-pub enum Effect {
-    Exit(Result<Exit>),
-    Copy(String),
-    Redraw,
-    Suspend,
-    Run(Guest),
+/// A collection that is being opened.
+struct OpeningCollection {
+    request: Request,
+    previews: Receiver<Collection>,
 }
 
-/// A complete collection.
-struct Opened {
+/// A collection whose index is complete.
+struct OpenedCollection {
     view: View,
-    scoped: bool,
-    kept: Kept,
+    /// Whether the command line gave steps to start from.
+    has_scope: bool,
+    sessions: Result<Option<StoredSessions>>,
 }
 
 pub struct App {
     keys: Keymap,
     settings: Settings,
-    scope: Option<Scope>,
+    scope: Option<StartingSteps>,
+    print_command: CommandPrinter,
     wake: Wake,
     /// There is none if the collection was named on the command line.
     welcome: Option<Welcome>,
-    opening: Lane<Opened>,
-    /// What is being opened, and where its preview will arrive.
-    awaited: Option<(Request, Receiver<Collection>)>,
+    lane: Lane<OpenedCollection>,
+    opening: Option<OpeningCollection>,
+    /// Events that are meant for the browser, which is not there yet.
     typed_ahead: Vec<Event>,
     browser: Option<Browser>,
     effects: VecDeque<Effect>,
+    /// Why the collection named on the command line could not be opened.
+    failure: Option<anyhow::Error>,
 }
 
 impl App {
@@ -62,158 +64,178 @@ impl App {
             keys,
             settings: start.settings,
             scope: start.scope,
-            welcome: start.request.is_none().then(Welcome::new),
-            opening: Lane::new(Pool::Shared, wake.clone())?,
+            print_command: start.print_command,
+            welcome: None,
+            lane: Lane::new(Pool::Shared, wake.clone())?,
             wake,
-            awaited: None,
+            opening: None,
             typed_ahead: Vec::new(),
             browser: None,
             effects: VecDeque::new(),
+            failure: None,
         };
-        if let Some(request) = start.request {
-            app.open(request);
+        match start.request {
+            Some(request) => app.open(request),
+            None => app.welcome = Some(Welcome::load()),
         }
         Ok(app)
     }
 
     fn open(&mut self, request: Request) {
-        let (previews, arrivals) = channel();
-        self.awaited = Some((request.clone(), arrivals));
-        let (settings, scope, wake) = (self.settings.clone(), self.scope.take(), self.wake.clone());
-        self.opening.start("opening", move |progress| {
-            let hand_over = |preview| {
-                let _ = previews.send(preview);
+        let (sender, previews) = channel();
+        self.opening = Some(OpeningCollection { request: request.clone(), previews });
+        let settings = self.settings.clone();
+        let scope = self.scope.take();
+        let wake = self.wake.clone();
+        self.lane.start("opening", move |progress| {
+            let send_preview = |preview| {
+                let _ = sender.send(preview);
                 wake();
             };
-            let view = match &scope {
-                Some(scope) => {
-                    scope(View::root(&Collection::open(&request, progress)?, settings), progress)?
-                }
-                None => View::root(
-                    &Collection::open_with_preview(&request, progress, &hand_over)?,
-                    settings,
-                ),
+            let view = if let Some(scope) = &scope {
+                let collection = library::open(&request, progress)?;
+                scope(View::root(&collection, settings), progress)?
+            } else {
+                let collection = library::open_with_preview(&request, progress, &send_preview)?;
+                View::root(&collection, settings)
             };
-            // The first frame asks for the report, which is worked out only once.
+            // The first frame needs the report, so it is worked out here and cached.
             view.collection().report();
-            Ok(Opened { kept: Kept::load(view.collection()), view, scoped: scope.is_some() })
+            let sessions = StoredSessions::load(view.collection());
+            Ok(OpenedCollection { view, has_scope: scope.is_some(), sessions })
         });
     }
 
     /// Takes in whatever work has ended, and starts what is due.
     pub fn advance(&mut self) {
-        if let Err(error) = self.receive() {
-            self.awaited = None;
+        if let Err(error) = self.poll_opening() {
+            self.opening = None;
             self.typed_ahead.clear();
-            match (&mut self.welcome, &mut self.browser) {
-                (Some(welcome), browser) => {
-                    (welcome.error, *browser) = (Some(format!("{error:#}")), None);
-                }
-                (None, _) => self.effects.push_back(Effect::Exit(Err(error))),
+            if let Some(welcome) = &mut self.welcome {
+                welcome.show_error(&error);
+                self.browser = None;
+            } else {
+                self.failure = Some(error);
+                self.effects.push_back(Effect::Exit(Exit::Quit));
             }
         }
         if let Some(browser) = &mut self.browser {
             browser.advance();
-            self.typed_ahead.drain(..).for_each(|event| browser.handle(event));
+            for event in self.typed_ahead.drain(..) {
+                browser.handle(event);
+            }
         }
     }
 
-    fn receive(&mut self) -> Result<()> {
-        let Some((_, previews)) = &self.awaited else { return Ok(()) };
-        let browse = |view| Browser::new(view, self.keys.clone(), &self.wake);
-        match self.opening.poll() {
-            Some(Outcome::Done(Opened { view, scoped, kept })) => {
-                let browser = self.browser.take().map_or_else(|| browse(view.clone()), Ok)?;
-                self.browser.insert(browser).complete_with(
-                    view.collection().clone(),
-                    kept,
-                    !scoped,
-                );
-                self.awaited = None;
+    fn poll_opening(&mut self) -> Result<()> {
+        let Some(opening) = &self.opening else { return Ok(()) };
+        match self.lane.poll() {
+            Some(JobOutcome::Done(opened)) => {
+                let collection = opened.view.collection().clone();
+                let mut browser = match self.browser.take() {
+                    Some(showing_preview) => showing_preview,
+                    None => self.new_browser(opened.view)?,
+                };
+                browser.indexing_finished(collection, opened.sessions, opened.has_scope);
+                self.browser = Some(browser);
+                self.opening = None;
             }
-            Some(Outcome::Failed(error)) => return Err(error),
-            Some(Outcome::Cancelled) => anyhow::bail!("opening was cancelled"),
+            Some(JobOutcome::Failed(error)) => return Err(error),
+            Some(JobOutcome::Cancelled) => bail!("opening was cancelled"),
             None => {
-                if let Ok(preview) = previews.try_recv() {
-                    self.browser = Some(browse(View::root(&preview, self.settings.clone()))?);
+                if let Ok(preview) = opening.previews.try_recv() {
+                    let view = View::root(&preview, self.settings.clone());
+                    self.browser = Some(self.new_browser(view)?);
                 }
             }
         }
         Ok(())
     }
 
+    fn new_browser(&self, view: View) -> Result<Browser> {
+        Browser::new(BrowserState::new(view, self.keys.clone(), self.print_command), &self.wake)
+    }
+
     pub fn handle(&mut self, event: Event) {
-        let action = if let Event::Key(key) = event { self.keys.action(key) } else { None };
-        let typing = matches!(event, Event::Key(Key::Char(_))) && self.browser.is_some();
-        let just_begun = self.opening.running().is_some_and(|job| job.since.elapsed() < TYPE_AHEAD);
-        let effect = match (action, &mut self.browser) {
-            _ if event == Event::Key(Key::Ctrl('c')) => Effect::Exit(Ok(Exit::Interrupted)),
-            (Some(Action::Suspend), _) if !typing => Effect::Suspend,
-            (Some(Action::Redraw), _) if !typing => Effect::Redraw,
-            (_, Some(browser)) => return browser.handle(event),
-            (Some(Action::Back), _) if self.typed_ahead.is_empty() => Effect::Exit(Ok(Exit::Quit)),
-            (Some(Action::Cancel), _) if self.welcome.is_some() => {
-                self.awaited = None;
-                return self.opening.cancel();
-            }
-            _ if just_begun => return self.typed_ahead.push(event),
-            (Some(Action::Back), _) => Effect::Exit(Ok(Exit::Quit)),
-            _ => {
-                let welcome = self.welcome.as_mut().filter(|_| self.awaited.is_none());
-                if let Some(request) = welcome.and_then(|welcome| welcome.handle(event, action)) {
-                    self.open(request);
-                }
-                return;
-            }
-        };
-        self.effects.push_back(effect);
+        let action = event.action(&self.keys);
+        // A plain character may be text for one of the browser's prompts.
+        let may_be_text = matches!(event, Event::Key(Key::Char(_))) && self.browser.is_some();
+        if event == Event::Key(Key::Ctrl('c')) {
+            self.effects.push_back(Effect::Exit(Exit::Interrupted));
+        } else if action == Some(Action::Suspend) && !may_be_text {
+            self.effects.push_back(Effect::Suspend);
+        } else if action == Some(Action::Redraw) && !may_be_text {
+            self.effects.push_back(Effect::Redraw);
+        } else if let Some(browser) = &mut self.browser {
+            browser.handle(event);
+        } else {
+            self.handle_before_browsing(event, action);
+        }
+    }
+
+    fn handle_before_browsing(&mut self, event: Event, action: Option<Action>) {
+        let just_started = self.lane.status().is_some_and(|job| job.elapsed < TYPE_AHEAD_WINDOW);
+        let continues_typing = just_started && !self.typed_ahead.is_empty();
+        if action == Some(Action::Back) && !continues_typing {
+            self.effects.push_back(Effect::Exit(Exit::Quit));
+        } else if action == Some(Action::Cancel) && self.welcome.is_some() {
+            self.opening = None;
+            self.lane.cancel();
+        } else if just_started {
+            self.typed_ahead.push(event);
+        } else if self.opening.is_none()
+            && let Some(welcome) = &mut self.welcome
+            && let Some(request) = welcome.handle(event, action)
+        {
+            self.open(request);
+        }
     }
 
     pub fn next_effect(&mut self) -> Option<Effect> {
-        self.effects.pop_front().or_else(|| self.browser.as_mut()?.effects.pop_front())
+        self.effects.pop_front().or_else(|| self.browser.as_mut()?.next_effect())
     }
 
     /// Reports how a program that had the terminal ended.
-    pub fn tell(&mut self, outcome: Result<Option<String>>) {
-        match (&mut self.browser, outcome) {
-            (Some(browser), Ok(Some(news))) => browser.say(news),
-            (Some(browser), Err(error)) => browser.complain(error),
-            _ => {}
+    pub fn program_ended(&mut self, result: Result<Option<String>>) {
+        let Some(browser) = &mut self.browser else { return };
+        match result {
+            Ok(Some(message)) => browser.execute(Command::Say(message)),
+            Ok(None) => {}
+            Err(error) => browser.execute(Command::ShowError(error)),
         }
     }
 
     /// How soon to draw again if nothing happens.
-    pub fn tick(&self) -> Option<Duration> {
-        let job = self.browser.as_ref().and_then(|browser| browser.job());
-        let next =
-            job.map(|job| super::chrome::QUIET.checked_sub(job.since.elapsed()).unwrap_or(TICK));
-        next.or(self.opening.running().map(|_| TICK))
+    pub fn next_frame_in(&self) -> Option<Duration> {
+        if let Some(job) = self.browser.as_ref().and_then(Browser::job) {
+            return Some(PROGRESS_DELAY.checked_sub(job.elapsed).unwrap_or(PROGRESS_INTERVAL));
+        }
+        if self.lane.is_running() { Some(PROGRESS_INTERVAL) } else { None }
     }
 
     pub fn draw(&mut self, area: Rect) -> Canvas {
         let mut canvas = Canvas::new(area);
-        let opening = self.opening.running();
-        match (&mut self.browser, self.awaited.as_ref().zip(opening), &mut self.welcome) {
-            _ if area.width < SMALLEST.0 || area.height < SMALLEST.1 => {
-                canvas.put_centered(area, vec!["too small".into()]);
-            }
-            (Some(browser), ..) => {
-                chrome::draw(browser, &mut canvas, opening.map(|job| job.progress.status()));
-            }
-            (_, Some(((request, _), job)), _) => {
-                welcome::draw_opening(&mut canvas, &self.keys, request, job);
-            }
-            (.., Some(welcome)) => welcome.draw(&mut canvas, &self.keys),
-            _ => {}
+        let job = self.lane.status();
+        if area.width < MIN_COLUMNS || area.height < MIN_ROWS {
+            canvas.put_centered(area, vec!["too small".into()]);
+        } else if let Some(browser) = &mut self.browser {
+            browser.draw(&mut canvas, job.map(|job| job.progress));
+        } else if let (Some(opening), Some(job)) = (&self.opening, job) {
+            welcome::draw_opening(&mut canvas, &self.keys, &opening.request, job);
+        } else if let Some(welcome) = &mut self.welcome {
+            welcome.draw(&mut canvas, &self.keys);
         }
         canvas
     }
 
-    /// Stops all work, except for saving the trail.
+    /// Saves the session and stops all other work. Fails if the collection could not be opened.
     pub fn finish(mut self) -> Result<()> {
-        self.opening.cancel();
+        self.lane.cancel();
         let saved = self.browser.map_or(Ok(()), Browser::finish);
-        self.opening.drain(PARTING);
-        saved
+        self.lane.drain(CLEANUP_TIMEOUT);
+        match self.failure {
+            Some(error) => Err(error),
+            None => saved,
+        }
     }
 }

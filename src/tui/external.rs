@@ -5,29 +5,32 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::{Command, ExitStatus, Stdio};
 use std::{env, thread};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-/// Writes the documents, and says what there is to say about them.
-pub type Feed = Box<dyn FnOnce(&mut dyn Write) -> Result<String> + Send>;
+/// Writes documents to a command, and returns a message for the user.
+pub type PipeWriter = Box<dyn FnOnce(&mut dyn Write) -> Result<String> + Send>;
 
-pub enum Guest {
+pub enum ExternalProgram {
     Pager(String),
     Editor(String),
-    Pipe { command: String, feed: Feed },
+    Pipe { command: String, write: PipeWriter },
 }
 
-impl Guest {
+impl ExternalProgram {
     /// Whether its output should stay on the screen until a key is pressed.
-    pub fn lingers(&self) -> bool {
-        matches!(self, Guest::Pipe { .. })
+    pub fn waits_for_key(&self) -> bool {
+        match self {
+            Self::Pager(_) | Self::Editor(_) => false,
+            Self::Pipe { .. } => true,
+        }
     }
 
-    /// Runs it to its end, and returns any news for the user.
+    /// Runs it to its end, and returns any message for the user.
     pub fn run(self) -> Result<Option<String>> {
         match self {
-            Guest::Pager(text) => view(&["PAGER"], "less", &text).map(|()| None),
-            Guest::Editor(text) => view(&["VISUAL", "EDITOR"], "vi", &text).map(|()| None),
-            Guest::Pipe { command, feed } => pipe(&command, feed).map(Some),
+            Self::Pager(text) => open_copy(&["PAGER"], "less", &text).map(|()| None),
+            Self::Editor(text) => open_copy(&["VISUAL", "EDITOR"], "vi", &text).map(|()| None),
+            Self::Pipe { command, write } => pipe(&command, write).map(Some),
         }
     }
 }
@@ -38,16 +41,16 @@ fn shell(script: &str) -> Command {
     shell
 }
 
-fn check(command: &str, status: ExitStatus) -> Result<()> {
+fn check_status(command: &str, status: ExitStatus) -> Result<()> {
     ensure!(status.code() != Some(127), "`{command}` was not found");
     ensure!(status.success(), "`{command}` ended with {status}");
     Ok(())
 }
 
 /// Opens a private, temporary copy of the text in the first program that a variable names.
-fn view(variables: &[&str], otherwise: &str, text: &str) -> Result<()> {
+fn open_copy(variables: &[&str], fallback: &str, text: &str) -> Result<()> {
     let named = variables.iter().flat_map(env::var).find(|name| !name.trim().is_empty());
-    let program = named.as_deref().unwrap_or(otherwise);
+    let program = named.as_deref().unwrap_or(fallback);
     let mut file = tempfile::Builder::new().prefix("buckshot-").suffix(".txt").tempfile()?;
     file.write_all(text.as_bytes())?;
     let mut command = shell(&format!("{program} \"$1\""));
@@ -55,24 +58,25 @@ fn view(variables: &[&str], otherwise: &str, text: &str) -> Result<()> {
     if !io::stdin().is_terminal() {
         command.stdin(File::open("/dev/tty")?);
     }
-    check(program, command.arg(file.path()).status().context("can't start sh")?)
+    check_status(program, command.arg(file.path()).status().context("can't start sh")?)
 }
 
-fn pipe(command: &str, feed: Feed) -> Result<String> {
+fn pipe(command: &str, write: PipeWriter) -> Result<String> {
     let mut child = shell(command).stdin(Stdio::piped()).spawn().context("can't start sh")?;
     let mut input = BufWriter::new(child.stdin.take().context("the command has no input")?);
     // On a thread of its own, a panic while reading a source is an error like any other.
-    let feeding = thread::spawn(move || {
-        let news = feed(&mut input)?;
+    let writer = thread::spawn(move || -> Result<String> {
+        let message = write(&mut input)?;
         input.flush()?;
-        Ok(news)
+        Ok(message)
     });
-    check(command, child.wait()?)?;
-    match feeding.join().unwrap_or_else(|_| Err(anyhow::anyhow!("internal error while piping"))) {
+    check_status(command, child.wait()?)?;
+    let Ok(written) = writer.join() else { bail!("internal error while piping") };
+    match written {
         Err(error) if error.chain().any(is_broken_pipe) => {
             Ok(format!("`{command}` ended before it had read everything."))
         }
-        fed => fed,
+        other => other,
     }
 }
 

@@ -1,31 +1,45 @@
-//! The browser. One loop sleeps, takes every waiting event, and sends what changed; anything slow
-//! runs as a job. It sees only `browse`, `jobs` and `config`.
+//! The browser. One loop waits, handles every waiting event, and sends what changed on the screen.
+//!
+//! A key goes to the open dialog or else to the top screen, which returns a `Command`. Only the
+//! `Browser` executes commands. Anything slow is a `Task`, which runs in the background and also
+//! returns a `Command`. Screens, dialogs and features never change the browser themselves.
 
 mod app;
+mod autosave;
+mod basket;
 mod browser;
-mod chrome;
-mod commands;
+mod command;
 mod cursor;
-mod dispatch;
+mod dialogs;
 mod external;
-mod overlays;
+mod features;
+mod hints;
+mod history;
+mod marks;
 mod paint;
 mod screens;
+mod selection;
+mod state;
 mod terminal;
+#[cfg(test)]
+mod testing;
 mod welcome;
+mod work;
 
 use std::env;
 
 use anyhow::Result;
 
-use crate::browse::{Request, Settings, View};
+use crate::browse::{CommandPrinter, Settings, View};
 use crate::config::Config;
+use crate::library::Request;
 use crate::progress::Progress;
-use app::{App, Effect};
-use terminal::{Ended, Terminal};
+use app::App;
+use command::Effect;
+use terminal::{Terminal, TerminalClosed};
 
-/// Takes the root view to the one to start from.
-pub type Scope = Box<dyn Fn(View, &Progress) -> Result<View> + Send + Sync>;
+/// Takes the view of the whole collection to the one to start from.
+pub type StartingSteps = Box<dyn Fn(View, &Progress) -> Result<View> + Send + Sync>;
 
 /// What the browser opens with.
 pub struct Start {
@@ -33,7 +47,9 @@ pub struct Start {
     pub request: Option<Request>,
     pub settings: Settings,
     /// Applied to the complete index, so with it there is no preview and no offer to resume.
-    pub scope: Option<Scope>,
+    pub scope: Option<StartingSteps>,
+    /// Writes the command line that gives a view.
+    pub print_command: CommandPrinter,
 }
 
 /// How the browser ended.
@@ -48,13 +64,17 @@ pub enum Exit {
 pub fn run(config: Config, start: Start) -> Result<Exit> {
     let mut terminal = Terminal::open(config.mouse)?;
     let mut app = App::new(config.keys.clone(), start, terminal.waker())?;
-    let exit = drive(&mut app, &mut terminal, &config).unwrap_or(Ok(Exit::Interrupted));
+    let exit = event_loop(&mut app, &mut terminal, &config).unwrap_or(Exit::Interrupted);
     drop(terminal);
-    let saved = app.finish();
-    exit.and_then(|exit| saved.map(|()| exit))
+    app.finish()?;
+    Ok(exit)
 }
 
-fn drive(app: &mut App, terminal: &mut Terminal, config: &Config) -> Result<Result<Exit>, Ended> {
+fn event_loop(
+    app: &mut App,
+    terminal: &mut Terminal,
+    config: &Config,
+) -> Result<Exit, TerminalClosed> {
     let no_color = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
     loop {
         app.advance();
@@ -64,13 +84,16 @@ fn drive(app: &mut App, terminal: &mut Terminal, config: &Config) -> Result<Resu
                 Effect::Copy(text) => terminal.copy(&text)?,
                 Effect::Redraw => terminal.invalidate(),
                 Effect::Suspend => terminal.suspend()?,
-                Effect::Run(guest) => app.tell(terminal.lend(guest.lingers(), || guest.run())?),
+                Effect::Run(program) => {
+                    let result = terminal.hand_over(program.waits_for_key(), || program.run())?;
+                    app.program_ended(result);
+                }
             }
         }
-        let mut canvas = app.draw(terminal.area());
-        paint::style::apply(config.theme, no_color, &mut canvas.buffer);
-        terminal.show(canvas.buffer, canvas.cursor)?;
-        for event in terminal.wait(app.tick())? {
+        let (mut buffer, cursor) = app.draw(terminal.area()).finish();
+        paint::style::apply(config.theme, no_color, &mut buffer);
+        terminal.show(buffer, cursor)?;
+        for event in terminal.wait(app.next_frame_in())? {
             app.handle(event);
         }
     }

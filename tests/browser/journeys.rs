@@ -1,10 +1,11 @@
 //! Finding one's way through a collection.
 
-use crate::pty::{CLUB, ENTER, ESC, Home};
+use crate::pty::{CLUB, ENTER, ESC};
+use crate::support::Home;
 
 #[test]
 fn mark_gather_undo_search_find_similar_read_and_quit() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse(CLUB);
     session.expect("72 documents · 4 clusters");
     let marked = session.send("l 3").expect("2 marked");
@@ -24,7 +25,7 @@ fn mark_gather_undo_search_find_similar_read_and_quit() {
 
 #[test]
 fn keys_typed_ahead_act_on_the_screen_that_they_were_meant_for() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.start(&format!("exec {CLUB}"), 100, 30);
     session.expect("[1]");
     session.send("x/paddle\rW\r");
@@ -34,7 +35,7 @@ fn keys_typed_ahead_act_on_the_screen_that_they_were_meant_for() {
 
 #[test]
 fn the_number_of_clusters_the_seed_and_the_words_can_be_changed() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse(CLUB);
     session.send("+").expect("5 clusters");
     session.send("--").expect("3 clusters");
@@ -47,7 +48,7 @@ fn the_number_of_clusters_the_seed_and_the_words_can_be_changed() {
 
 #[test]
 fn a_mixture_shows_probabilities_and_any_method_says_why() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse(CLUB);
     session.send("di").expect("Runner-up");
     session.send("qqa7").expect("Scattered by em");
@@ -57,7 +58,7 @@ fn a_mixture_shows_probabilities_and_any_method_says_why() {
 
 #[test]
 fn nodes_of_the_tree_can_be_gathered() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse(CLUB);
     session.send("t").expect("Tree, top-down");
     session.send("t").expect("Tree, bottom-up");
@@ -68,7 +69,7 @@ fn nodes_of_the_tree_can_be_gathered() {
 
 #[test]
 fn a_bad_query_is_pointed_at_and_an_earlier_one_recalled() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse(CLUB);
     let screen = session.send("/kayak date:soon\r").expect("vvvv");
     let rows: Vec<_> = screen.lines().rev().collect();
@@ -81,7 +82,7 @@ fn a_bad_query_is_pointed_at_and_an_earlier_one_recalled() {
 
 #[test]
 fn filters_count_their_values() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse(CLUB);
     let years = session.send("f3").expect("Keep which year");
     assert!(years.contains(" 40 ") && years.contains(" 32 "), "{years}");
@@ -91,7 +92,7 @@ fn filters_count_their_values() {
 
 #[test]
 fn threads_and_quotes_fold() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse(CLUB);
     session.send("d").expect("24 documents in 12 threads");
     session.send("Z").expect("1 of 24");
@@ -104,7 +105,7 @@ fn threads_and_quotes_fold() {
 
 #[test]
 fn unwanted_hits_refine_more_like_this() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse(CLUB);
     session.send("Mkayak paddle\r").expect("12 documents");
     session.send("x").expect("m refine");
@@ -113,7 +114,7 @@ fn unwanted_hits_refine_more_like_this() {
 
 #[test]
 fn the_mouse_moves_marks_and_gathers() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse(CLUB);
     session.send("\x1b[<2;70;5M").expect("[2] ✓");
     session.send("\x1b[<0;70;5M").expect("20 of 72");
@@ -121,7 +122,7 @@ fn the_mouse_moves_marks_and_gathers() {
 
 #[test]
 fn keys_follow_the_configuration() {
-    let home = Home::new();
+    let home = Home::with_club();
     home.write("keys.toml", "k = 3\n[keys]\ndocuments = \"L\"");
     let mut session = home.browse("buckshot club.mbox --config keys.toml");
     assert!(session.expect("3 clusters").contains("L documents"));
@@ -130,10 +131,14 @@ fn keys_follow_the_configuration() {
 
 #[test]
 fn the_smallest_collections_have_a_screen() {
-    let home = Home::new();
+    let home = Home::with_club();
     home.write("one/a.txt", "A single note about otters.");
-    (0..20).for_each(|n| home.write(&format!("same/{n}.txt"), "Identical notes about otters."));
-    (0..2).for_each(|n| home.write(&format!("mute/{n}.txt"), "?!"));
+    for number in 0..20 {
+        home.write(&format!("same/{number}.txt"), "Identical notes about otters.");
+    }
+    for number in 0..2 {
+        home.write(&format!("mute/{number}.txt"), "?!");
+    }
     for (command, size) in
         [("one", "1 document"), ("same -k 50", "20 documents"), ("mute", "2 documents")]
     {
@@ -146,7 +151,7 @@ fn the_smallest_collections_have_a_screen() {
 
 #[test]
 fn what_cannot_be_opened_is_said_on_the_restored_terminal() {
-    let home = Home::new();
+    let home = Home::with_club();
     home.write("empty/nothing.txt", "");
     for (source, message) in [("empty", "no documents"), ("missing", "missing")] {
         let mut session = home.start(&format!("exec buckshot {source}"), 80, 24);
@@ -158,7 +163,7 @@ fn what_cannot_be_opened_is_said_on_the_restored_terminal() {
 
 #[test]
 fn skipped_files_are_named() {
-    let home = Home::new();
+    let home = Home::with_club();
     home.write("broken.gz", b"\x1f\x8b\x08\0\0\0\0\0\0\0not deflate");
     let mut session = home.browse("buckshot club.mbox broken.gz");
     session.expect("1 item skipped");
@@ -167,7 +172,7 @@ fn skipped_files_are_named() {
 
 #[test]
 fn dropping_from_a_list_keeps_its_order_and_the_cursor() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse(CLUB);
     let lines = |screen: String| {
         let threads = screen.lines().filter_map(|line| line.split_once('▸'));
@@ -180,7 +185,7 @@ fn dropping_from_a_list_keeps_its_order_and_the_cursor() {
 
 #[test]
 fn documents_without_words_take_one_row_and_can_be_listed() {
-    let home = Home::new();
+    let home = Home::with_club();
     home.write("mute.jsonl", "{\"text\": \"?!\"}\n");
     let mut session = home.browse("buckshot club.mbox mute.jsonl -k 4");
     session.expect("73 documents · 4 clusters");
@@ -191,7 +196,7 @@ fn documents_without_words_take_one_row_and_can_be_listed() {
 
 #[test]
 fn a_preview_grows_into_the_same_panes_with_their_marks() {
-    let home = Home::new();
+    let home = Home::with_club();
     let records = |padding: usize| {
         let topics = ["compost worms", "compost mulch", "kayak paddle", "kayak tide"];
         let record =

@@ -1,10 +1,11 @@
 //! Taking documents away, and coming back later.
 
-use crate::pty::{CLUB, ENTER, Home, eventually};
+use crate::pty::{CLUB, ENTER, eventually};
+use crate::support::Home;
 
 #[test]
 fn an_exported_basket_reads_back_as_the_same_messages() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse(CLUB);
     session.send("Gc").expect("basket 12");
     session.send("/sourdough\rc").expect("basket 14");
@@ -28,7 +29,7 @@ fn an_exported_basket_reads_back_as_the_same_messages() {
 
 #[test]
 fn nothing_is_overwritten_unasked() {
-    let home = Home::new();
+    let home = Home::with_club();
     home.write("export.csv", "mine");
     let mut session = home.browse(CLUB);
     session.send("e/csv\r\r").expect("exists already");
@@ -41,7 +42,7 @@ fn nothing_is_overwritten_unasked() {
 
 #[test]
 fn an_attachment_is_saved_here_whatever_its_name() {
-    let home = Home::new();
+    let home = Home::with_club();
     home.write(
         "note.eml",
         "From: a@example.org\nSubject: Plans\nMIME-Version: 1.0\n\
@@ -57,7 +58,7 @@ fn an_attachment_is_saved_here_whatever_its_name() {
 
 #[test]
 fn the_pager_and_the_clipboard_get_the_text() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse(&format!("PAGER='cat >paged.txt' {CLUB}"));
     session.send("d\rP");
     eventually("the pager", || home.read("paged.txt").contains("Is it the compost"));
@@ -67,7 +68,7 @@ fn the_pager_and_the_clipboard_get_the_text() {
 
 #[test]
 fn the_command_line_gives_the_same_set() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.start(&format!("exec {CLUB}"), 200, 30);
     session.expect("[1]");
     let screen = session.send("24\rY").expect("--gather");
@@ -78,7 +79,7 @@ fn the_command_line_gives_the_same_set() {
 
 #[test]
 fn after_a_kill_the_trail_the_basket_and_banned_words_come_back() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse(CLUB);
     session.send("Gcbnebula\r").expect("Banned");
     session.send("12\r").expect("44 of 72");
@@ -99,7 +100,7 @@ fn after_a_kill_the_trail_the_basket_and_banned_words_come_back() {
 
 #[test]
 fn a_named_trail_opens_from_the_recent_collections_and_the_command_line() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse(CLUB);
     session.send("3\rT\rbread\r").expect("Saved the trail as bread");
     assert_eq!(session.send("uq").end(), 0);
@@ -115,7 +116,7 @@ fn a_named_trail_opens_from_the_recent_collections_and_the_command_line() {
 
 #[test]
 fn no_cache_leaves_nothing_behind() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse(&format!("{CLUB} --no-cache"));
     session.send("c\r").expect("24 of 72");
     assert_eq!(session.send("q").end(), 0);

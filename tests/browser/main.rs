@@ -6,4 +6,7 @@ mod keeping;
 mod pty;
 mod random;
 mod screens;
+#[allow(dead_code, reason = "the commands' tests use the rest of it")]
+#[path = "../support/mod.rs"]
+mod support;
 mod terminal;

@@ -3,64 +3,47 @@
 
 use std::fs;
 use std::io::{Read, Write};
-use std::path::PathBuf;
+use std::process::Command;
 use std::sync::{Arc, Condvar, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use nix::libc::{ECHO, ICANON};
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
-use tempfile::TempDir;
+
+use crate::support::Home;
 
 pub const ENTER: &str = "\r";
 pub const ESC: &str = "\x1b";
 pub const FRAME_START: &str = "\x1b[?2026h";
 pub const FRAME_END: &str = "\x1b[?2026l";
-/// Opens `club.mbox`, which every home has.
+/// Opens `club.mbox`, which `Home::with_club` writes.
 pub const CLUB: &str = "buckshot club.mbox -k 4";
 const DEADLINE: Duration = Duration::from_secs(30);
 
-/// A home folder, which is also the working folder.
-pub struct Home(TempDir);
-
+/// The scratch home of all tests, with what the browser's tests add to it.
 impl Home {
-    pub fn new() -> Self {
-        let home = Self(tempfile::tempdir().unwrap());
+    /// A home whose working folder holds `club.mbox`.
+    pub fn with_club() -> Self {
+        let home = Self::new();
         home.write("club.mbox", crate::archive::club());
         home
     }
 
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), content).unwrap();
-    }
-
+    /// A file's text, which is empty if the file is not there yet.
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap_or_default()
     }
 
-    /// Nothing of the tester's environment, and our binary first on the path.
-    fn variables(&self) -> [(&str, String); 4] {
-        let binary = PathBuf::from(env!("CARGO_BIN_EXE_buckshot"));
-        let path =
-            format!("{}:{}", binary.parent().unwrap().display(), std::env::var("PATH").unwrap());
-        let home = self.0.path().display().to_string();
-        [
-            ("PATH", path),
-            ("HOME", home),
-            ("TERM", "xterm-256color".into()),
-            ("LANG", "C.UTF-8".into()),
-        ]
+    fn shell(&self, script: &str) -> Command {
+        let mut shell = self.program("sh");
+        shell.args(["-c", script]).env("TERM", "xterm-256color").env("LANG", "C.UTF-8");
+        shell
     }
 
     /// Runs a shell script without a terminal, and returns all that it printed.
     pub fn output(&self, script: &str) -> String {
-        let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", script]).env_clear().envs(self.variables()).current_dir(&self.0);
-        let output = shell.output().unwrap();
+        let output = self.shell(script).output().unwrap();
         String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
     }
 
@@ -73,33 +56,47 @@ impl Home {
 
     pub fn start(&self, script: &str, columns: u16, rows: u16) -> Session {
         let pair = native_pty_system().openpty(size(columns, rows)).unwrap();
-        let mut command = CommandBuilder::new("sh");
-        command.args(["-c", script]);
-        command.cwd(self.0.path());
-        command.env_clear();
-        self.variables().into_iter().for_each(|(name, value)| command.env(name, value));
-        let child = pair.slave.spawn_command(command).unwrap();
+        let child = pair.slave.spawn_command(for_pty(&self.shell(script))).unwrap();
 
         let parser = vt100::Parser::new(rows.try_into().unwrap(), columns.try_into().unwrap(), 0);
-        let output = Output { parser, bytes: Vec::new(), closed: false };
+        let output = TerminalOutput { parser, bytes: Vec::new(), closed: false };
         let output = Arc::new((Mutex::new(output), Condvar::new()));
-        let (mut source, shared) = (pair.master.try_clone_reader().unwrap(), output.clone());
-        let reader = thread::spawn(move || {
-            let mut buffer = [0; 1 << 16];
-            loop {
-                let length = source.read(&mut buffer).unwrap_or(0);
-                let mut output = shared.0.lock().unwrap();
-                output.parser.process(&buffer[..length]);
-                output.bytes.extend(&buffer[..length]);
-                output.closed |= length == 0;
-                shared.1.notify_all();
-                if output.closed {
-                    break;
-                }
-            }
-        });
+        let source = pair.master.try_clone_reader().unwrap();
+        let shared = output.clone();
+        let reader = thread::spawn(move || read_until_closed(source, &shared));
         let keys = pair.master.take_writer().unwrap();
-        Session { child, output, line: Some(Line { master: pair.master, keys, reader }) }
+        Session {
+            child,
+            output,
+            connection: Some(Connection { master: pair.master, keys, reader }),
+        }
+    }
+}
+
+/// The same command, in the form that a pseudo-terminal starts.
+fn for_pty(command: &Command) -> CommandBuilder {
+    let mut builder = CommandBuilder::new(command.get_program());
+    builder.args(command.get_args());
+    builder.cwd(command.get_current_dir().unwrap());
+    builder.env_clear();
+    for (name, value) in command.get_envs() {
+        builder.env(name, value.unwrap());
+    }
+    builder
+}
+
+fn read_until_closed(mut source: impl Read, (output, changed): &(Mutex<TerminalOutput>, Condvar)) {
+    let mut buffer = [0; 1 << 16];
+    loop {
+        let length = source.read(&mut buffer).unwrap_or(0);
+        let mut output = output.lock().unwrap();
+        output.parser.process(&buffer[..length]);
+        output.bytes.extend(&buffer[..length]);
+        output.closed |= length == 0;
+        changed.notify_all();
+        if output.closed {
+            break;
+        }
     }
 }
 
@@ -107,13 +104,13 @@ fn size(cols: u16, rows: u16) -> PtySize {
     PtySize { rows, cols, ..PtySize::default() }
 }
 
-pub struct Output {
+pub struct TerminalOutput {
     pub parser: vt100::Parser,
     pub bytes: Vec<u8>,
     closed: bool,
 }
 
-impl Output {
+impl TerminalOutput {
     pub fn sent(&self) -> String {
         String::from_utf8_lossy(&self.bytes).into_owned()
     }
@@ -130,7 +127,7 @@ impl Output {
     }
 }
 
-struct Line {
+struct Connection {
     master: Box<dyn MasterPty + Send>,
     keys: Box<dyn Write + Send>,
     reader: JoinHandle<()>,
@@ -138,28 +135,29 @@ struct Line {
 
 pub struct Session {
     pub child: Box<dyn Child + Send + Sync>,
-    output: Arc<(Mutex<Output>, Condvar)>,
-    line: Option<Line>,
+    output: Arc<(Mutex<TerminalOutput>, Condvar)>,
+    connection: Option<Connection>,
 }
 
 impl Session {
     pub fn send(&mut self, keys: &str) -> &mut Self {
-        self.line.as_mut().unwrap().keys.write_all(keys.as_bytes()).unwrap();
+        self.connection.as_mut().unwrap().keys.write_all(keys.as_bytes()).unwrap();
         self
     }
 
-    pub fn look<T>(&self, at: impl FnOnce(&Output) -> T) -> T {
+    pub fn look<T>(&self, at: impl FnOnce(&TerminalOutput) -> T) -> T {
         at(&self.output.0.lock().unwrap())
     }
 
     /// Waits for a whole frame of which something holds, and returns the screen.
     #[track_caller]
-    pub fn until(&self, what: &str, holds: impl Fn(&Output) -> bool) -> String {
-        let is_met = |output: &Output| output.is_between_frames() && holds(output);
+    pub fn until(&self, what: &str, holds: impl Fn(&TerminalOutput) -> bool) -> String {
+        let is_met = |output: &TerminalOutput| output.is_between_frames() && holds(output);
         let (lock, changed) = &*self.output;
-        let waiting = |output: &mut Output| !is_met(output) && !output.closed;
+        let waiting = |output: &mut TerminalOutput| !is_met(output) && !output.closed;
         let output = changed.wait_timeout_while(lock.lock().unwrap(), DEADLINE, waiting).unwrap().0;
-        let (met, screen) = (is_met(&output), output.screen());
+        let met = is_met(&output);
+        let screen = output.screen();
         drop(output);
         assert!(met, "waited in vain for {what}:\n{screen}");
         screen
@@ -179,7 +177,7 @@ impl Session {
         // The emulator can't be smaller than a wide character, and needs a second row to scroll.
         let [height, width] = [rows, columns].map(|cells| cells.max(2).try_into().unwrap());
         self.output.0.lock().unwrap().parser.screen_mut().set_size(height, width);
-        self.line.as_ref().unwrap().master.resize(size(columns, rows)).unwrap();
+        self.connection.as_ref().unwrap().master.resize(size(columns, rows)).unwrap();
     }
 
     /// Closes our end of the terminal, as a dropped connection does.
@@ -187,7 +185,7 @@ impl Session {
         self.output.0.lock().unwrap().closed = true;
         // The reader lets go once it has something to read.
         self.send("\x0c");
-        self.line.take().unwrap().reader.join().unwrap();
+        self.connection.take().unwrap().reader.join().unwrap();
     }
 
     /// Waits for the program to end with the terminal restored, and returns its status.
@@ -203,8 +201,8 @@ impl Session {
         let screen = self.look(|output| output.parser.screen().clone());
         assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
         assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
-        if let Some(modes) = self.line.as_ref().unwrap().master.get_termios() {
-            let typed_lines = libc::ICANON | libc::ECHO;
+        if let Some(modes) = self.connection.as_ref().unwrap().master.get_termios() {
+            let typed_lines = ICANON | ECHO;
             assert_eq!(modes.local_flags.bits() & typed_lines, typed_lines);
         }
     }

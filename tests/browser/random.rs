@@ -1,6 +1,6 @@
 //! Seeded streams of keys, clicks and resizes. `BUCKSHOT_RANDOM_KEYS=100000` makes a long one.
 
-use crate::pty::Home;
+use crate::support::Home;
 
 /// Every key but those that end the run or hand the terminal to another program.
 const KEYS: &str = " \r\r\rjjkkhl123gG*xdduuUsmM/nNfWitzZopJKHv!+-rawbcCeyYATR?\t\x7f\x06\x02\x15";
@@ -10,7 +10,7 @@ const SEQUENCES: [&str; 8] =
 #[test]
 fn random_keys_and_resizes_break_nothing() {
     let length = std::env::var("BUCKSHOT_RANDOM_KEYS").map_or(600, |keys| keys.parse().unwrap());
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse("buckshot demo");
     let mut state = 0u64;
     let mut below = |bound: usize| {
@@ -20,8 +20,8 @@ fn random_keys_and_resizes_break_nothing() {
     for _ in 0..length {
         let keys = match below(20) {
             0 => {
-                let widest = [30, 200][below(4).min(1)];
-                session.resize(1 + below(widest) as u16, 1 + below(widest / 3) as u16);
+                let max_columns = [30, 200][below(4).min(1)];
+                session.resize(1 + below(max_columns) as u16, 1 + below(max_columns / 3) as u16);
                 continue;
             }
             1 | 2 => {

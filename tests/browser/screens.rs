@@ -1,11 +1,12 @@
 //! What the screens look like. After a change that is meant, run with `INSTA_UPDATE=always`.
 
-use crate::pty::{CLUB, Home};
+use crate::pty::CLUB;
+use crate::support::Home;
 
 #[test]
 fn each_screen_at_two_sizes() {
     for (columns, rows) in [(80, 24), (160, 48)] {
-        let home = Home::new();
+        let home = Home::with_club();
         home.write("club.mbox", crate::archive::four_threads());
         let mut session = home.start(&format!("exec {CLUB}"), columns, rows);
         session.expect("[1]");
@@ -18,7 +19,7 @@ fn each_screen_at_two_sizes() {
 
 #[test]
 fn hundreds_of_panes_scroll() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse("buckshot demo --algorithm agglomerative -k 200");
     session.expect("↓ 185 more");
     assert!(session.send("G").expect("┏ [200]").contains("↑ 186 more"));
@@ -26,7 +27,7 @@ fn hundreds_of_panes_scroll() {
 
 #[test]
 fn no_color_sets_no_colour_and_still_shows_focus_and_marks() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse(&format!("NO_COLOR=1 {CLUB}"));
     assert!(session.send(" l").expect("┏ [2]").contains("[1] ✓"));
     session.send("d").expect("│›");
@@ -35,7 +36,7 @@ fn no_color_sets_no_colour_and_still_shows_focus_and_marks() {
 
 #[test]
 fn the_ascii_theme_sends_only_ascii() {
-    let home = Home::new();
+    let home = Home::with_club();
     home.write("ascii.toml", "theme = \"ascii\"");
     let mut session = home.start(&format!("exec {CLUB} --config ascii.toml"), 130, 24);
     session.expect("[1]");
@@ -54,7 +55,7 @@ fn the_readme_shows_the_demo_as_it_is() {
     let readme = std::fs::read_to_string(path).unwrap();
     let (before, rest) = readme.split_once("```text\n").unwrap();
     let (shown, after) = rest.split_once("```").unwrap();
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.start("exec buckshot demo", 114, 26);
     session.expect("[8]");
     let screen = session.send("2").expect("1 marked");

@@ -3,7 +3,8 @@
 use std::thread::sleep;
 use std::time::Duration;
 
-use crate::pty::{CLUB, ENTER, FRAME_END, FRAME_START, Home, Session, eventually};
+use crate::pty::{CLUB, ENTER, FRAME_END, FRAME_START, Session, eventually};
+use crate::support::Home;
 
 fn frames(session: &Session) -> usize {
     session.look(|output| output.sent().matches(FRAME_START).count())
@@ -12,7 +13,7 @@ fn frames(session: &Session) -> usize {
 #[test]
 #[cfg(target_os = "linux")]
 fn nothing_is_sent_and_no_thread_wakes_while_idle() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse(CLUB);
     session.send(ENTER).expect("24 of 72");
     let script = format!("grep ctxt /proc/{}/task/*/status", session.child.process_id().unwrap());
@@ -26,7 +27,7 @@ fn nothing_is_sent_and_no_thread_wakes_while_idle() {
 
 #[test]
 fn a_move_is_one_small_synchronized_frame() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.start("exec buckshot demo", 120, 40);
     session.expect("[8]");
     let before = session.look(|output| output.bytes.len());
@@ -39,7 +40,7 @@ fn a_move_is_one_small_synchronized_frame() {
 
 #[test]
 fn held_keys_do_not_queue_frames() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse(CLUB);
     session.send("dZ").expect("1 of 24");
     let before = frames(&session);
@@ -50,7 +51,7 @@ fn held_keys_do_not_queue_frames() {
 #[test]
 fn over_ssh_frames_wait_for_a_terminal_that_has_fallen_behind() {
     const REQUEST: &str = "\x1b[5n";
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse(&format!("SSH_CONNECTION=test {CLUB}"));
     let requests = |session: &Session| session.look(|o| o.sent().matches(REQUEST).count());
     let mut moves = ["l", "h"].into_iter().cycle();
@@ -68,7 +69,7 @@ fn over_ssh_frames_wait_for_a_terminal_that_has_fallen_behind() {
 
 #[test]
 fn resizing_to_one_cell_and_back_changes_nothing() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse(CLUB);
     let before = session.send("2").expect("1 marked");
     session.resize(1, 1);
@@ -81,7 +82,7 @@ fn resizing_to_one_cell_and_back_changes_nothing() {
 
 #[test]
 fn ctrl_z_gives_the_terminal_back_until_fg() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session =
         home.start(&format!("set -m; {CLUB}; echo in the shell; read _; fg"), 100, 30);
     let before = session.expect("[1]");
@@ -93,7 +94,7 @@ fn ctrl_z_gives_the_terminal_back_until_fg() {
 
 #[test]
 fn ctrl_c_and_signals_restore_the_terminal() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse(CLUB);
     session.send("/half typed").expect("half typed");
     assert_eq!(session.send("\x03").end(), 130);
@@ -106,7 +107,7 @@ fn ctrl_c_and_signals_restore_the_terminal() {
 
 #[test]
 fn the_program_ends_when_its_terminal_goes_even_with_sighup_ignored() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.start(&format!("trap '' HUP; {CLUB}; echo $? > status"), 100, 30);
     session.expect("[1]");
     session.hang_up();
@@ -115,7 +116,7 @@ fn the_program_ends_when_its_terminal_goes_even_with_sighup_ignored() {
 
 #[test]
 fn an_arrow_key_may_arrive_in_pieces() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse(CLUB);
     for (delay, pane) in [(20, "┏ [2]"), (400, "┏ [3]")] {
         for byte in ["\x1b", "[", "C"] {
@@ -128,7 +129,7 @@ fn an_arrow_key_may_arrive_in_pieces() {
 
 #[test]
 fn pasted_text_is_never_taken_for_commands() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.browse(CLUB);
     session.send("\x1b[200~xq\r\x1b[201~/\x1b[200~kayak\rhull\x1b[201~");
     session.expect("everything: kayak hull");
@@ -136,7 +137,7 @@ fn pasted_text_is_never_taken_for_commands() {
 
 #[test]
 fn keys_come_from_the_terminal_when_documents_come_from_a_pipe() {
-    let home = Home::new();
+    let home = Home::with_club();
     let mut session = home.start("cat club.mbox | buckshot - -k 4", 100, 30);
     session.expect("[1]");
     session.send(ENTER).expect("24 of 72");
@@ -145,7 +146,7 @@ fn keys_come_from_the_terminal_when_documents_come_from_a_pipe() {
 
 #[test]
 fn it_works_inside_tmux() {
-    let home = Home::new();
+    let home = Home::with_club();
     if !home.output("tmux -V").starts_with("tmux ") {
         return assert!(std::env::var_os("CI").is_none(), "this test needs tmux");
     }
@@ -158,7 +159,7 @@ fn it_works_inside_tmux() {
 
 #[test]
 fn wide_characters_and_tabs_keep_the_frame_straight() {
-    let home = Home::new();
+    let home = Home::with_club();
     home.write("wide.txt", format!("鴨の池 🦆\n\na\tb\n{}\n", "漢字🦆é".repeat(60)));
     let mut session = home.browse("buckshot wide.txt");
     let screen = session.send("d\r").expect("a       b");
@@ -170,7 +171,7 @@ fn wide_characters_and_tabs_keep_the_frame_straight() {
 #[test]
 fn escapes_and_bidi_controls_are_shown_inert() {
     const ACTIVE: [&str; 4] = ["\x1b]0;", "\x07", "\u{202e}", "\u{9b}"];
-    let home = Home::new();
+    let home = Home::with_club();
     let text = format!("otter {} otter", ACTIVE.concat());
     let record =
         serde_json::json!({"title": text, "author": text, "text": text, text.clone(): text});
@@ -190,7 +191,7 @@ fn escapes_and_bidi_controls_are_shown_inert() {
 
 #[test]
 fn a_document_of_70_000_lines_scrolls_and_is_searched() {
-    let home = Home::new();
+    let home = Home::with_club();
     home.write("long.txt", (1..=70_000).map(|n| format!("entry {n}.\n")).collect::<String>());
     let mut session = home.browse("buckshot long.txt");
     session.send("d\rG").expect("entry 70000.");

@@ -12,7 +12,7 @@ use crate::config::Action;
 
 /// What a click lands on.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Target {
+pub enum ClickTarget {
     /// A pane, a row or an item of whatever is on top.
     Item(usize),
     Action(Action),
@@ -20,16 +20,56 @@ pub enum Target {
     Dialog,
 }
 
+/// The parts of a frame that can be clicked. Later ones lie on top.
+#[derive(Default)]
+pub struct ClickTargets(Vec<(Rect, ClickTarget)>);
+
+impl ClickTargets {
+    pub fn at(&self, position: Position) -> Option<ClickTarget> {
+        let (_, target) = self.0.iter().rev().find(|(area, _)| area.contains(position))?;
+        Some(*target)
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+}
+
+/// The buffer is private, so that no text reaches it except through `put`.
 pub struct Canvas {
-    pub buffer: Buffer,
-    pub cursor: Option<Position>,
-    /// Later ones lie on top.
-    pub targets: Vec<(Rect, Target)>,
+    buffer: Buffer,
+    cursor: Option<Position>,
+    targets: ClickTargets,
 }
 
 impl Canvas {
     pub fn new(area: Rect) -> Self {
-        Self { buffer: Buffer::empty(area), cursor: None, targets: Vec::new() }
+        Self { buffer: Buffer::empty(area), cursor: None, targets: ClickTargets::default() }
+    }
+
+    pub fn area(&self) -> Rect {
+        self.buffer.area
+    }
+
+    /// The finished frame, and where the terminal's cursor is shown, if anywhere.
+    pub fn finish(self) -> (Buffer, Option<Position>) {
+        (self.buffer, self.cursor)
+    }
+
+    pub fn show_cursor(&mut self, position: Position) {
+        self.cursor = Some(position);
+    }
+
+    pub fn add_target(&mut self, area: Rect, target: ClickTarget) {
+        self.targets.0.push((area, target));
+    }
+
+    pub fn take_targets(&mut self) -> ClickTargets {
+        std::mem::take(&mut self.targets)
+    }
+
+    pub fn set_style(&mut self, area: Rect, style: Style) {
+        self.buffer.set_style(area, style);
     }
 
     /// Writes on the first row of `area`, ending in an ellipsis if there is too little room.
@@ -82,7 +122,7 @@ impl Canvas {
         if index == cursor {
             self.highlight(padded);
         }
-        self.targets.push((padded, Target::Item(index)));
+        self.add_target(padded, ClickTarget::Item(index));
     }
 
     /// Draws a border, and returns the room inside it.
@@ -111,21 +151,32 @@ impl Canvas {
         inside
     }
 
-    /// Draws a box over the middle of `area`, with room for this much if possible, and returns
-    /// that room. `status` goes into its lower border.
-    pub fn dialog(&mut self, area: Rect, size: (usize, usize), title: &str, status: Line) -> Rect {
-        let width = (size.0 + 4).min(area.width.into()) as u16;
-        let height = (size.1 + 2).min(area.height.into()) as u16;
-        let (x, y) = (area.x + (area.width - width) / 2, area.y + (area.height - height) / 2);
+    /// Draws a box over the middle of `area`, with room for so many columns and rows if
+    /// possible, and returns that room. `status` goes into its lower border.
+    pub fn dialog(
+        &mut self,
+        area: Rect,
+        (columns, rows): (usize, usize),
+        title: &str,
+        status: Line,
+    ) -> Rect {
+        let width = (columns + 4).min(area.width.into()) as u16;
+        let height = (rows + 2).min(area.height.into()) as u16;
+        let x = area.x + (area.width - width) / 2;
+        let y = area.y + (area.height - height) / 2;
         let outline = Rect { x, y, width, height };
         // A margin sets the box off, and takes in any wide character that its edge would cut.
         self.clear(Rect { x: x.saturating_sub(2), width: width + 4, ..outline });
-        for row in outline.rows().filter(|_| x > 2) {
-            if self.buffer.cell((x - 3, row.y)).is_some_and(|cell| text::width(cell.symbol()) > 1) {
-                self.clear(Rect::new(x - 3, row.y, 1, 1));
+        if let Some(before_margin) = x.checked_sub(3) {
+            for row in outline.rows() {
+                let cell = self.buffer.cell((before_margin, row.y));
+                if cell.is_some_and(|cell| text::width(cell.symbol()) > 1) {
+                    self.clear(Rect::new(before_margin, row.y, 1, 1));
+                }
             }
         }
-        self.targets = vec![(outline, Target::Dialog)];
+        self.targets.clear();
+        self.add_target(outline, ClickTarget::Dialog);
         let inside = self.border(outline, BorderType::Rounded, ACCENT);
         self.caption(outline, text::styled(title, STRONG), Line::default());
         self.caption(split_bottom(outline, 1).1, Line::default(), status);

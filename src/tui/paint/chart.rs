@@ -5,6 +5,8 @@ use std::time::Duration;
 use ratatui::text::Span;
 
 use super::style::{ACCENT, CHART, FAINT};
+use crate::progress::Status;
+use crate::text::counted;
 
 const LEVELS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
@@ -14,7 +16,7 @@ pub fn bar(share: f64, room: usize) -> Span<'static> {
 }
 
 /// A bar on a track of fixed length.
-pub fn gauge(share: f64, room: usize) -> [Span<'static>; 2] {
+fn gauge(share: f64, room: usize) -> [Span<'static>; 2] {
     let done = bar(share, room);
     let rest = Span::styled("─".repeat(room.saturating_sub(done.width())), FAINT);
     [done, rest]
@@ -30,11 +32,29 @@ pub fn histogram(counts: &[u32], columns: usize, rows: usize) -> Vec<String> {
     };
     let means: Vec<f64> = (0..columns).map(mean).collect();
     let highest = means.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
-    let row = |row: usize| {
-        let eighths = means.iter().map(|mean| (mean / highest * (rows * 8) as f64).ceil() as usize);
-        eighths.map(|eighths| LEVELS[eighths.saturating_sub(row * 8).min(8)]).collect()
-    };
-    (0..rows).rev().map(row).collect()
+    let mut lines = Vec::new();
+    for row in (0..rows).rev() {
+        let mut line = String::new();
+        for mean in &means {
+            let eighths = (mean / highest * (rows * 8) as f64).ceil() as usize;
+            line.push(LEVELS[eighths.saturating_sub(row * 8).min(8)]);
+        }
+        lines.push(line);
+    }
+    lines
+}
+
+/// The stage of some work, a gauge of this width, and the number of documents read.
+pub fn progress(status: Status, gauge_width: usize) -> Vec<Span<'static>> {
+    let mut spans = vec![format!("{} ", status.stage).into()];
+    if let Some(done) = status.fraction {
+        spans.extend(gauge(done, gauge_width));
+        spans.push(format!(" {:2.0}% ", (done * 100.0).floor()).into());
+    }
+    if status.documents > 0 {
+        spans.push(Span::styled(counted(status.documents as usize, "document"), FAINT));
+    }
+    spans
 }
 
 /// A sign of life for work that has taken this long.

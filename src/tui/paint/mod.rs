@@ -5,4 +5,4 @@ pub mod chart;
 pub mod style;
 pub mod text;
 
-pub use canvas::{Canvas, Target, inset, split_bottom, split_right, split_top};
+pub use canvas::{Canvas, ClickTarget, ClickTargets, inset, split_bottom, split_right, split_top};

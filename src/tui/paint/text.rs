@@ -8,7 +8,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::style::HIT;
-use crate::browse::{inert, inert_line};
+use crate::text::{inert, inert_line};
 
 const TAB_STOP: usize = 8;
 
@@ -20,20 +20,27 @@ pub fn styled(text: impl Into<String>, style: Style) -> Line<'static> {
     Span::styled(text.into(), style).into()
 }
 
+/// A share such as `12%`, which is never rounded down to nothing.
+pub fn percent(part: usize, whole: usize) -> String {
+    let share = (100.0 * part as f64 / whole.max(1) as f64).round();
+    if share == 0.0 { "<1%".into() } else { format!("{share}%") }
+}
+
 /// A name without its address, if there is a name.
-pub fn person(author: &str) -> &str {
+pub fn author_name(author: &str) -> &str {
     author.split_once(" <").map_or(author, |(name, _)| name)
 }
 
 /// One line of a document as it is shown: inert, and with its tabs expanded.
 pub fn displayable(line: &str) -> String {
-    let (mut shown, mut column) = (String::new(), 0);
+    let mut shown = String::new();
+    let mut last_width = 0;
     for (index, piece) in inert(line).split('\t').enumerate() {
         if index > 0 {
-            shown.extend(std::iter::repeat_n(' ', TAB_STOP - column % TAB_STOP));
+            shown.extend(std::iter::repeat_n(' ', TAB_STOP - last_width % TAB_STOP));
         }
         shown.push_str(piece);
-        column = piece.width();
+        last_width = piece.width();
     }
     shown
 }
@@ -41,35 +48,43 @@ pub fn displayable(line: &str) -> String {
 /// The line made inert and no wider than `room`, ending in an ellipsis if something was cut.
 pub fn clip(line: Line, room: usize) -> Line<'static> {
     let mut spans: Vec<Span> = Vec::new();
-    // `fits` is where to cut so that the ellipsis has room: a span, and a byte in it.
-    let (mut used, mut fits) = (0, (0, 0));
+    let mut used = 0;
+    // The last place to cut that leaves room for the ellipsis.
+    let mut cut_span = 0;
+    let mut cut_byte = 0;
     for (index, span) in line.spans.iter().enumerate() {
         let text = inert_line(&span.content);
-        let overflows = text.grapheme_indices(true).any(|(at, grapheme)| {
+        for (at, grapheme) in text.grapheme_indices(true) {
             if used < room {
-                fits = (index, at);
+                cut_span = index;
+                cut_byte = at;
             }
             used += grapheme.width();
-            used > room
-        });
+            if used > room {
+                break;
+            }
+        }
         spans.push(Span::styled(text, line.style.patch(span.style)));
-        if overflows {
-            spans.truncate(fits.0 + 1);
-            let last = spans[fits.0].content.to_mut();
-            last.truncate(fits.1);
-            last.extend((room > 0).then_some('…'));
+        if used > room {
+            spans.truncate(cut_span + 1);
+            let last = spans[cut_span].content.to_mut();
+            last.truncate(cut_byte);
+            if room > 0 {
+                last.push('…');
+            }
             break;
         }
     }
     spans.into()
 }
 
-/// As much of the text's end as fits, since that is the telling part of a path.
-pub fn ending(text: &str, room: usize) -> String {
+/// As much of the text's end as fits, since that is the useful part of a path.
+pub fn clip_start(text: &str, room: usize) -> String {
     let starts = text.grapheme_indices(true).rev().map(|(at, _)| at);
     match starts.take_while(|&at| text[at..].width() < room).last() {
         Some(0) => text.into(),
-        start => format!("…{}", &text[start.unwrap_or(text.len())..]),
+        Some(start) => format!("…{}", &text[start..]),
+        None => "…".into(),
     }
 }
 
@@ -82,17 +97,21 @@ pub fn column(text: &str, room: usize) -> String {
 
 /// Breaks a line into rows, after a space where there is one. There is always at least one row.
 pub fn wrap(text: &str, room: usize) -> Vec<Range<usize>> {
-    let (mut rows, mut start, mut used, mut gap) = (Vec::new(), 0, 0, None);
+    let mut rows = Vec::new();
+    let mut start = 0;
+    let mut used = 0;
+    let mut last_break = None;
     for (at, grapheme) in text.grapheme_indices(true) {
         while used + grapheme.width() > room && at > start && grapheme != " " {
-            let end = gap.take().unwrap_or(at);
+            let end = last_break.take().unwrap_or(at);
             rows.push(start..start + text[start..end].trim_end().len());
-            (start, used) = (end, text[end..at].width());
+            start = end;
+            used = text[end..at].width();
         }
         used += grapheme.width();
         // Text without spaces, such as Chinese, may break after any wide character.
         if grapheme == " " || grapheme.width() > 1 {
-            gap = Some(at + grapheme.len());
+            last_break = Some(at + grapheme.len());
         }
     }
     rows.push(start..start + text[start..].trim_end().len());
@@ -101,17 +120,27 @@ pub fn wrap(text: &str, room: usize) -> Vec<Range<usize>> {
 
 /// Any text as wrapped lines of one style.
 pub fn paragraph(text: &str, room: usize, style: Style) -> Vec<Line<'static>> {
-    let rows = |line: String| {
-        wrap(&line, room).into_iter().map(move |row| styled(line[row].to_owned(), style))
-    };
-    text.lines().map(displayable).flat_map(rows).collect()
+    let mut rows = Vec::new();
+    for line in text.lines().map(displayable) {
+        for row in wrap(&line, room) {
+            rows.push(styled(&line[row], style));
+        }
+    }
+    rows
 }
 
 /// One row of a text, with the hits that fall in it highlighted.
-pub fn marked(text: &str, row: Range<usize>, hits: &[Range<usize>], style: Style) -> Line<'static> {
-    let (mut spans, mut at) = (Vec::new(), row.start);
+pub fn highlighted(
+    text: &str,
+    row: Range<usize>,
+    hits: &[Range<usize>],
+    style: Style,
+) -> Line<'static> {
+    let mut spans = Vec::new();
+    let mut at = row.start;
     for hit in hits {
-        let (start, end) = (hit.start.max(at), hit.end.min(row.end));
+        let start = hit.start.max(at);
+        let end = hit.end.min(row.end);
         if start < end {
             spans.push(Span::styled(text[at..start].to_owned(), style));
             spans.push(Span::styled(text[start..end].to_owned(), HIT));
@@ -122,19 +151,25 @@ pub fn marked(text: &str, row: Range<usize>, hits: &[Range<usize>], style: Style
     spans.into()
 }
 
-/// As many of the items as fit in so many rows, with a dot between them and none cut in two.
+/// As many of the items as fit in `max_rows`, with a dot between them and none cut in two.
 pub fn flow<S: AsRef<str>>(
     items: impl IntoIterator<Item = S>,
     room: usize,
-    most_rows: usize,
+    max_rows: usize,
 ) -> Vec<String> {
+    const SEPARATOR: &str = " · ";
     let mut rows: Vec<String> = Vec::new();
     for item in items {
-        let (item, full) = (inert(item.as_ref()), rows.len() == most_rows);
-        match rows.last_mut() {
-            Some(row) if row.width() + 3 + item.width() <= room => row.extend([" · ", &item]),
-            _ if full => break,
-            _ => rows.push(item.into_owned()),
+        let item = inert(item.as_ref());
+        if let Some(row) = rows.last_mut()
+            && row.width() + SEPARATOR.width() + item.width() <= room
+        {
+            row.push_str(SEPARATOR);
+            row.push_str(&item);
+        } else if rows.len() < max_rows {
+            rows.push(item.into_owned());
+        } else {
+            break;
         }
     }
     rows

@@ -1,137 +1,106 @@
-//! The ways to look at one set of documents. A screen holds its own position and marks, and
-//! draws itself; what the other keys do is in `commands`.
+//! The ways to look at one set of documents. A screen owns its drawing, keys, selection and hints.
 
-pub mod digest;
-mod grid;
+mod context;
 mod list;
-mod list_rows;
-mod preview;
+mod panes;
+mod pending;
 mod reader;
-mod reader_text;
+mod screen;
 mod tree;
 
-use std::collections::BTreeSet;
+pub use context::ScreenContext;
+pub use list::ListScreen;
+pub use panes::PanesScreen;
+pub use pending::PendingScreen;
+pub use reader::{ReaderOptions, ReaderScreen, document_text};
+pub use screen::{DEFAULT_WHEEL_STEP, MouseButton, Screen, ScreenHeader, find};
+pub use tree::TreeScreen;
 
-use anyhow::Result;
-use ratatui::layout::Rect;
+use super::command::{Command, Effect};
+use super::dialogs::SearchDialog;
+use super::features::filter::FilterCommand;
+use super::features::trails::TrailCommand;
+use super::features::tuning::TuningCommand;
+use super::features::{collect, help, report, share, similar};
+use super::state::BrowserState;
+use crate::browse::Direction;
+use crate::config::Action;
 
-pub use grid::Grid;
-pub use list::List;
-pub use reader::Reader;
-pub use reader_text::{Find, Form, as_text};
-pub use tree::Tree;
-
-use super::paint::Canvas;
-use crate::browse::View;
-use crate::config::{Action, Screen};
-use crate::progress::Progress;
-
-/// A set this small is listed rather than scattered.
-const HANDFUL: usize = 12;
-
-/// How to show a set on arriving at it.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Show {
-    Panes,
-    List,
-    /// Panes, unless the set is a handful.
-    Either,
+/// What an action does on the top screen, if anything. The table of keys says whether it applies
+/// there. The screen is then asked first, and may leave it to the meaning that all screens share.
+pub fn command_for(action: Action, state: &mut BrowserState) -> Option<Command> {
+    let (screen, context) = state.screen_mut();
+    action.meaning(screen.kind())?;
+    screen.handle(action, &context).or_else(|| shared_command(action, state))
 }
 
-/// What a screen needs besides itself.
-#[derive(Clone, Copy)]
-pub struct Scene<'a> {
-    pub area: Rect,
-    pub basket: &'a BTreeSet<String>,
-    /// The screens whose sidebar the user has hidden.
-    pub plain: &'a [Screen],
-}
+fn shared_command(action: Action, state: &BrowserState) -> Option<Command> {
+    let view = state.view();
+    Some(match action {
+        // The keys that open a screen.
+        Action::Tree => TreeScreen::open(view, Direction::TopDown),
+        Action::Basket => collect::show_basket(state),
 
-impl Scene<'_> {
-    fn has_sidebar(&self, screen: Screen) -> bool {
-        !self.plain.contains(&screen)
-    }
-}
+        Action::Back | Action::Cancel => Command::CloseScreen,
+        Action::Undo => Command::Undo,
+        Action::Redo => Command::Redo,
+        Action::Sidebar => Command::ToggleSidebar,
+        Action::Suspend => Command::Effect(Effect::Suspend),
+        Action::Redraw => Command::Effect(Effect::Redraw),
+        Action::Help => help::show(state.keys(), state.screen().kind()),
+        Action::Report => report::show(state.fullest_collection()),
 
-/// One place on the trail, with the screens that are open on it. Undo returns to it as it was.
-pub struct Stop {
-    pub view: View,
-    pub grid: Option<Grid>,
-    pub list: Option<List>,
-    pub tree: Option<Tree>,
-    pub reader: Option<Reader>,
-    /// How to show it, while that has not been worked out yet.
-    pub pending: Option<Show>,
-}
-
-impl Stop {
-    pub fn pending(view: View, show: Show) -> Self {
-        Self { view, grid: None, list: None, tree: None, reader: None, pending: Some(show) }
-    }
-
-    pub fn load(view: View, show: Show, progress: &Progress) -> Result<Self> {
-        let mut stop = Self { pending: None, ..Self::pending(view, show) };
-        if show == Show::List || show == Show::Either && stop.view.len() <= HANDFUL {
-            stop.list = Some(List::load(&stop.view, Vec::new(), None, progress)?);
-        } else {
-            stop.grid = Some(Grid::new(stop.view.scatter(progress)?));
+        Action::Search => {
+            let size = view.collection().len();
+            Command::dialog(SearchDialog::new(state.in_view(), size, state.queries()))
         }
-        Ok(stop)
-    }
+        Action::SimilarText => similar::ask_for_text(),
+        Action::Filter => Command::Filter(FilterCommand::AskFacet),
+        Action::Widen => similar::ask_how_to_widen(state),
 
-    /// The screen on top.
-    pub fn screen(&self) -> Screen {
-        match self {
-            Self { reader: Some(_), .. } => Screen::Reader,
-            Self { tree: Some(_), .. } => Screen::Tree,
-            Self { list: Some(_), .. } => Screen::List,
-            _ => Screen::Panes,
-        }
-    }
+        Action::More => Command::Tune(TuningCommand::MoreClusters),
+        Action::Fewer => Command::Tune(TuningCommand::FewerClusters),
+        Action::Seed => Command::Tune(TuningCommand::NextSeed),
+        Action::Weighting => Command::Tune(TuningCommand::SwitchWeighting),
+        Action::Algorithm => Command::Tune(TuningCommand::AskAlgorithm),
+        Action::Ban => Command::Tune(TuningCommand::AskBannedWords),
 
-    /// Moves, marks or folds on the screen on top.
-    pub fn act(&mut self, action: Action, scene: Scene) {
-        match self {
-            Self { reader: Some(reader), .. } => reader.act(action, scene),
-            Self { tree: Some(tree), .. } => tree.act(action),
-            Self { list: Some(list), .. } => list.act(action),
-            Self { grid: Some(grid), .. } => grid.act(action, scene),
-            _ => {}
-        }
-    }
+        Action::Collect => collect::toggle_chosen(state),
+        Action::Export => Command::AskExport,
+        Action::Pipe => share::ask_for_pipe(state),
+        Action::CommandLine => share::show_command_line(state),
+        Action::Trails => Command::Trail(TrailCommand::ShowMenu),
+        Action::Resume => Command::Trail(TrailCommand::Resume),
 
-    /// Moves to an item that was clicked, and says whether it had the focus already.
-    pub fn point_at(&mut self, item: usize) -> bool {
-        let at = match self {
-            Self { tree: Some(tree), .. } => &mut tree.cursor.at,
-            Self { list: Some(list), .. } => &mut list.cursor.at,
-            Self { grid: Some(grid), .. } => &mut grid.focus,
-            _ => return false,
-        };
-        std::mem::replace(at, item) == item
-    }
-
-    pub fn draw(&mut self, canvas: &mut Canvas, scene: Scene) {
-        match self {
-            Self { reader: Some(reader), view, .. } => reader.draw(canvas, view, scene),
-            Self { tree: Some(tree), .. } => tree.draw(canvas, scene),
-            Self { list: Some(list), view, .. } => list_rows::draw(list, canvas, view, scene),
-            Self { grid: Some(grid), .. } => grid.draw(canvas, scene),
-            _ => {}
-        }
-    }
-}
-
-/// Adds the items to the set, or takes them out if they are all in it. Says whether it added.
-pub fn toggle<T: Ord>(set: &mut BTreeSet<T>, items: impl IntoIterator<Item = T>) -> bool {
-    let items: Vec<T> = items.into_iter().collect();
-    let adding = !items.iter().all(|item| set.contains(item));
-    for item in items {
-        if adding {
-            set.insert(item);
-        } else {
-            set.remove(&item);
-        }
-    }
-    adding
+        // Only a screen can say what these do.
+        Action::Mark
+        | Action::MarkAll
+        | Action::Open
+        | Action::Drop
+        | Action::Documents
+        | Action::Scatter
+        | Action::NextMatch
+        | Action::PreviousMatch
+        | Action::Similar
+        | Action::Detail
+        | Action::Fold
+        | Action::FoldAll
+        | Action::Order
+        | Action::Next
+        | Action::Previous
+        | Action::Headers
+        | Action::Raw
+        | Action::Pager
+        | Action::Editor
+        | Action::Copy
+        | Action::Attachments
+        | Action::Up
+        | Action::Down
+        | Action::Left
+        | Action::Right
+        | Action::PageUp
+        | Action::PageDown
+        | Action::First
+        | Action::Last => return None,
+    })
 }

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use ratatui::layout::Position;
 
-use crate::config::Key;
+use crate::config::{Action, Key, Keymap};
 
 const ESC: u8 = 0x1b;
 /// How long the rest of a sequence that has clearly begun may take.
-const SEQUENCE_PATIENCE: Duration = Duration::from_secs(2);
+const SEQUENCE_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Something that the user did.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,51 +23,75 @@ pub enum Event {
     WheelDown,
 }
 
-enum Token {
+impl Event {
+    /// The action of the key, if this is a key that has one.
+    pub fn action(self, keys: &Keymap) -> Option<Action> {
+        if let Event::Key(key) = self { keys.action(key) } else { None }
+    }
+}
+
+enum InputToken {
     Event(Event),
-    Paste(bool),
+    PasteStart,
+    PasteEnd,
     /// The terminal's answer to a status request.
-    Receipt,
+    StatusReply,
     Unknown,
 }
 
-pub struct Decoder {
+/// Turns the bytes that the terminal sends into events.
+pub struct InputDecoder {
+    /// The start of an unfinished sequence.
     pending: Vec<u8>,
-    arrived: Instant,
+    last_input: Instant,
     /// How long a lone escape byte waits before it counts as the Esc key.
-    escape_patience: Duration,
-    /// Whether the last thing decoded was an escape byte that waited in vain.
-    gave_up: bool,
+    escape_timeout: Duration,
+    /// Whether the last thing decoded was a lone escape byte that timed out.
+    escape_timed_out: bool,
     pasting: bool,
-    /// How many status requests have been answered.
-    pub receipts: u64,
+    status_replies: u64,
 }
 
-impl Decoder {
-    pub fn new(escape_patience: Duration) -> Self {
-        let (pending, arrived) = (Vec::new(), Instant::now());
-        Self { pending, arrived, escape_patience, gave_up: false, pasting: false, receipts: 0 }
+impl InputDecoder {
+    pub fn new(escape_timeout: Duration) -> Self {
+        Self {
+            pending: Vec::new(),
+            last_input: Instant::now(),
+            escape_timeout,
+            escape_timed_out: false,
+            pasting: false,
+            status_replies: 0,
+        }
+    }
+
+    /// How many status requests the terminal has answered.
+    pub fn status_replies(&self) -> u64 {
+        self.status_replies
     }
 
     pub fn feed(&mut self, bytes: &[u8], now: Instant) -> Vec<Event> {
-        // A tail that comes after all must not be taken for the commands `[` and `A`.
-        let late = std::mem::take(&mut self.gave_up) && now < self.arrived + SEQUENCE_PATIENCE;
-        if late && matches!(bytes, [b'[', ..] | [b'O', b'A'..=b'H', ..]) {
+        // If the rest of a sequence comes after all, it must not be read as the keys `[` and `A`.
+        let may_be_late = self.escape_timed_out && now < self.last_input + SEQUENCE_TIMEOUT;
+        if may_be_late && matches!(bytes, [b'[', ..] | [b'O', b'A'..=b'H', ..]) {
             self.pending.push(ESC);
         }
+        self.escape_timed_out = false;
         self.pending.extend_from_slice(bytes);
-        self.arrived = now;
-        let (mut events, mut used) = (Vec::new(), 0);
-        while let Some((token, length)) = token(&self.pending[used..]) {
+        self.last_input = now;
+
+        let mut events = Vec::new();
+        let mut used = 0;
+        while let Some((token, length)) = first_token(&self.pending[used..]) {
             used += length;
             match token {
-                Token::Paste(begins) => self.pasting = begins,
-                Token::Receipt => self.receipts += 1,
-                Token::Event(Event::Key(key)) if self.pasting && key != Key::Ctrl('c') => {
+                InputToken::PasteStart => self.pasting = true,
+                InputToken::PasteEnd => self.pasting = false,
+                InputToken::StatusReply => self.status_replies += 1,
+                InputToken::Event(Event::Key(key)) if self.pasting && key != Key::Ctrl('c') => {
                     events.push(Event::Pasted(if let Key::Char(c) = key { c } else { ' ' }));
                 }
-                Token::Event(event) => events.push(event),
-                Token::Unknown => {}
+                InputToken::Event(event) => events.push(event),
+                InputToken::Unknown => {}
             }
         }
         self.pending.drain(..used);
@@ -78,21 +102,25 @@ impl Decoder {
     pub fn deadline(&self) -> Option<Instant> {
         match self.pending[..] {
             [] => None,
-            [ESC] => Some(self.arrived + self.escape_patience),
-            _ => Some(self.arrived + SEQUENCE_PATIENCE),
+            [ESC] => Some(self.last_input + self.escape_timeout),
+            _ => Some(self.last_input + SEQUENCE_TIMEOUT),
         }
     }
 
+    /// Drops an unfinished sequence whose deadline has passed. A lone escape byte is the Esc key.
     pub fn expire(&mut self, now: Instant) -> Option<Event> {
-        self.deadline().filter(|&deadline| deadline <= now)?;
-        self.gave_up = std::mem::take(&mut self.pending) == [ESC];
-        self.gave_up.then_some(Event::Key(Key::Esc))
+        if now < self.deadline()? {
+            return None;
+        }
+        self.escape_timed_out = self.pending == [ESC];
+        self.pending.clear();
+        if self.escape_timed_out { Some(Event::Key(Key::Esc)) } else { None }
     }
 }
 
 /// The first token and its length, unless it is unfinished.
-fn token(bytes: &[u8]) -> Option<(Token, usize)> {
-    let pressed = |key| Token::Event(Event::Key(key));
+fn first_token(bytes: &[u8]) -> Option<(InputToken, usize)> {
+    let pressed = |key| InputToken::Event(Event::Key(key));
     Some(match *bytes {
         [] | [ESC] | [ESC, b'[' | b'O'] | [ESC, b'[', b'['] => return None,
         // The Linux console's function keys.
@@ -107,7 +135,7 @@ fn token(bytes: &[u8]) -> Option<(Token, usize)> {
             if bytes[end].is_ascii_graphic() {
                 (sequence(&bytes[2..end], bytes[end]), end + 1)
             } else {
-                (Token::Unknown, end)
+                (InputToken::Unknown, end)
             }
         }
         [ESC, byte @ b'!'..=b'~', ..] => (pressed(Key::Alt(byte.into())), 2),
@@ -116,25 +144,28 @@ fn token(bytes: &[u8]) -> Option<(Token, usize)> {
         [b'\t', ..] => (pressed(Key::Tab), 1),
         [0x08 | 0x7f, ..] => (pressed(Key::Backspace), 1),
         [byte @ 1..=26, ..] => (pressed(Key::Ctrl((b'a' + byte - 1).into())), 1),
-        _ => {
-            let head = &bytes[..bytes.len().min(4)];
-            match head.utf8_chunks().next()?.valid().chars().next() {
-                Some(c) if c.is_control() => (Token::Unknown, c.len_utf8()),
-                Some(c) => (pressed(Key::Char(c)), c.len_utf8()),
-                None => (Token::Unknown, str::from_utf8(head).err()?.error_len()?),
-            }
-        }
+        _ => first_character(bytes)?,
     })
 }
 
-fn sequence(parameters: &[u8], last: u8) -> Token {
+/// The first UTF-8 character and its length, unless it is unfinished.
+fn first_character(bytes: &[u8]) -> Option<(InputToken, usize)> {
+    let head = &bytes[..bytes.len().min(4)];
+    Some(match head.utf8_chunks().next()?.valid().chars().next() {
+        Some(c) if c.is_control() => (InputToken::Unknown, c.len_utf8()),
+        Some(c) => (InputToken::Event(Event::Key(Key::Char(c))), c.len_utf8()),
+        None => (InputToken::Unknown, str::from_utf8(head).err()?.error_len()?),
+    })
+}
+
+fn sequence(parameters: &[u8], last: u8) -> InputToken {
     let text = str::from_utf8(parameters).unwrap_or_default();
     let numbers: Vec<u16> = text.trim_start_matches('<').split(';').flat_map(str::parse).collect();
     let key = match (last, &numbers[..]) {
         (b'M', &[button, x, y]) => return mouse(button, x, y),
-        (b'~', [200]) => return Token::Paste(true),
-        (b'~', [201]) => return Token::Paste(false),
-        (b'n', [0]) => return Token::Receipt,
+        (b'~', [200]) => return InputToken::PasteStart,
+        (b'~', [201]) => return InputToken::PasteEnd,
+        (b'n', [0]) => return InputToken::StatusReply,
         (b'A', _) => Key::Up,
         (b'B', _) => Key::Down,
         (b'C', _) => Key::Right,
@@ -149,19 +180,19 @@ fn sequence(parameters: &[u8], last: u8) -> Token {
         (b'~', &[code @ 11..=15, ..]) => Key::Function(code as u8 - 10),
         (b'~', &[code @ 17..=21, ..]) => Key::Function(code as u8 - 11),
         (b'~', &[code @ 23..=24, ..]) => Key::Function(code as u8 - 12),
-        _ => return Token::Unknown,
+        _ => return InputToken::Unknown,
     };
-    Token::Event(Event::Key(key))
+    InputToken::Event(Event::Key(key))
 }
 
-fn mouse(button: u16, x: u16, y: u16) -> Token {
+fn mouse(button: u16, x: u16, y: u16) -> InputToken {
     let at = Position::new(x.saturating_sub(1), y.saturating_sub(1));
-    Token::Event(match button {
+    InputToken::Event(match button {
         0 => Event::Click(at),
         2 => Event::RightClick(at),
         64 => Event::WheelUp,
         65 => Event::WheelDown,
-        _ => return Token::Unknown,
+        _ => return InputToken::Unknown,
     })
 }
 
@@ -172,10 +203,10 @@ mod tests {
 
     use super::*;
 
-    const PATIENCE: Duration = Duration::from_millis(100);
+    const TIMEOUT: Duration = Duration::from_millis(100);
 
     fn decode(bytes: &[u8], piece: usize) -> Vec<Event> {
-        let mut decoder = Decoder::new(PATIENCE);
+        let mut decoder = InputDecoder::new(TIMEOUT);
         bytes.chunks(piece).flat_map(|bytes| decoder.feed(bytes, Instant::now())).collect()
     }
 
@@ -191,11 +222,12 @@ mod tests {
 
     #[test]
     fn a_very_late_tail_is_still_an_arrow() {
-        let (mut decoder, start) = (Decoder::new(PATIENCE), Instant::now());
+        let mut decoder = InputDecoder::new(TIMEOUT);
+        let start = Instant::now();
         assert_eq!(decoder.feed(&[ESC], start), []);
-        assert_eq!(decoder.expire(start + PATIENCE / 2), None);
-        assert_eq!(decoder.expire(start + PATIENCE), Some(Event::Key(Key::Esc)));
-        assert_eq!(decoder.feed(b"[A", start + PATIENCE * 5), [Event::Key(Key::Up)]);
+        assert_eq!(decoder.expire(start + TIMEOUT / 2), None);
+        assert_eq!(decoder.expire(start + TIMEOUT), Some(Event::Key(Key::Esc)));
+        assert_eq!(decoder.feed(b"[A", start + TIMEOUT * 5), [Event::Key(Key::Up)]);
     }
 
     proptest! {

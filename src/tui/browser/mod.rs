@@ -1,0 +1,187 @@
+//! Browsing one collection: events in, commands executed, frames out.
+
+mod banner;
+mod execute;
+mod frame;
+mod header;
+mod input;
+#[cfg(test)]
+mod tests;
+
+use std::collections::VecDeque;
+
+use anyhow::Result;
+
+use super::autosave::{Autosave, StoredSessions};
+use super::command::{Command, Effect};
+use super::dialogs::Dialog;
+use super::features::steps;
+use super::paint::ClickTargets;
+use super::state::BrowserState;
+use super::work::{CLEANUP_TIMEOUT, Work};
+use crate::browse::Collection;
+use crate::config::ScreenKind;
+use crate::jobs::{JobOutcome, JobStatus, Lane, Pool, Wake};
+use crate::library::Session;
+
+/// A message that replaces the hints until the next key.
+struct Notice {
+    text: String,
+    is_error: bool,
+}
+
+pub struct Browser {
+    state: BrowserState,
+    work: Work,
+    /// An export goes on while the user browses.
+    exports: Lane<Command>,
+    autosave: Autosave,
+    dialog: Option<Dialog>,
+    notice: Option<Notice>,
+    /// What could be clicked in the last frame.
+    targets: ClickTargets,
+    effects: VecDeque<Effect>,
+}
+
+impl Browser {
+    pub fn new(state: BrowserState, wake: &Wake) -> Result<Self> {
+        Ok(Self {
+            state,
+            work: Work::new(wake.clone())?,
+            exports: Lane::new(Pool::Shared, wake.clone())?,
+            autosave: Autosave::new(wake.clone())?,
+            dialog: None,
+            notice: None,
+            targets: ClickTargets::default(),
+            effects: VecDeque::new(),
+        })
+    }
+
+    /// Takes in the complete index and its saved sessions. With `has_scope`, the command line chose
+    /// the set, so the last trail is neither offered nor overwritten by it.
+    pub fn indexing_finished(
+        &mut self,
+        collection: Collection,
+        sessions: Result<Option<StoredSessions>>,
+        has_scope: bool,
+    ) {
+        self.state.set_complete(collection);
+        if let Err(error) = self.start_saving(sessions, has_scope) {
+            self.show_error(error.context("the trail will not be saved"));
+        }
+    }
+
+    fn start_saving(
+        &mut self,
+        sessions: Result<Option<StoredSessions>>,
+        has_scope: bool,
+    ) -> Result<()> {
+        let Some(sessions) = sessions? else { return Ok(()) };
+        let took_steps = !has_scope && self.state.history().can_undo();
+        let has_new_work = took_steps || !self.state.basket().is_empty();
+        if let Some(last) = sessions.last() {
+            self.restore_basket(last)?;
+            self.state.restore_queries(&last.queries);
+        }
+        self.autosave.enable(sessions);
+        if has_new_work {
+            self.autosave.record_change();
+        }
+        if !has_scope && !took_steps {
+            self.autosave.offer_to_resume();
+        }
+        Ok(())
+    }
+
+    fn restore_basket(&mut self, session: &Session) -> Result<()> {
+        let collection = self.state.fullest_collection();
+        let mut present = Vec::new();
+        for id in session.basket.iter() {
+            if collection.row_with_id(id)?.is_some() {
+                present.push(id.clone());
+            }
+        }
+        let gone = session.basket.len() - present.len();
+        if gone > 0 {
+            self.say(format!("{gone} of the basket's documents are no longer in the sources."));
+        }
+        self.state.basket_mut().add(present);
+        Ok(())
+    }
+
+    /// Takes in whatever work has ended, and starts what is due.
+    pub fn advance(&mut self) {
+        if let Some(error) = self.autosave.take_error() {
+            self.show_error(error.context("the trail is not being saved"));
+        }
+        match self.exports.poll() {
+            Some(JobOutcome::Done(command)) => self.finish_task(command),
+            Some(JobOutcome::Failed(error)) => {
+                // Keys that were typed ahead would clear the message before it is seen.
+                self.work.discard_typed_ahead();
+                self.show_error(error);
+            }
+            Some(JobOutcome::Cancelled) | None => {}
+        }
+        if let Some(command) = self.work.poll() {
+            self.finish_task(command);
+        }
+        self.load_current_set();
+        while let Some(event) = self.work.next_typed_ahead() {
+            self.dispatch(event);
+        }
+        if let Some(Dialog::Search(search)) = &mut self.dialog {
+            let command = search.refresh();
+            self.execute(command);
+        }
+        self.autosave.save_changes(&self.state);
+    }
+
+    fn finish_task(&mut self, command: Command) {
+        // A click that was held back must not land on what is no longer there.
+        self.targets.clear();
+        self.execute(command);
+    }
+
+    /// Loads a set that has been reached but not yet shown, or that is still on the preview.
+    fn load_current_set(&mut self) {
+        if !self.work.is_idle() {
+            return;
+        }
+        if let Some(presentation) = self.state.current().pending_presentation() {
+            return self.execute(steps::load_pending(&self.state, presentation));
+        }
+        // Panes can grow without the user losing their place, but other screens cannot.
+        let shows_panes = self.state.screen().kind() == ScreenKind::Panes && self.dialog.is_none();
+        let is_preview = self.state.view().collection().is_preview();
+        if shows_panes && is_preview && self.state.complete().is_some() {
+            self.execute(steps::leave_preview(&self.state));
+        }
+    }
+
+    /// The job to show progress for.
+    pub fn job(&self) -> Option<JobStatus> {
+        self.work.status().or(self.exports.status())
+    }
+
+    pub fn next_effect(&mut self) -> Option<Effect> {
+        self.effects.pop_front()
+    }
+
+    fn say(&mut self, text: impl Into<String>) {
+        self.notice = Some(Notice { text: text.into(), is_error: false });
+    }
+
+    fn show_error(&mut self, error: anyhow::Error) {
+        self.notice = Some(Notice { text: format!("{error:#}"), is_error: true });
+    }
+
+    /// Saves the session and stops all other work.
+    pub fn finish(mut self) -> Result<()> {
+        self.work.stop();
+        self.exports.cancel();
+        let saved = self.autosave.finish(&self.state);
+        self.exports.drain(CLEANUP_TIMEOUT);
+        saved
+    }
+}

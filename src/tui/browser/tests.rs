@@ -1,0 +1,79 @@
+//! The whole browser on a buffer, with its tasks run to their end between keys.
+
+use std::sync::Arc;
+
+use ratatui::layout::Rect;
+
+use super::*;
+use crate::config::Key;
+use crate::tui::paint::Canvas;
+use crate::tui::terminal::Event;
+use crate::tui::testing::{demo, state_for, text_of};
+
+fn browser() -> Browser {
+    let wake: Wake = Arc::new(|| ());
+    let mut browser = Browser::new(state_for(demo()), &wake).unwrap();
+    settle(&mut browser);
+    browser
+}
+
+fn draw(browser: &mut Browser) -> String {
+    let mut canvas = Canvas::new(Rect::new(0, 0, 100, 30));
+    browser.draw(&mut canvas, None);
+    text_of(canvas)
+}
+
+/// Waits for every task, and returns the frame after that.
+fn settle(browser: &mut Browser) -> String {
+    browser.advance();
+    while browser.work.is_running() {
+        browser.work.wait();
+        browser.advance();
+    }
+    draw(browser)
+}
+
+fn type_keys(browser: &mut Browser, keys: &str) -> String {
+    for character in keys.chars() {
+        let key = if character == '\r' { Key::Enter } else { Key::Char(character) };
+        browser.handle(Event::Key(key));
+        settle(browser);
+    }
+    draw(browser)
+}
+
+#[test]
+fn undo_returns_to_the_screens_as_they_were_left() {
+    let mut browser = browser();
+    let list = type_keys(&mut browser, "2d j");
+    assert!(type_keys(&mut browser, "s").contains("enter gather"));
+    assert_eq!(type_keys(&mut browser, "u"), list);
+    assert!(type_keys(&mut browser, "q").contains("[2] ✓"));
+}
+
+#[test]
+fn menus_lead_to_prompts_and_then_to_a_step() {
+    let mut browser = browser();
+    assert!(type_keys(&mut browser, "a9").contains("clusters: "));
+    assert!(type_keys(&mut browser, "0\r").contains("must be from 1 to"));
+    assert!(type_keys(&mut browser, "a93\r").contains("3 clusters"));
+    assert!(type_keys(&mut browser, "u").contains("8 clusters"));
+}
+
+#[test]
+fn a_cancelled_set_is_loaded_again_only_on_request() {
+    let wake: Wake = Arc::new(|| ());
+    let mut browser = Browser::new(state_for(demo()), &wake).unwrap();
+    browser.advance();
+    browser.perform(crate::config::Action::Cancel);
+    assert!(settle(&mut browser).contains("Not scattered"));
+    assert!(type_keys(&mut browser, "\r").contains("8 clusters"));
+}
+
+#[test]
+fn the_command_line_is_copied_and_shown() {
+    let mut browser = browser();
+    let expected = format!("buckshot for {}", browser.state.view().len());
+    assert!(type_keys(&mut browser, "Y").contains(&expected));
+    assert!(matches!(browser.next_effect(), Some(Effect::Copy(text)) if text == expected));
+}

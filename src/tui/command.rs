@@ -1,0 +1,130 @@
+//! What screens, dialogs and finished tasks ask the browser to do.
+
+use anyhow::Result;
+
+use super::Exit;
+use super::dialogs::Dialog;
+use super::external::ExternalProgram;
+use super::features::attachments::AttachmentFile;
+use super::features::filter::FilterCommand;
+use super::features::trails::TrailCommand;
+use super::features::tuning::TuningCommand;
+use super::history::HistoryEntry;
+use super::screens::{ReaderScreen, Screen};
+use crate::browse::{Like, Settings};
+use crate::config::Action;
+use crate::progress::Progress;
+
+/// A request to the browser. It is only a value: nothing happens until the browser executes it, so
+/// a menu can hold one for each of its items.
+pub enum Command {
+    Nothing,
+    /// Executes these in order.
+    Sequence(Vec<Command>),
+    /// Does what the action's key would.
+    Perform(Action),
+    Say(String),
+    ShowError(anyhow::Error),
+    OpenDialog(Dialog),
+    Effect(Effect),
+    /// Quits, unless an export is still being written.
+    Quit,
+
+    /// Runs a task in place of whatever the user was waiting for.
+    StartTask(BackgroundTask),
+    /// Stops the running task without a message.
+    StopTask,
+    /// Lets a set whose loading failed or was cancelled be loaded again.
+    Retry,
+
+    /// Goes on to a new set, in place of any that were undone.
+    Push(HistoryEntry),
+    /// Like `Push`, with an entry for every step that led to the set, so that each can be undone.
+    PushTrail(HistoryEntry),
+    /// Replaces the current entry of the history.
+    Replace(HistoryEntry),
+    /// Replaces the current entry, which is on a preview, with its equal on the complete index.
+    ReplacePreview(HistoryEntry),
+    Undo,
+    Redo,
+
+    /// Opens a screen on the current set. It replaces the top screen if that is of the same kind.
+    OpenScreen(Box<dyn Screen>),
+    CloseScreen,
+    ToggleSidebar,
+    /// Opens the reader, and moves the cursor of the list below it to the same document.
+    OpenReader(Box<ReaderScreen>),
+    /// Looks for this text in the document being read.
+    FindText(String),
+
+    /// Adds the documents with these ids to the basket, or removes them if all are in it.
+    ToggleInBasket(Vec<String>),
+    RemoveFromBasket(Vec<String>),
+
+    /// Asks what to export, unless an export is still being written.
+    AskExport,
+    /// Runs a task beside the others, so that the user can go on browsing.
+    StartExport(BackgroundTask),
+    CancelExport,
+    SaveAttachment(AttachmentFile),
+
+    /// Gives the search dialog the answer to its query.
+    SearchAnswer(Result<HistoryEntry>),
+    RememberQuery(String),
+    FindSimilar(Like),
+    Filter(FilterCommand),
+    Tune(TuningCommand),
+    Trail(TrailCommand),
+}
+
+impl Command {
+    pub fn say(message: impl Into<String>) -> Self {
+        Self::Say(message.into())
+    }
+
+    pub fn dialog(dialog: impl Into<Dialog>) -> Self {
+        Self::OpenDialog(dialog.into())
+    }
+
+    pub fn task(
+        label: &'static str,
+        work: impl FnOnce(&Progress) -> Result<Command> + Send + 'static,
+    ) -> Self {
+        Self::StartTask(BackgroundTask::new(label, work))
+    }
+
+    /// This command, and then another.
+    pub fn then(self, next: Command) -> Self {
+        Self::Sequence(vec![self, next])
+    }
+}
+
+type TaskFunction = Box<dyn FnOnce(&Progress) -> Result<Command> + Send>;
+
+/// Work that is too slow for the drawing thread. The command that it returns is executed on the
+/// screen that it was started from, since leaving that screen stops the task.
+pub struct BackgroundTask {
+    /// What it does, such as "scattering".
+    pub label: &'static str,
+    /// The settings that it scatters with, if it changes them.
+    pub new_settings: Option<Settings>,
+    pub run: TaskFunction,
+}
+
+impl BackgroundTask {
+    pub fn new(
+        label: &'static str,
+        work: impl FnOnce(&Progress) -> Result<Command> + Send + 'static,
+    ) -> Self {
+        Self { label, new_settings: None, run: Box::new(work) }
+    }
+}
+
+/// Something to be done to the terminal or the process.
+pub enum Effect {
+    Exit(Exit),
+    Copy(String),
+    Redraw,
+    Suspend,
+    Run(ExternalProgram),
+}

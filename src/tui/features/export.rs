@@ -1,0 +1,132 @@
+//! Writing documents to files. Nothing is overwritten unasked.
+
+use std::path::{self, Path, PathBuf};
+
+use anyhow::Result;
+
+use super::{collect, steps};
+use crate::browse::{CommandPrinter, Step, View};
+use crate::choice::Choice;
+use crate::export::{self, AlreadyExists, Destination, ExportOptions, Exported, Format};
+use crate::progress::Progress;
+use crate::text::counted;
+use crate::tui::command::{BackgroundTask, Command};
+use crate::tui::dialogs::{LineEditor, Menu, MenuItem, Prompt, TextPage};
+use crate::tui::selection::Selection;
+use crate::tui::state::BrowserState;
+
+/// Limits on a suggested file name.
+const MAX_NAME_WORDS: usize = 5;
+const MAX_NAME_BYTES: usize = 80;
+
+/// Asks what to export, in which format, and where to.
+pub fn ask(state: &BrowserState) -> Command {
+    let in_view = state.marked_or_in_view();
+    if state.basket().is_empty() || state.shows_basket() {
+        return ask_format(in_view, state);
+    }
+    let mut choices = Vec::new();
+    for set in [collect::basket_selection(state), in_view] {
+        choices.push((MenuItem::new(set.describe(), ""), ask_format(set, state)));
+    }
+    Command::dialog(Menu::one("Export", choices))
+}
+
+fn ask_format(set: Selection, state: &BrowserState) -> Command {
+    if set.is_sample() {
+        return steps::refuse_sample(state);
+    }
+    let name = if set.is_basket() { "basket".into() } else { suggested_name(state.view()) };
+    let mut choices = Vec::new();
+    for &format in Format::ALL {
+        let command = ask_path(set.clone(), format, &name, state.print_command());
+        choices.push((MenuItem::for_choice(format, None), command));
+    }
+    Command::dialog(Menu::one(format!("Export {}", set.describe()), choices))
+}
+
+fn ask_path(set: Selection, format: Format, name: &str, print_command: CommandPrinter) -> Command {
+    let editor = LineEditor::new("export to", format!("{} as {format}", set.describe()))
+        .with_default(format!("{name}.{}", format.extension()));
+    Command::dialog(Prompt::new(editor, move |path| {
+        FileExport { set, format, print_command, path: typed_path(&path), overwrite: false }.start()
+    }))
+}
+
+/// A plain name from the last step that says what the set is about.
+fn suggested_name(view: &View) -> String {
+    let mut views = std::iter::successors(Some(view), |view| view.parent());
+    let named = views.find(|view| view.step().is_some_and(Step::names_a_subject));
+    let crumb = named.and_then(|view| view.crumbs().pop()).unwrap_or_default().to_lowercase();
+    let words = crumb.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let name = words.take(MAX_NAME_WORDS).collect::<Vec<_>>().join("-");
+    if name.is_empty() || name.len() > MAX_NAME_BYTES { "export".into() } else { name }
+}
+
+struct FileExport {
+    set: Selection,
+    format: Format,
+    print_command: CommandPrinter,
+    path: PathBuf,
+    overwrite: bool,
+}
+
+impl FileExport {
+    fn start(self) -> Command {
+        Command::StartExport(BackgroundTask::new("exporting", |progress| self.write(progress)))
+    }
+
+    fn write(self, progress: &Progress) -> Result<Command> {
+        let view = self.set.resolve(progress)?;
+        let options = ExportOptions {
+            format: self.format,
+            vectors: false,
+            print_command: self.print_command,
+        };
+        let destination = Destination::Path { path: self.path.clone(), overwrite: self.overwrite };
+        match export::export(&view, &options, destination, progress) {
+            Ok(exported) => Ok(self.report(&exported)),
+            Err(error) if error.is::<AlreadyExists>() && !self.overwrite => {
+                let name = self.path.display().to_string();
+                Ok(confirm_overwrite(&name, Self { overwrite: true, ..self }.start()))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn report(&self, exported: &Exported) -> Command {
+        let documents = counted(exported.documents, "document");
+        let mut message = format!("Exported {documents} to {}", self.path.display());
+        if exported.documents < self.set.count() {
+            message += &format!(", of the {} chosen", self.set.count());
+        }
+        if exported.problems.is_empty() {
+            return Command::Say(message);
+        }
+        let title = format!("Exported, with {}", counted(exported.problems.len(), "problem"));
+        Command::dialog(TextPage::plain(
+            title,
+            format!("{message}\n\n{}", exported.problems.join("\n")),
+        ))
+    }
+}
+
+/// Asks before executing a command that overwrites something.
+pub fn confirm_overwrite(name: &str, overwrite: Command) -> Command {
+    let choices = vec![
+        (MenuItem::new("keep it", name), Command::say("Nothing was written.")),
+        (MenuItem::new("overwrite it", ""), overwrite),
+    ];
+    Command::dialog(Menu::one("That exists already", choices))
+}
+
+/// A path as typed, with `~` for the home folder, made absolute so that messages say where it is.
+pub fn typed_path(typed: &str) -> PathBuf {
+    let mut path = PathBuf::from(typed);
+    if let Ok(rest) = Path::new(typed).strip_prefix("~")
+        && let Some(home) = std::env::home_dir()
+    {
+        path = home.join(rest);
+    }
+    path::absolute(&path).unwrap_or(path)
+}

@@ -1,0 +1,75 @@
+//! Going from one set to the next, and from a preview to the complete index.
+
+use anyhow::Result;
+
+use crate::browse::{Step, View};
+use crate::config::Action;
+use crate::progress::Progress;
+use crate::text::grouped;
+use crate::tui::command::Command;
+use crate::tui::history::{HistoryEntry, Presentation};
+use crate::tui::selection::Selection;
+use crate::tui::state::BrowserState;
+
+pub const NOTHING_LEFT: &str = "That would leave nothing.";
+
+/// Makes a selection the current set.
+pub fn go_to(selection: Selection, presentation: Presentation) -> Command {
+    push_view(presentation, move |progress| selection.resolve(progress))
+}
+
+/// Applies a step to a selection, and makes the result the current set.
+pub fn take_step(from: Selection, step: Step, presentation: Presentation) -> Command {
+    push_view(presentation, move |progress| from.resolve(progress)?.apply(step, progress))
+}
+
+fn push_view(
+    presentation: Presentation,
+    make_view: impl FnOnce(&Progress) -> Result<View> + Send + 'static,
+) -> Command {
+    let label = if presentation == Presentation::List { "searching" } else { "scattering" };
+    Command::task(label, move |progress| {
+        let view = make_view(progress)?;
+        if view.is_empty() {
+            return Ok(Command::say("Nothing matches."));
+        }
+        Ok(Command::Push(HistoryEntry::load(view, presentation, progress)?))
+    })
+}
+
+/// Loads the current set, which was reached without being shown.
+pub fn load_pending(state: &BrowserState, presentation: Presentation) -> Command {
+    let set = state.whole_set();
+    let label = if presentation == Presentation::List { "listing" } else { "scattering" };
+    Command::task(label, move |progress| {
+        Ok(Command::Replace(HistoryEntry::load(set.resolve(progress)?, presentation, progress)?))
+    })
+}
+
+/// Moves the current set from the preview to the complete index: the same panes in the same order,
+/// with the focus and the marks where they were.
+pub fn leave_preview(state: &BrowserState) -> Command {
+    let set = state.whole_set();
+    let (presentation, name) = if state.current().opens_as_panes() {
+        (Presentation::Panes, "panes")
+    } else {
+        (Presentation::List, "list")
+    };
+    Command::task("completing", move |progress| {
+        let entry = HistoryEntry::load(set.resolve(progress)?, presentation, progress)?;
+        let size = grouped(entry.view().len());
+        let message = format!("Indexing is done: the same {name}, now with all {size} documents.");
+        Ok(Command::ReplacePreview(entry).then(Command::Say(message)))
+    })
+}
+
+/// Explains that part of a preview cannot be taken away as if it were the whole.
+pub fn refuse_sample(state: &BrowserState) -> Command {
+    if state.complete().is_none() {
+        return Command::say(
+            "This is only a sample, until indexing is done. Marked documents can be taken now.",
+        );
+    }
+    let key = state.keys().name(Action::Resume);
+    Command::Say(format!("This is only a sample; {key} switches to the complete index."))
+}

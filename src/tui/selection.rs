@@ -1,0 +1,138 @@
+//! The documents that a key acts on.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::basket::Basket;
+use crate::browse::{Collection, Row, Step, View};
+use crate::progress::Progress;
+use crate::text::counted;
+
+const BASKET_NAME: &str = "the basket";
+
+/// Part of a view. It is cheap to make, and a task can resolve it into a view of its own.
+#[derive(Clone)]
+pub struct Selection {
+    view: View,
+    /// The complete index, if it is ready. The view may still be on its preview.
+    complete: Option<Collection>,
+    part: SelectedPart,
+    count: usize,
+    /// Such as "the marked panes".
+    name: &'static str,
+    is_basket: bool,
+}
+
+#[derive(Clone)]
+pub enum SelectedPart {
+    All,
+    /// What a step leaves that means the same on a preview and on the complete index. Panes, for
+    /// example, keep their numbers.
+    Step(Step),
+    /// What a step leaves that only makes sense on this view, as the numbers of a tree's nodes do.
+    LocalStep(Step),
+    Rows(Arc<[Row]>),
+    Basket(Basket),
+}
+
+impl Selection {
+    pub fn whole(view: &View, complete: Option<&Collection>) -> Self {
+        Self {
+            view: view.clone(),
+            complete: complete.cloned(),
+            part: SelectedPart::All,
+            count: view.len(),
+            name: "this set",
+            is_basket: false,
+        }
+    }
+
+    /// A part of the same view, which holds `count` documents.
+    pub fn part(self, part: SelectedPart, count: usize) -> Self {
+        Self { part, count, ..self }
+    }
+
+    /// Some documents of the same view.
+    pub fn rows(self, rows: Vec<Row>) -> Self {
+        let count = rows.len();
+        self.part(SelectedPart::Rows(rows.into()), count)
+    }
+
+    pub fn named(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
+    /// Records that the documents are those of the basket.
+    pub fn named_basket(self) -> Self {
+        Self { name: BASKET_NAME, is_basket: true, ..self }
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    pub fn is_basket(&self) -> bool {
+        self.is_basket
+    }
+
+    /// Such as "1,204 documents (the marked panes)".
+    pub fn describe(&self) -> String {
+        format!("{} ({})", counted(self.count, "document"), self.name)
+    }
+
+    /// Whether it stands for more documents than the preview holds.
+    pub fn is_sample(&self) -> bool {
+        match self.part {
+            SelectedPart::All | SelectedPart::Step(_) | SelectedPart::LocalStep(_) => {
+                self.view.collection().is_preview()
+            }
+            SelectedPart::Rows(_) | SelectedPart::Basket(_) => false,
+        }
+    }
+
+    /// The selection as a view, on the complete index if there is one.
+    pub fn resolve(&self, progress: &Progress) -> Result<View> {
+        let step = match &self.part {
+            SelectedPart::All => return self.on_complete_index(&self.view, progress),
+            SelectedPart::LocalStep(step) => {
+                let view = self.view.apply(step.clone(), progress)?;
+                return self.on_complete_index(&view, progress);
+            }
+            SelectedPart::Step(step) => step.clone(),
+            SelectedPart::Rows(rows) => {
+                Step::Ids { ids: ids_of(self.view.collection(), rows.iter())? }
+            }
+            SelectedPart::Basket(basket) => {
+                Step::Ids { ids: basket.ids().iter().cloned().collect() }
+            }
+        };
+        self.on_complete_index(&self.view, progress)?.apply(step, progress)
+    }
+
+    fn on_complete_index(&self, view: &View, progress: &Progress) -> Result<View> {
+        match &self.complete {
+            Some(complete) if view.collection().is_preview() => view.carry_over(complete, progress),
+            _ => Ok(view.clone()),
+        }
+    }
+
+    pub fn ids(&self, progress: &Progress) -> Result<Vec<String>> {
+        if let SelectedPart::Rows(rows) = &self.part {
+            return ids_of(self.view.collection(), rows.iter());
+        }
+        let view = self.resolve(progress)?;
+        ids_of(view.collection(), view.rows())
+    }
+}
+
+pub fn ids_of<'a>(
+    collection: &Collection,
+    rows: impl IntoIterator<Item = &'a Row>,
+) -> Result<Vec<String>> {
+    let mut ids = Vec::new();
+    for &row in rows {
+        ids.push(collection.try_id(row)?.to_owned());
+    }
+    Ok(ids)
+}

@@ -9,7 +9,6 @@ pub trait Choice: Copy + PartialEq + 'static {
     fn name(self) -> &'static str;
 
     /// One line for menus and help.
-    #[allow(dead_code)] // SHIM
     fn description(self) -> &'static str;
 
     /// The value that has this name, in any case.

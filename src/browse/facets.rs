@@ -42,8 +42,6 @@ pub struct FacetValue {
     pub value: String,
     /// How many documents of the set have it.
     pub count: usize,
-    #[doc(hidden)]
-    pub query: String, // SHIM
 }
 
 /// A condition that documents meet by having any one of some values.
@@ -125,13 +123,7 @@ impl View {
             Facet::Month => self.count_periods("2004-03".len()),
             Facet::Field(name) => self.count_field_values(name, progress)?,
         };
-        let query = |value: &String| {
-            FacetFilter { by: facet.key(), values: vec![value.clone()] }.label().unwrap_or_default()
-        }; // SHIM
-        Ok(counts
-            .into_iter()
-            .map(|(value, count)| FacetValue { query: query(&value), value, count })
-            .collect())
+        Ok(counts.into_iter().map(|(value, count)| FacetValue { value, count }).collect())
     }
 
     /// Counts the documents by the first `length` characters of their dates.

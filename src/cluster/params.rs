@@ -15,7 +15,6 @@ const MAX_SOFT_CLUSTERS: usize = 200;
 choice! {
     /// A clustering method.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-    #[derive(clap::ValueEnum)] // SHIM
     #[serde(rename_all = "lowercase")]
     pub enum Algorithm {
         /// A seeded sample, refined; keeps threads together
@@ -41,7 +40,6 @@ choice! {
 choice! {
     /// How the similarity of two clusters follows from that of their members.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-    #[derive(clap::ValueEnum)] // SHIM
     #[serde(rename_all = "lowercase")]
     pub enum Linkage {
         /// The most similar pair
@@ -59,7 +57,6 @@ choice! {
 choice! {
     /// How two vectors are compared.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-    #[derive(clap::ValueEnum)] // SHIM
     #[serde(rename_all = "lowercase")]
     pub enum Similarity {
         /// The cosine of their angle
@@ -73,7 +70,6 @@ choice! {
 choice! {
     /// Where a mixture model starts.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-    #[derive(clap::ValueEnum)] // SHIM
     #[serde(rename_all = "lowercase")]
     pub enum Init {
         /// From a few k-means passes
@@ -87,7 +83,6 @@ choice! {
 choice! {
     /// Which way a hierarchy is built.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-    #[derive(clap::ValueEnum)] // SHIM
     #[serde(rename_all = "kebab-case")]
     pub enum Direction {
         /// By splitting

@@ -21,7 +21,7 @@ const CANDIDATES: usize = 64;
 
 choice! {
     /// How the terms of a digest are weighted.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
     #[serde(rename_all = "lowercase")]
     pub enum Weighting {
         /// By how much they set a cluster apart from its siblings

@@ -22,7 +22,6 @@ use crate::progress::Progress;
 choice! {
     /// What documents can be exported as.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    #[derive(clap::ValueEnum)] // SHIM
     pub enum Format {
         /// JSON Lines, a document a line
         #[default]

@@ -1,68 +1,53 @@
-//! The flags that say how sources are read.
+//! The options that say how sources are read.
 
 use serde::{Deserialize, Serialize};
 
 use crate::choice::choice;
 
 /// How sources are read. The defaults work everything out from the files themselves.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[command(next_help_heading = "Reading", about = None, long_about = None)]
-#[group(id = "reading")]
 pub struct Options {
-    /// Read only the files that match; with a leading `!`, leave them out (repeatable)
-    #[arg(long, value_name = "PATTERN")]
+    /// Read only the files that match; with a leading `!`, leave them out
     pub glob: Vec<String>,
 
     /// The column, key or element that holds the title
-    #[arg(long, value_name = "NAME")]
     pub title_field: Option<String>,
 
-    /// A column, key or element that holds the text (repeatable)
-    #[arg(long, value_name = "NAME")]
+    /// A column, key or element that holds the text
     pub text_field: Vec<String>,
 
     /// The column, key or element that holds the author
-    #[arg(long, value_name = "NAME")]
     pub author_field: Option<String>,
 
     /// The column, key or element that holds the date
-    #[arg(long, value_name = "NAME")]
     pub date_field: Option<String>,
 
     /// The column, key or element that holds the id
-    #[arg(long, value_name = "NAME")]
     pub id_field: Option<String>,
 
     /// The XML element that is one document, or the JSON key that holds the documents
-    #[arg(long, value_name = "ELEMENT")]
     pub record: Option<String>,
 
     /// Read each line of a text file as a document
-    #[arg(long)]
     pub lines: bool,
 
     /// Read text files as tables with this separator: a character, or `tab`
-    #[arg(long, value_name = "CHAR", value_parser = parse_delimiter, conflicts_with = "lines")]
     pub delimiter: Option<u8>,
 
     /// The first row of a table names its columns
-    #[arg(long, overrides_with = "no_header")]
     pub header: bool,
 
     /// A table has no header row; its columns are named 1, 2, ...
-    #[arg(long, overrides_with = "header")]
     pub no_header: bool,
 
     /// How to read a date such as 03/04/2021
-    #[arg(long, value_name = "ORDER")]
     pub date_order: Option<DateOrder>,
 }
 
 choice! {
     /// The order of the parts of a date that is written in numbers alone.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-    #[derive(clap::ValueEnum)] // SHIM
     #[serde(rename_all = "lowercase")]
     pub enum DateOrder {
         /// Day, month, year

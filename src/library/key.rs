@@ -80,3 +80,34 @@ impl KeyParts {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn key(reading: Options) -> String {
+        collection_key(&Origin { sources: vec!["/tmp/notes/list.csv".into()], reading })
+    }
+
+    /// These are the cache folders that version 0.1.0 made. They must never change.
+    #[test]
+    fn keys_are_those_of_the_first_release() {
+        assert_eq!(key(Options::default()), "list-csv-ae3b61f25922");
+        let lines = Options { lines: true, no_header: true, ..Options::default() };
+        assert_eq!(key(lines), "list-csv-91f7f3b30ed4");
+        let table = Options {
+            glob: vec!["*.csv".into(), "-x".into()],
+            title_field: Some("a".into()),
+            text_field: vec!["b".into(), "a".into()],
+            author_field: Some("a".into()),
+            date_field: Some("b".into()),
+            id_field: Some("a".into()),
+            record: Some("r".into()),
+            delimiter: Some(b';'),
+            header: true,
+            date_order: Some(DateOrder::Dmy),
+            ..Options::default()
+        };
+        assert_eq!(key(table), "list-csv-2e0c5d5a593c");
+    }
+}

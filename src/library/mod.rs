@@ -17,19 +17,3 @@ pub(crate) use temporary::remove_temporary_folders;
 pub(crate) use trails::{RecentCollection, Session, TrailStore, load_trail, recent_collections};
 
 pub use crate::browse::Request;
-
-// SHIM
-#[allow(missing_docs)]
-impl crate::browse::Collection {
-    pub fn open(request: &Request, progress: &crate::progress::Progress) -> anyhow::Result<Self> {
-        open(request, progress)
-    }
-
-    pub fn open_with_preview(
-        request: &Request,
-        progress: &crate::progress::Progress,
-        preview: &(dyn Fn(Self) + Sync),
-    ) -> anyhow::Result<Self> {
-        open_with_preview(request, progress, preview)
-    }
-}

@@ -31,10 +31,6 @@ fn each_module_uses_what_the_table_says_and_only_modules_above_it() {
     for entry in walkdir::WalkDir::new(&source) {
         let path = entry.unwrap().path().to_owned();
         let Ok(code) = std::fs::read_to_string(&path) else { continue };
-        let lines = code
-            .lines()
-            .filter(|line| !line.ends_with("// SHIM") || !path.ends_with("browse/mod.rs")); // SHIM
-        let code = lines.collect::<Vec<_>>().join("\n");
         let top = path.strip_prefix(&source).unwrap().iter().next().unwrap();
         let module = top.to_str().unwrap().trim_end_matches(".rs");
         if !["lib", "main"].contains(&module) {
@@ -47,4 +43,16 @@ fn each_module_uses_what_the_table_says_and_only_modules_above_it() {
         assert_eq!(Some(used), allowed.get(module), "{module}");
     }
     assert_eq!(used.len(), allowed.len());
+}
+
+#[test]
+fn only_the_command_line_uses_clap() {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    for entry in walkdir::WalkDir::new(&source) {
+        let path = entry.unwrap().into_path();
+        if path.is_file() && !path.starts_with(source.join("cli")) {
+            let code = std::fs::read_to_string(&path).unwrap();
+            assert!(!code.contains("clap::") && !code.contains("clap_"), "{path:?}");
+        }
+    }
 }

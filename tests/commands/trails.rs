@@ -151,10 +151,26 @@ fn the_command_line_keeps_an_empty_choice_and_control_characters() {
 #[test]
 fn a_filter_takes_more_values_than_a_query_can() {
     let home = Home::new();
-    let authors: Vec<String> = (0..4200).map(|number| format!("Writer {number}")).collect();
-    let record = |author| format!("{}\n", serde_json::json!({"author": author, "text": "slugs"}));
-    let path = home.write("a.jsonl", authors.iter().map(record).collect::<String>());
-    assert_eq!(take(&open(&[path]), Facet::Author.filter(authors[1..].to_vec())).len(), 4199);
+    let root = open(&[home.write("a.jsonl", r#"{"author": "Writer 4199", "text": "slugs"}"#)]);
+    let authors = |count| (0..count).map(|number| format!("Writer {number}")).collect();
+    assert_eq!(take(&root, Facet::Author.filter(authors(4199))).len(), 0);
+    assert_eq!(take(&root, Facet::Author.filter(authors(4200))).len(), 1);
+}
+
+/// The first release named a collection's folders by a hash of its reading flags and its path.
+#[test]
+fn the_cache_and_trails_of_the_first_release_are_found() {
+    let home = Home::new();
+    let source = home.write("a.txt", "slugs\nsnails\n");
+    let identity = format!("--lines\0{}", source.display());
+    let key = format!("a-txt-{:012x}", xxhash_rust::xxh3::xxh3_64(identity.as_bytes()) >> 16);
+    let cache = format!("home/.cache/buckshot/{key}");
+    home.out(&["index", "a.txt", "--lines", "--index", &cache]);
+    assert_eq!(home.json(&["index", "a.txt", "--lines"])["added"], 0);
+
+    let session = r#"{"version": 1, "trail": {"steps": [{"step": "query", "query": "slugs"}]}}"#;
+    home.write(&format!("home/.local/state/buckshot/trails/{key}/named/pests.json"), session);
+    assert_eq!(home.lines(&["export", "a.txt", "--lines", "--trail", "pests"]).len(), 1);
 }
 
 #[test]

@@ -60,8 +60,7 @@ impl Document {
 pub struct Locator {
     /// The path inside the archive or repository, if the input is one.
     pub member: Option<String>,
-    #[doc(hidden)]
-    pub bytes: Range<u64>, // SHIM: becomes private.
+    bytes: Range<u64>,
     /// A hash of the document as its source held it.
     pub hash: u64,
 }
@@ -115,20 +114,8 @@ impl Locator {
 pub struct Place {
     /// The file, or the folder that was read as one input.
     pub path: PathBuf,
-    #[doc(hidden)]
-    pub extent: Locator, // SHIM: becomes private.
-}
-
-impl Place {
-    /// The place that a locator gives within the input at `path`.
-    pub fn new(path: PathBuf, locator: Locator) -> Self {
-        Self { path, extent: locator }
-    }
-
     /// Where in the input the document lies.
-    pub fn locator(&self) -> &Locator {
-        &self.extent
-    }
+    pub locator: Locator,
 }
 
 /// A file or record that could not be read, and why.

@@ -7,6 +7,7 @@
 #![doc = include_str!("../examples/scatter.rs")]
 //! ```
 
+#![deny(unsafe_code)]
 #![warn(missing_docs)]
 
 pub mod browse;

@@ -31,7 +31,6 @@ pub use folding::{fold, fold_into, folded_words};
 pub use language::Language;
 pub use layout::{LineRole, is_rule};
 pub use model::{ModelLearner, TextModel, TextOrigin};
-#[allow(unused_imports)] // SHIM
 pub use names::{display_name, name_hashes};
 pub use subject::Subject;
 pub use term::{TermCount, TermKey};

@@ -28,16 +28,6 @@ pub use partition::{Partition, UNCLUSTERED};
 pub use shared::pairs::InvertedMatrix;
 pub use shared::weighted::WeightedSample;
 pub use shared::{sample, space};
-#[cfg(test)]
-#[allow(unused_imports)]
-pub use testing::planted; // SHIM
-
-// SHIM
-#[allow(unused_imports)]
-pub use self::{
-    Hierarchy as Tree, HierarchyNode as Node, InvertedMatrix as Postings,
-    WeightedSample as Weighted,
-};
 
 use self::algorithms::{agglomerative, bisecting, buckshot, classic, em, kmeans, threshold};
 use crate::progress::{Cancelled, Progress};

@@ -78,19 +78,8 @@ pub struct Found {
     pub document: Document,
     /// Its lists, newsgroups, folders, labels or feed: at least one, the main one first.
     pub sources: Vec<String>,
-    pub extent: Locator, // SHIM: becomes private.
-}
-
-impl Found {
-    pub fn new(document: Document, sources: Vec<String>, locator: Locator) -> Self {
-        Self { document, sources, extent: locator }
-    }
-
     /// Where in its input it lies.
-    #[allow(dead_code)] // SHIM
-    pub fn locator(&self) -> &Locator {
-        &self.extent
-    }
+    pub locator: Locator,
 }
 
 /// How the reading of one input went.

@@ -27,7 +27,6 @@ mod walk;
 pub use formats::mail::{Attachment, attachments};
 pub use formats::tantivy::STEMS_NOTE;
 pub use input::{Checkpoint, Found, Input, Listing, Outcome, Task};
-#[allow(unused_imports)] // SHIM
 pub use options::{DateOrder, Options, parse_delimiter};
 pub use pipeline::{original, originals, read, sample};
 pub use walk::list;

@@ -103,7 +103,7 @@ mod tests {
     /// How many documents of a stream are previewed, if each has a megabyte.
     fn previewed(documents: usize) -> Option<usize> {
         let document = Document { text: "x".repeat(1 << 20), ..Document::default() };
-        let found = Found::new(document, Vec::new(), Locator::default());
+        let found = Found { document, sources: Vec::new(), locator: Locator::default() };
         let mut shown = None;
         let build_preview = |amount| {
             if let Amount::Given(first) = amount {

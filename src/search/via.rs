@@ -7,7 +7,6 @@ use crate::choice::choice;
 choice! {
     /// How the candidates of a search are found.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-    #[derive(clap::ValueEnum)] // SHIM
     #[serde(rename_all = "lowercase")]
     pub enum Via {
         /// Among all documents, by their words

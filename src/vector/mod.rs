@@ -9,10 +9,6 @@ pub use dense::{DenseVectors, LANES};
 pub use entry::Entry;
 pub use matrix::{Cell, Matrix, length, normalise};
 
-// SHIM
-#[allow(unused_imports)]
-pub use self::DenseVectors as Table;
-
 use crate::document::Row;
 
 /// A term's number in the vocabulary. Commoner terms have lower numbers, except for terms that

@@ -111,7 +111,7 @@ impl<'a> Intake<'a> {
     }
 
     fn locate(&self, file: FileId, found: &Found) -> PendingLocation {
-        let locator = found.locator();
+        let locator = &found.locator;
         let mut names = lock(&self.names);
         PendingLocation {
             start: locator.start(),

@@ -4,10 +4,6 @@ use crate::cluster::{Input, Similarity};
 use crate::progress::{Cancelled, Progress};
 use crate::vector::{Cell, Entry, Matrix, TermId, normalise};
 
-// SHIM
-#[allow(unused_imports)]
-pub use self::TermSpace as Space;
-
 /// The terms of some documents, numbered compactly as columns, with their tf-idf weighting.
 #[derive(Clone, Debug)]
 pub struct TermSpace {

@@ -53,7 +53,7 @@ fn read_documents(path: &Path, progress: &Progress) -> anyhow::Result<Vec<Docume
         bail!("{}", skipped.reason);
     }
     let mut all_found = all_found.into_inner().unwrap_or_else(PoisonError::into_inner);
-    all_found.sort_by_key(|found| (found.locator().member.clone(), found.locator().start()));
+    all_found.sort_by_key(|found| (found.locator.member.clone(), found.locator.start()));
     Ok(all_found.into_iter().map(|found| found.document).collect())
 }
 

@@ -113,7 +113,7 @@ impl Locations {
             let path = PathBuf::from(self.file(location.file)?.path);
             let member = self.member_name(location.member)?.map(str::to_owned);
             let locator = Locator::from_stored(member, location.start, location.end, location.hash);
-            places.push(Place::new(path, locator));
+            places.push(Place { path, locator });
         }
         Ok(places)
     }

@@ -234,7 +234,7 @@ impl<'a> InputRun<'a> {
 
 /// How much of a sample's budget a document uses.
 pub fn sample_size(found: &Found) -> u64 {
-    match found.locator().position() {
+    match found.locator.position() {
         Position::Bytes(range) => range.end - range.start,
         Position::Number(_) => found.document.text.len() as u64,
     }

@@ -74,7 +74,7 @@ impl ItemRun<'_> {
             sources = vec![self.source.to_owned()];
         }
         let locator = Locator::new(self.member.map(str::to_owned), position, hash);
-        self.input_run.send(Found::new(document, sources, locator), || self.path());
+        self.input_run.send(Found { document, sources, locator }, || self.path());
     }
 
     /// The item's path as the user is shown it.

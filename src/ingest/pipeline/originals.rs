@@ -36,7 +36,7 @@ pub fn original(place: &Place) -> anyhow::Result<Vec<u8>> {
 pub fn originals(places: &[Place], receive: &mut Receiver) -> anyhow::Result<()> {
     let mut all: Vec<Wanted> = Vec::with_capacity(places.len());
     for (index, place) in places.iter().enumerate() {
-        all.push(Wanted { index, path: &place.path, locator: place.locator(), is_answered: false });
+        all.push(Wanted { index, path: &place.path, locator: &place.locator, is_answered: false });
     }
     all.sort_by_key(|wanted| (wanted.path, &wanted.locator.member, wanted.locator.start()));
     for wanted in all.chunk_by_mut(|a, b| a.path == b.path) {

@@ -113,8 +113,8 @@ fn check(file: &ScratchFile, bytes: &[u8]) {
         assert!(!skipped.reason.contains(&Fault::Panicked.reason()), "{}", case());
     }
     for pair in found.windows(2) {
-        let first = pair[0].locator();
-        let second = pair[1].locator();
+        let first = &pair[0].locator;
+        let second = &pair[1].locator;
         if first.member == second.member {
             assert!(first.end() <= second.start(), "{}", case());
         }

@@ -64,7 +64,7 @@ fn an_original_says_when_its_source_changed_or_went() {
 fn a_numbered_document_is_fetched_by_the_reader_of_its_format() {
     let meta = ScratchFile::new("meta.json", r#"{"segments": [], "schema": []}"#);
     let folder = meta.path.parent().unwrap().to_owned();
-    let place = Place::new(folder, Locator::new(None, Position::Number(7), 0));
+    let place = Place { path: folder, locator: Locator::new(None, Position::Number(7), 0) };
     assert!(original(&place).unwrap_err().to_string().contains("a tantivy index does not keep"));
 }
 

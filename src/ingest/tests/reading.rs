@@ -70,10 +70,10 @@ fn check_sample(file: &ScratchFile) -> usize {
     let mut size = 0;
     let mut number = 0;
     for found in file.sample(100_000) {
-        let start = |found: &Found| found.locator().start();
+        let start = |found: &Found| found.locator.start();
         number = all.binary_search_by_key(&start(&found), start).unwrap();
         assert_eq!(found, all[number]);
-        size += found.locator().end() - found.locator().start();
+        size += found.locator.end() - found.locator.start();
     }
     assert!((50_000..200_000).contains(&size), "{size} bytes of {:?}", file.path);
     number
@@ -97,7 +97,7 @@ fn check_resuming(name: &str, content: fn(Range<usize>) -> String) {
     let resumed = file.resume(checkpoint);
     let fresh = file.read();
     assert_eq!(resumed.found, fresh.found[999..]);
-    assert_eq!(resumed.outcome.resumed_at, Some(fresh.found[999].locator().start()));
+    assert_eq!(resumed.outcome.resumed_at, Some(fresh.found[999].locator.start()));
     assert_eq!(resumed.outcome.checkpoint, fresh.outcome.checkpoint);
 
     file.write(content(0..1010).replacen("e 500", "e 005", 1));

@@ -58,7 +58,10 @@ impl ScratchFile {
     }
 
     pub fn places(&self, found: &[Found]) -> Vec<Place> {
-        found.iter().map(|found| Place::new(self.path.clone(), found.locator().clone())).collect()
+        found
+            .iter()
+            .map(|found| Place { path: self.path.clone(), locator: found.locator.clone() })
+            .collect()
     }
 }
 
@@ -70,7 +73,7 @@ fn collect<T>(work: impl FnOnce(&Sink) -> anyhow::Result<T>) -> (Vec<Found>, T) 
         Ok(())
     });
     let mut all = all.into_inner().unwrap();
-    all.sort_by_key(|found| (found.locator().member.clone(), found.locator().start()));
+    all.sort_by_key(|found| (found.locator.member.clone(), found.locator.start()));
     (all, returned.unwrap())
 }
 

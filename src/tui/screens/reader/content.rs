@@ -166,7 +166,7 @@ fn headers(
     if all {
         add("Id", &summary.id);
         for place in collection.locations(row)? {
-            match &place.locator().member {
+            match &place.locator.member {
                 Some(member) => add("File", &format!("{}, {member}", place.path.display())),
                 None => add("File", &place.path.display().to_string()),
             }

@@ -26,12 +26,12 @@ mod words;
 
 pub use batch::{MAX_WORD_BYTES, TokenBatch, TokenisedText};
 pub use boilerplate::BoilerplateLine;
-pub use counter::{TermCounter, TermStats, ThreadContext};
+pub use counter::{TermCounter, ThreadContext};
 pub use folding::{fold, fold_into, folded_words};
 pub use language::Language;
 pub use layout::{LineRole, is_rule};
 pub use model::{ModelLearner, TextModel, TextOrigin};
-pub use names::{display_name, name_hashes};
+pub use names::name_hashes;
 pub use subject::Subject;
 pub use term::{TermCount, TermKey};
 pub use tokeniser::Tokeniser;

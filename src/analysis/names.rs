@@ -5,7 +5,7 @@ use super::folding::lower_into;
 use super::words::words;
 
 /// The name in `Name <address>`; empty if there is only an address.
-pub fn display_name(author: &str) -> &str {
+fn display_name(author: &str) -> &str {
     let name = author.split('<').next().unwrap_or_default().trim();
     if name.contains('@') || name.contains(" at ") { "" } else { name }
 }

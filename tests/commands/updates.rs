@@ -4,7 +4,8 @@ use std::fs;
 use std::io::Write;
 use std::process::Stdio;
 
-use buckshot::browse::{Collection, Request, Settings, Step, View};
+use buckshot::browse::{Settings, Step, View};
+use buckshot::library::{self, Request};
 use buckshot::progress::Progress;
 use serde_json::Value;
 
@@ -201,10 +202,7 @@ fn an_open_collection_outlasts_a_rebuild() {
     home.write("in/a.mbox", archive(0..50));
     index(&home);
     let request = Request { sources: vec![home.path("index")], ..Request::default() };
-    let view = View::root(
-        &Collection::open_with_preview(&request, &progress, &|_| {}).unwrap(),
-        Settings::default(),
-    );
+    let view = View::root(&library::open(&request, &progress).unwrap(), Settings::default());
     home.write("in/a.mbox", archive(100..120));
     index(&home);
     let found = view

@@ -57,13 +57,24 @@ impl LastCommit {
         Ok(Self::read(index).ok())
     }
 
-    fn read(index: Index) -> Result<Self, Damaged> {
+    pub fn read(index: Index) -> Result<Self, Damaged> {
         Ok(Self {
             origin: Origin::of(&index)?,
             skipped: index.locations().remarks()?.skipped,
             files: index.locations().files()?,
             index,
         })
+    }
+
+    /// Its files as they were when they were read.
+    pub fn listing(&self) -> Listing {
+        let input = |record: &FileRecord| Input {
+            path: record.path.clone().into(),
+            source: record.source.clone(),
+            size: record.size,
+            modified: record.modified,
+        };
+        Listing { inputs: self.files.iter().map(input).collect(), skipped: Vec::new() }
     }
 }
 
@@ -97,7 +108,9 @@ impl<'a> Survey<'a> {
 
     pub fn plan(&self, job: &Job) -> BuildPlan<'a> {
         let Some(last) = self.last else { return BuildPlan::Rebuild };
-        if job.rebuild || last.origin.reading != job.origin.reading {
+        let is_read_differently =
+            last.index.has_outdated_documents() || last.origin.reading != job.origin.reading;
+        if job.rebuild || is_read_differently {
             return BuildPlan::Rebuild;
         }
         let has_retries = self.files().any(|file| self.is_worth_retrying(file));

@@ -1,10 +1,12 @@
 //! Taking the stages in turn, under the lock of the index.
 
+use std::path::Path;
+
 use anyhow::{bail, ensure};
 
 use super::contents::Contents;
 use super::dedupe::{self, Deduped};
-use super::job::{Changes, Job, NoDocuments};
+use super::job::{Amount, Changes, Job, NoDocuments};
 use super::origin::Origin;
 use super::plan::{BuildPlan, LastCommit, Survey, has_outgrown_its_model};
 use super::read::{self, Reading};
@@ -34,16 +36,48 @@ pub fn update(job: Job, listing: Listing, progress: &Progress) -> anyhow::Result
     let last = LastCommit::open(&job.folder)?.filter(|last| last.index.check_references().is_ok());
     let survey = Survey::new(&listing, last.as_ref());
     let outcome = BuildRun { job: &job, lock: &lock, survey: &survey, progress }.follow_plan();
+    open_outcome(outcome, &lock)
+}
 
-    let index = Index::open(&job.folder);
+impl Job<'_> {
+    /// Analyses the stored copies of the index in `old` again, which needs none of its sources, and
+    /// commits them in today's format to the locked folder. That may be `old` itself.
+    pub fn upgrade(
+        old: &Path,
+        lock: &WriteLock,
+        durable: bool,
+        progress: &Progress,
+    ) -> anyhow::Result<Index> {
+        if let Some(earlier) = LastCommit::open(lock.folder())?
+            && !earlier.index.is_outdated()
+        {
+            return Ok(earlier.index);
+        }
+        let last = LastCommit::read(Index::open(old)?)?;
+        last.index.check_references()?;
+        let listing = last.listing();
+        let survey = Survey::new(&listing, Some(&last));
+        let job = Job { durable, ..Job::new(lock.folder(), &last.origin, Amount::All) };
+        let outcome = BuildRun { job: &job, lock, survey: &survey, progress }.upgrade(&last.index);
+        let (index, _) = open_outcome(outcome, lock)?;
+        Ok(index)
+    }
+}
+
+/// Clears up after a run, whether or not it committed, and opens the index if it did.
+fn open_outcome(
+    outcome: anyhow::Result<Changes>,
+    lock: &WriteLock,
+) -> anyhow::Result<(Index, Changes)> {
+    let index = Index::open(lock.folder());
     if let Ok(_) | Err(OpenError::Unfinished(_)) = index {
         // Leftovers only waste space, so a failure here must not hide the outcome.
-        index::remove_unused_files(&lock, index.as_ref().ok()).ok();
+        index::remove_unused_files(lock, index.as_ref().ok()).ok();
     }
     match outcome {
         Ok(changes) => Ok((index?, changes)),
         Err(error) if error.is::<std::io::Error>() => {
-            Err(error.context(format!("cannot write the index in {}", job.folder.display())))
+            Err(error.context(format!("cannot write the index in {}", lock.folder().display())))
         }
         Err(error) => Err(error),
     }
@@ -99,12 +133,27 @@ impl BuildRun<'_> {
 
     fn rebuild(&self) -> anyhow::Result<Changes> {
         let mut writer = IndexWriter::new(self.lock, None, self.job.durable)?;
-        let mut reading = self.read(None, &mut writer)?;
+        let reading = self.read(None, &mut writer)?;
+        self.index_afresh(reading, About::default(), writer)
+    }
+
+    fn upgrade(&self, old: &Index) -> anyhow::Result<Changes> {
+        let mut writer = IndexWriter::new(self.lock, None, self.job.durable)?;
+        let reading = read::read_stored(old, &mut writer, self.progress)?;
+        self.index_afresh(reading, About { is_upgraded: true, ..About::default() }, writer)
+    }
+
+    fn index_afresh(
+        &self,
+        mut reading: Reading,
+        mut about: About,
+        mut writer: IndexWriter,
+    ) -> anyhow::Result<Changes> {
         let (store, mut deduped) = self.dedupe(&mut reading, &mut writer)?;
         if let Some(last) = self.survey.last {
             deduped.give_up_rows(&last.index)?;
         }
-        let about = About { modelled: deduped.documents.len(), ..About::default() };
+        about.modelled = deduped.documents.len();
         let contents = Contents::new(deduped.documents, &store, None);
         self.index_and_commit(&contents, reading, about, writer)?;
         Ok(deduped.changes)

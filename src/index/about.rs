@@ -25,6 +25,9 @@ pub struct About {
     pub has_dates: bool,
     /// Whether some text had to be put together from another index's terms.
     pub has_stems: bool,
+    /// Whether its documents were taken from an index of an earlier format, and not from the sources.
+    #[serde(default)]
+    pub is_upgraded: bool,
 }
 
 impl About {

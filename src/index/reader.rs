@@ -10,6 +10,7 @@ use super::locations::Locations;
 use super::postings::{LazyPostings, Postings};
 use super::similarity::SimilarityIndex;
 use super::storage::Commit;
+use super::store::Store;
 use super::vocabulary::Vocabulary;
 use crate::document::Row;
 use crate::vector::Vectors;
@@ -61,6 +62,26 @@ impl Index {
         self.documents.check_references()?;
         self.locations.check_references(self.live(), self.documents.store())?;
         self.vocabulary.check_references()
+    }
+
+    /// Whether it has an earlier format. Its stored copies, ids and locations can be read, but its
+    /// words and terms are not those that a query or an update would make today.
+    pub fn is_outdated(&self) -> bool {
+        self.commit.is_outdated()
+    }
+
+    /// Whether an earlier version read its sources, and may have found other documents in them.
+    pub fn has_outdated_documents(&self) -> bool {
+        self.is_outdated() || self.about().is_upgraded
+    }
+
+    /// Tells this commit from any other, of whichever index.
+    pub fn commit_hash(&self) -> u64 {
+        self.commit.hash()
+    }
+
+    pub fn store(&self) -> &Store {
+        self.documents.store()
     }
 
     pub fn about(&self) -> &About {

@@ -9,6 +9,7 @@ mod open;
 mod preview;
 mod temporary;
 mod trails;
+mod upgrade;
 
 pub(crate) use cache::CachedIndex;
 pub(crate) use folders::config_folder;

@@ -8,6 +8,7 @@ use super::folders::cache_folder;
 use super::key::collection_key;
 use super::preview::build_with_preview;
 use super::temporary::TemporaryFolder;
+use super::upgrade::open_upgraded;
 use crate::browse::{Collection, Provenance, Request};
 use crate::build::{self, Amount, Changes, Job, Observer, Origin};
 use crate::index::{self, Index};
@@ -69,7 +70,7 @@ fn open_request(
 ) -> anyhow::Result<Collection> {
     let request = with_absolute_paths(request)?;
     if let Some(folder) = ready_index(&request) {
-        return open_index(folder, &request);
+        return open_index(folder, &request, progress);
     }
     if request.sources.is_empty() {
         let Some(folder) = &request.index else { return open_demo(request, progress) };
@@ -110,13 +111,13 @@ fn absolute_source(source: &Path) -> anyhow::Result<PathBuf> {
     }
 }
 
-fn open_index(folder: &Path, request: &Request) -> anyhow::Result<Collection> {
+fn open_index(folder: &Path, request: &Request, progress: &Progress) -> anyhow::Result<Collection> {
     ensure!(
         request.reading == ingest::Options::default(),
         "{} is an index, and was read when it was made; give the reading flags to `buckshot index`",
         folder.display()
     );
-    let index = Index::open(folder)?;
+    let index = open_upgraded(folder, request.no_cache, progress)?;
     let key = key_of_index(folder, request);
     Ok(Collection::new(
         index,
@@ -156,7 +157,7 @@ fn open_sources(
         None => build_temporary(&origin, listing.clone(), Amount::All, observer, progress),
     };
     let (index, changes) = if let Some(show_preview) = show_preview
-        && folder.as_ref().is_none_or(|folder| Index::open(folder).is_err())
+        && !folder.as_deref().is_some_and(has_usable_index)
     {
         let build_preview = |amount| {
             // Whatever is wrong with the sources, building the whole will report it.
@@ -179,6 +180,11 @@ fn open_sources(
     };
     let request = Request { rebuild: false, ..request };
     Ok(Collection::new(index, Provenance { request, key, changes, ..Provenance::default() }))
+}
+
+/// Whether the sources may not have to be read in full.
+fn has_usable_index(folder: &Path) -> bool {
+    Index::open(folder).is_ok_and(|index| !index.has_outdated_documents())
 }
 
 /// An index whose files are deleted as soon as they are mapped, so that nothing is left of it.

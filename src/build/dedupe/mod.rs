@@ -3,6 +3,7 @@
 
 mod document;
 mod ids;
+mod places;
 mod recognise;
 
 pub use document::MergedDocument;
@@ -46,6 +47,9 @@ pub fn dedupe(
         let index = &last.index;
         let recogniser = recognise::Recogniser { index, survey, locations, names, store };
         recogniser.match_identities(&mut documents, &identities)?;
+        if index.has_outdated_documents() {
+            places::match_places(&mut documents, locations, names, index, survey)?;
+        }
         recogniser.match_edited_files(&mut documents)?;
         documents_before = index.live().len();
     }

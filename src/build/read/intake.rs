@@ -11,8 +11,8 @@ use super::facts::facts_of;
 use crate::analysis::Tokeniser;
 use crate::build::locks::{into_inner, lock};
 use crate::index::{
-    CopyBlock, CopyId, FileId, Index, IndexWriter, Location, MemberId, NameTable, SourceSetId,
-    StoreWriter,
+    CopyBlock, CopyId, Facts, FileId, Index, IndexWriter, Location, MemberId, NameTable,
+    SourceSetId, StoreWriter,
 };
 use crate::ingest::Found;
 
@@ -85,8 +85,11 @@ impl<'a> Intake<'a> {
     }
 
     pub fn add(&self, file: FileId, found: &Found) -> anyhow::Result<()> {
+        self.add_with_facts(file, found, facts_of(&found.document))
+    }
+
+    pub fn add_with_facts(&self, file: FileId, found: &Found, facts: Facts) -> anyhow::Result<()> {
         let location = self.locate(file, found);
-        let facts = facts_of(&found.document);
         // A caller from outside the pool shares the first worker, which is why each has a lock.
         let thread = rayon::current_thread_index().unwrap_or(0);
         let worker = &mut *lock(&self.workers[thread % self.workers.len()]);

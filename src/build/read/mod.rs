@@ -4,10 +4,12 @@ mod batches;
 mod facts;
 mod intake;
 mod records;
+mod stored;
 
 pub use batches::Batches;
 use intake::Intake;
 use rayon::prelude::*;
+pub use stored::read_stored;
 
 use super::job::{Amount, Job};
 use super::plan::Survey;

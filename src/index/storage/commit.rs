@@ -55,6 +55,15 @@ impl Commit {
         self.meta == other.meta
     }
 
+    /// Tells this commit from any other, of whichever index.
+    pub fn hash(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(&self.meta)
+    }
+
+    pub fn is_outdated(&self) -> bool {
+        self.manifest.buckshot < FORMAT
+    }
+
     pub fn about(&self) -> &About {
         &self.manifest.about
     }

@@ -11,8 +11,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::index::about::About;
 
-/// The version of everything that an index stores. Adding an optional column does not raise it.
-pub const FORMAT: u32 = 1;
+/// The version of everything that an index stores, and of the analysis that its words and terms came
+/// from. An index of an earlier format is opened only to be upgraded.
+pub const FORMAT: u32 = 2;
 
 /// How many bytes at each end of a file its fingerprint covers. This is part of the format.
 const FINGERPRINT_BYTES: usize = 256;

@@ -51,6 +51,20 @@ pub fn format_date(seconds: i64) -> String {
     format_time(seconds).split('T').next().unwrap_or_default().to_owned()
 }
 
+/// The month of a moment in UTC, as in `2019-03`.
+pub fn format_month(seconds: i64) -> String {
+    without_last_part(&format_date(seconds))
+}
+
+/// The year of a moment in UTC.
+pub fn format_year(seconds: i64) -> String {
+    without_last_part(&format_month(seconds))
+}
+
+fn without_last_part(date: &str) -> String {
+    date.rsplit_once('-').map_or(date, |(start, _)| start).to_owned()
+}
+
 /// A number with commas between its thousands.
 pub fn grouped(number: usize) -> String {
     match number {

@@ -1,24 +1,21 @@
 //! What a set can be filtered by, with counts, and the filters themselves.
 
-use std::collections::BTreeMap;
-
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::set::DocumentSet;
 use super::step::Step;
 use super::view::View;
-use crate::digest;
+use crate::digest::{self, TimeUnit};
 use crate::document::Row;
 use crate::progress::Progress;
 use crate::search::{self, Hit, field_key, field_values};
-use crate::text::format_date;
+use crate::text::{format_month, format_year};
 
 /// The most values that a facet offers. A field may have as many as there are documents.
 const MAX_VALUES: usize = 5000;
 /// The names of fields come from a sample of about this size, so that a menu opens at once.
 const FIELD_NAME_SAMPLE: usize = 500;
-const SECONDS_PER_DAY: i64 = 24 * 60 * 60;
 
 /// Something that the documents of a set can be counted by.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -119,24 +116,37 @@ impl View {
         let counts = match facet {
             Facet::Source => digest::count_sources(self.index(), self.rows())?,
             Facet::Author => digest::count_authors(self.index(), self.rows(), MAX_VALUES)?,
-            Facet::Year => self.count_periods("2004".len()),
-            Facet::Month => self.count_periods("2004-03".len()),
+            Facet::Year => self.count_periods(TimeUnit::Year, format_year),
+            Facet::Month => self.count_periods(TimeUnit::Month, format_month),
             Facet::Field(name) => self.count_field_values(name, progress)?,
         };
         Ok(counts.into_iter().map(|(value, count)| FacetValue { value, count }).collect())
     }
 
-    /// Counts the documents by the first `length` characters of their dates.
-    fn count_periods(&self, length: usize) -> Vec<(String, usize)> {
-        // Formatting a date is slow, so it is done once for each day.
-        let dates = self.rows().iter().filter_map(|&row| self.index().date(row));
-        let days = digest::tally(dates.map(|date| date.div_euclid(SECONDS_PER_DAY)));
-        let mut periods = BTreeMap::<String, usize>::new();
-        for (day, count) in days {
-            let period = format_date(day * SECONDS_PER_DAY).chars().take(length).collect();
-            *periods.entry(period).or_default() += count;
+    /// Counts the documents by year or month. A run of periods without any is one range, and so are
+    /// the stray dates at each end.
+    fn count_periods(&self, unit: TimeUnit, format: fn(i64) -> String) -> Vec<(String, usize)> {
+        let Some(period) = digest::period(self.index(), self.rows()) else { return Vec::new() };
+        let histogram = digest::histogram_by(self.index(), self.rows(), period, unit);
+        let name = |bin: isize| format(histogram.start_of_bin(bin));
+        let mut periods = Vec::new();
+        if histogram.earlier > 0 {
+            periods.push((format!("..{}", name(-1)), histogram.earlier));
         }
-        periods.into_iter().collect()
+        let mut bin = 0;
+        for run in histogram.counts.chunk_by(|&count, &next| count == 0 && next == 0) {
+            let end = bin + run.len() as isize;
+            if let [count] = run {
+                periods.push((name(bin), *count));
+            } else {
+                periods.push((format!("{}..{}", name(bin), name(end - 1)), 0));
+            }
+            bin = end;
+        }
+        if histogram.later > 0 {
+            periods.push((format!("{}..", name(bin)), histogram.later));
+        }
+        periods
     }
 
     fn count_field_values(

@@ -7,6 +7,7 @@ mod features;
 mod list;
 mod membership;
 mod numbers;
+mod preview;
 mod record;
 mod scatter;
 mod set;
@@ -16,6 +17,7 @@ mod step;
 mod trail;
 mod tree;
 mod view;
+mod wording;
 
 pub(crate) use collection::Provenance;
 pub use collection::{Collection, DocumentSummary, IndexingReport, Request};
@@ -33,7 +35,7 @@ pub use tree::{Outline, OutlineNode};
 pub use view::{CommandPrinter, View};
 
 pub use crate::cluster::{Algorithm, ClusterCount, Direction, Init, Linkage, Params, Similarity};
-pub use crate::digest::{Digest, Example, Term, Weighting};
+pub use crate::digest::{Bars, Digest, Example, Histogram, Period, Term, TimeUnit, Weighting};
 pub use crate::document::{Document, Kind, Locator, Place, Row, Skipped};
 pub use crate::ingest::{Attachment, DateOrder, Options as ReadOptions};
 pub use crate::search::{Hit, QueryError, Via};

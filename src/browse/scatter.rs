@@ -20,12 +20,9 @@ pub struct Scatter {
     pub panes: Vec<Digest>,
     /// What to know about how it was made.
     pub note: Option<String>,
-    /// The dates that the histograms span.
-    pub period: Option<(i64, i64)>,
     partition: Partition,
     /// The documents of each pane.
     members: Vec<Members>,
-    is_from_preview: bool,
 }
 
 impl Scatter {
@@ -45,36 +42,7 @@ impl Scatter {
         for (pane, members) in panes.iter_mut().zip(&members) {
             features::add_means(view, pane, &members.rows);
         }
-        Ok(Self {
-            documents: view.len(),
-            panes,
-            note: partition.note.clone(),
-            period,
-            partition,
-            members,
-            is_from_preview: false,
-        })
-    }
-
-    /// Like [`Scatter::new`], for clusters that were grown from a preview's and keep their labels.
-    pub(super) fn grown_from(
-        preview: &Self,
-        view: &View,
-        partition: Partition,
-    ) -> anyhow::Result<Self> {
-        let mut scatter = Self::new(view, partition)?;
-        scatter.is_from_preview = true;
-        for (pane, shown) in scatter.panes.iter_mut().zip(&preview.panes) {
-            if !pane.wordless && !shown.wordless {
-                pane.label = shown.label.clone();
-                pane.terms = shown.terms.clone();
-            }
-        }
-        Ok(scatter)
-    }
-
-    pub(super) fn is_from_preview(&self) -> bool {
-        self.is_from_preview
+        Ok(Self { documents: view.len(), panes, note: partition.note.clone(), partition, members })
     }
 
     pub(super) fn partition(&self) -> &Partition {
@@ -108,12 +76,6 @@ impl Scatter {
         rows.sort();
         rows.dedup();
         Ok(rows)
-    }
-
-    /// The documents of each pane, leaving out the pane of those without usable words.
-    pub(super) fn cluster_rows(&self) -> Vec<&[Row]> {
-        let clusters = &self.members[..self.partition.clusters];
-        clusters.iter().map(|members| members.rows.as_slice()).collect()
     }
 
     pub(super) fn panes_other_than(&self, panes: &[usize]) -> Vec<usize> {

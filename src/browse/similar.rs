@@ -43,6 +43,13 @@ pub struct Like {
     pub text: Option<String>,
 }
 
+impl Like {
+    /// Whether it goes by panes, whose numbers hold for one scatter only.
+    pub(super) fn names_panes(&self) -> bool {
+        !self.panes.is_empty()
+    }
+}
+
 /// The documents that are most like something.
 pub struct SimilarDocuments {
     /// Best first.

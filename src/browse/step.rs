@@ -38,6 +38,13 @@ pub enum Step {
         /// The nodes.
         nodes: Vec<usize>,
     },
+    /// Keep what was chosen among the clusters of a preview, which no later scatter has.
+    Previewed {
+        /// What the preview called them.
+        name: String,
+        /// Their documents in the complete index. Any that have left it since are left out.
+        ids: Vec<String>,
+    },
     /// Keep what a query finds.
     Query {
         /// The query.
@@ -88,8 +95,6 @@ pub struct SearchOptions {
 /// How a step chooses its documents, which decides how it is saved and taken again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum StepKind {
-    /// It names panes. They keep their numbers when a preview gives way to the complete index.
-    Panes,
     /// It names clusters whose numbers mean nothing on another index.
     Clusters,
     /// It states a condition, and may give the documents scores.
@@ -114,8 +119,10 @@ impl Step {
 
     pub(super) fn kind(&self) -> StepKind {
         match self {
-            Self::Gather { .. } | Self::Drop { .. } => StepKind::Panes,
-            Self::Nodes { .. } => StepKind::Clusters,
+            Self::Gather { .. }
+            | Self::Drop { .. }
+            | Self::Nodes { .. }
+            | Self::Previewed { .. } => StepKind::Clusters,
             Self::Query { anywhere, .. } | Self::Similar { anywhere, .. } => {
                 StepKind::Search { can_widen: *anywhere }
             }
@@ -125,12 +132,18 @@ impl Step {
         }
     }
 
+    /// Whether it names panes or nodes by number, and so must be taken on the view that showed them.
+    pub fn names_clusters(&self) -> bool {
+        self.kind() == StepKind::Clusters || self.like().is_some_and(Like::names_panes)
+    }
+
     /// Whether its label says what the documents are about, so that a file could be named by it.
     pub fn names_a_subject(&self) -> bool {
         match self {
             Self::Gather { .. }
             | Self::Drop { .. }
             | Self::Nodes { .. }
+            | Self::Previewed { .. }
             | Self::Query { .. }
             | Self::Similar { .. }
             | Self::Filter(_) => true,
@@ -178,6 +191,14 @@ impl View {
             Step::Nodes { direction, nodes } => {
                 let tree = self.tree(*direction, progress)?;
                 (tree.labels(nodes)?, DocumentSet::unranked(tree.rows_of_nodes(nodes)?))
+            }
+            Step::Previewed { name, ids } => {
+                let mut rows = Vec::new();
+                for id in ids {
+                    rows.extend(self.collection().row_with_id(id)?);
+                }
+                rows.retain(|&row| self.contains(row));
+                (name.clone(), DocumentSet::unranked(rows))
             }
             Step::Query { query, anywhere, via } => {
                 let rows = self.rows_to_search(*anywhere);

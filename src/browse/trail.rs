@@ -3,13 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::collection::Collection;
-use super::scatter::Scatter;
 use super::set::DocumentSet;
 use super::settings::Settings;
 use super::step::{Step, StepKind};
 use super::view::{LastStep, View};
-use crate::cluster::{self, Partition};
-use crate::document::Row;
 use crate::progress::Progress;
 
 /// The steps that lead to a view.
@@ -88,83 +85,9 @@ impl View {
                 Ok(searched) => searched.set_with_own_scores(rows),
                 Err(_) => DocumentSet::unranked(rows),
             },
-            StepKind::Panes | StepKind::Clusters | StepKind::Settings => {
-                DocumentSet::unranked(rows)
-            }
+            StepKind::Clusters | StepKind::Settings => DocumentSet::unranked(rows),
         };
         progress.check()?;
         Ok(self.child(step.clone(), label.clone(), set))
-    }
-
-    /// Whether it, or panes on the way to it, came from a preview. Its steps alone then give other
-    /// clusters.
-    pub fn depends_on_preview(&self) -> bool {
-        let mut scatters = self.path().into_iter().filter_map(Self::cached_scatter);
-        self.collection().is_preview() || scatters.any(|scatter| scatter.is_from_preview())
-    }
-
-    /// A preview's view on the complete collection: the same steps, and the same panes under the
-    /// same labels, each grown by the documents that are nearest to it.
-    pub fn carry_over(&self, complete: &Collection, progress: &Progress) -> anyhow::Result<Self> {
-        let mut view = Self::root(complete, self.initial_settings().clone());
-        for preview in self.path() {
-            if let Some(LastStep { parent, step, label }) = preview.last_step() {
-                view = match step.kind() {
-                    StepKind::Clusters => {
-                        let set = view.grow_part(parent, preview, progress)?;
-                        view.child(step.clone(), label.clone(), set)
-                    }
-                    StepKind::Panes | StepKind::Search { .. } | StepKind::Settings => {
-                        view.apply(step.clone(), progress)?
-                    }
-                };
-            }
-            let Some(shown) = preview.cached_scatter() else { continue };
-            let clusters = shown.cluster_rows();
-            if !clusters.is_empty() {
-                let partition = view.grow_groups(preview.collection(), &clusters, progress)?;
-                view.cache_scatter(Scatter::grown_from(shown, &view, partition)?);
-            }
-        }
-        Ok(view)
-    }
-
-    /// Splits this set as some groups of a preview's documents are split.
-    fn grow_groups(
-        &self,
-        preview: &Collection,
-        groups: &[&[Row]],
-        progress: &Progress,
-    ) -> anyhow::Result<Partition> {
-        let mut examples = Vec::new();
-        for (group, &rows) in groups.iter().enumerate() {
-            for &preview_row in rows {
-                if let Some(row) = self.collection().row_with_id(preview.try_id(preview_row)?)?
-                    && let Some(position) = self.position(row)
-                {
-                    examples.push((position as u32, group as u32));
-                }
-            }
-        }
-        self.with_cluster_input(|input| Ok(cluster::extend(input, &examples, progress)?))
-    }
-
-    /// The documents of this set that are nearer to `part` than to the rest of `whole`.
-    fn grow_part(
-        &self,
-        whole: &View,
-        part: &View,
-        progress: &Progress,
-    ) -> anyhow::Result<DocumentSet> {
-        let rest: Vec<Row> =
-            whole.rows().iter().copied().filter(|&row| !part.contains(row)).collect();
-        let partition = self.grow_groups(whole.collection(), &[part.rows(), &rest], progress)?;
-        let mut rows = Vec::new();
-        for (&row, group) in self.rows().iter().zip(partition.assignment) {
-            if group == 0 {
-                rows.push(row);
-            }
-        }
-        Ok(DocumentSet::unranked(rows))
     }
 }

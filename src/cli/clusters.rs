@@ -6,8 +6,8 @@ use serde_json::{Map, Value, json};
 
 use super::args::{ScatterArgs, TreeArgs};
 use super::invocation::{ExitStatus, Invocation};
-use crate::browse::{Digest, Outline, Row, Scatter, View};
-use crate::text::{counted, format_date, format_time, grouped, inert_line};
+use crate::browse::{Digest, Histogram, Outline, Row, Scatter, View};
+use crate::text::{counted, format_time, grouped, inert_line};
 
 // How much of a pane or a node the text shows. JSON has all of it.
 const PANE_TERMS: usize = 10;
@@ -83,8 +83,8 @@ fn digest_lines(digest: &Digest) -> Vec<String> {
     for (name, count) in digest.sources.iter().take(PANE_SOURCES) {
         origin.push(format!("{name} {}", grouped(*count)));
     }
-    if let Some((first, last)) = digest.dates {
-        origin.push(format!("{} to {}", format_date(first), format_date(last)));
+    if digest.dates.is_some() {
+        origin.extend(digest.histogram.as_ref().map(Histogram::describe));
     }
     lines.push(origin.join(" · "));
     lines

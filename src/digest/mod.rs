@@ -9,7 +9,7 @@ mod titles;
 mod weights;
 
 pub use counts::{commonest, count_authors, count_sources, tally};
-pub use dates::period;
+pub use dates::{Bars, Histogram, Period, TimeUnit, histogram_by, period};
 pub use examples::Example;
 pub use labels::{ClusterName, Term, Wording, name_clusters};
 pub use members::Members;
@@ -38,8 +38,8 @@ pub struct Digest {
     pub sources: Vec<(String, usize)>,
     /// Its most frequent authors.
     pub authors: Vec<(String, usize)>,
-    /// Its documents over the period of the whole set; empty if there are no dates.
-    pub histogram: Vec<u32>,
+    /// Its documents over the period of the whole set, if that has dates.
+    pub histogram: Option<Histogram>,
     /// Its first and last date.
     pub dates: Option<(i64, i64)>,
     /// It is the last group, of documents that have nothing to be clustered by.
@@ -53,7 +53,7 @@ pub fn describe(
     clusters: &[Members],
     last_is_wordless: bool,
     wording: Wording,
-    period: Option<(i64, i64)>,
+    period: Option<Period>,
 ) -> Result<Vec<Digest>, Damaged> {
     let to_name = &clusters[..clusters.len() - usize::from(last_is_wordless)];
     let to_name: Vec<&[Row]> = to_name.iter().map(|members| &members.rows[..]).collect();
@@ -78,7 +78,7 @@ pub fn describe(
 fn unnamed_digest(
     index: &Index,
     members: &Members,
-    period: Option<(i64, i64)>,
+    period: Option<Period>,
 ) -> Result<Digest, Damaged> {
     let rows = &members.rows;
     let mut digest = Digest {
@@ -89,7 +89,7 @@ fn unnamed_digest(
         ..Digest::default()
     };
     if let Some(period) = period {
-        digest.histogram = dates::histogram(index, rows, period);
+        digest.histogram = Some(dates::histogram(index, rows, period));
         digest.dates = dates::first_and_last(index, rows);
     }
     Ok(digest)

@@ -43,8 +43,6 @@ pub enum Command {
     PushTrail(HistoryEntry),
     /// Replaces the current entry of the history.
     Replace(HistoryEntry),
-    /// Replaces the current entry, which is on a preview, with its equal on the complete index.
-    ReplacePreview(HistoryEntry),
     Undo,
     Redo,
 
@@ -108,6 +106,8 @@ pub struct BackgroundTask {
     pub label: &'static str,
     /// The settings that it scatters with, if it changes them.
     pub new_settings: Option<Settings>,
+    /// Whether any key stops it, because the user has not asked for it.
+    pub yields_to_keys: bool,
     pub run: TaskFunction,
 }
 
@@ -116,7 +116,7 @@ impl BackgroundTask {
         label: &'static str,
         work: impl FnOnce(&Progress) -> Result<Command> + Send + 'static,
     ) -> Self {
-        Self { label, new_settings: None, run: Box::new(work) }
+        Self { label, new_settings: None, yields_to_keys: false, run: Box::new(work) }
     }
 }
 

@@ -27,11 +27,8 @@ pub struct Selection {
 #[derive(Clone)]
 pub enum SelectedPart {
     All,
-    /// What a step leaves that means the same on a preview and on the complete index. Panes, for
-    /// example, keep their numbers.
+    /// What a step leaves.
     Step(Step),
-    /// What a step leaves that only makes sense on this view, as the numbers of a tree's nodes do.
-    LocalStep(Step),
     Rows(Arc<[Row]>),
     Basket(Basket),
 }
@@ -84,9 +81,7 @@ impl Selection {
     /// Whether it stands for more documents than the preview holds.
     pub fn is_sample(&self) -> bool {
         match self.part {
-            SelectedPart::All | SelectedPart::Step(_) | SelectedPart::LocalStep(_) => {
-                self.view.collection().is_preview()
-            }
+            SelectedPart::All | SelectedPart::Step(_) => self.view.collection().is_preview(),
             SelectedPart::Rows(_) | SelectedPart::Basket(_) => false,
         }
     }
@@ -95,10 +90,6 @@ impl Selection {
     pub fn resolve(&self, progress: &Progress) -> Result<View> {
         let step = match &self.part {
             SelectedPart::All => return self.on_complete_index(&self.view, progress),
-            SelectedPart::LocalStep(step) => {
-                let view = self.view.apply(step.clone(), progress)?;
-                return self.on_complete_index(&view, progress);
-            }
             SelectedPart::Step(step) => step.clone(),
             SelectedPart::Rows(rows) => {
                 Step::Ids { ids: ids_of(self.view.collection(), rows.iter())? }
@@ -107,6 +98,22 @@ impl Selection {
                 Step::Ids { ids: basket.ids().iter().cloned().collect() }
             }
         };
+        self.apply_to_whole(step, progress)
+    }
+
+    /// What a step leaves of the selection, on the complete index if there is one.
+    pub fn apply(&self, step: Step, progress: &Progress) -> Result<View> {
+        if let SelectedPart::All = self.part {
+            return self.apply_to_whole(step, progress);
+        }
+        self.resolve(progress)?.apply(step, progress)
+    }
+
+    fn apply_to_whole(&self, step: Step, progress: &Progress) -> Result<View> {
+        // The complete index has other clusters than its preview.
+        if step.names_clusters() {
+            return self.on_complete_index(&self.view.apply(step, progress)?, progress);
+        }
         self.on_complete_index(&self.view, progress)?.apply(step, progress)
     }
 

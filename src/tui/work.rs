@@ -34,6 +34,7 @@ enum WorkState {
         new_settings: Option<Settings>,
         /// Whether to return to `Halted` when it ends.
         was_halted: bool,
+        yields_to_keys: bool,
     },
 }
 
@@ -57,6 +58,7 @@ impl Work {
             frame_drawn: false,
             new_settings: task.new_settings,
             was_halted: !self.is_idle(),
+            yields_to_keys: task.yields_to_keys,
         };
         self.lane.start(task.label, task.run);
     }
@@ -66,6 +68,13 @@ impl Work {
         self.lane.cancel();
         if let WorkState::Running { was_halted, .. } = self.state {
             self.state = if was_halted { WorkState::Halted } else { WorkState::Idle };
+        }
+    }
+
+    /// Stops the running task if the user has not asked for it.
+    pub fn yield_to_key(&mut self) {
+        if let WorkState::Running { yields_to_keys: true, .. } = self.state {
+            self.stop();
         }
     }
 

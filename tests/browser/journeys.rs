@@ -193,28 +193,3 @@ fn documents_without_words_take_one_row_and_can_be_listed() {
     session.send("k").expect("┏ [3]");
     session.send("G\r").expect("1 of 73");
 }
-
-#[test]
-fn a_preview_grows_into_the_same_panes_with_their_marks() {
-    let home = Home::with_club();
-    let records = |padding: usize| {
-        let topics = ["compost worms", "compost mulch", "kayak paddle", "kayak tide"];
-        let record =
-            |n: usize| format!("{{\"text\": \"{}{}.\"}}\n", topics[n % 4], " ".repeat(padding));
-        (0..400).map(record).collect::<String>()
-    };
-    home.write("first.jsonl", records(50_000));
-    home.write("rest.jsonl", records(0));
-    let script = "mkfifo gate; cat first.jsonl gate rest.jsonl | buckshot - -k 2";
-    let mut session = home.start(script, 100, 30);
-    session.expect("[2]");
-    let preview = session.send("2").expect("1 marked");
-    assert!(preview.contains("Preview"), "{preview}");
-    session.send("e").expect("only a sample");
-    home.write("gate", "");
-    let complete = session.expect("all 800 documents");
-    let marked =
-        |screen: &str| screen.split("[2] ✓ ").nth(1).unwrap().split('━').next().unwrap().to_owned();
-    assert_eq!(marked(&complete), marked(&preview));
-    session.send(ENTER).expect("400 of 800");
-}

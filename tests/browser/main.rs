@@ -3,6 +3,8 @@
 mod archive;
 mod journeys;
 mod keeping;
+mod panes;
+mod preview;
 mod pty;
 mod random;
 mod screens;

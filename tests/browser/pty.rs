@@ -47,6 +47,14 @@ impl Home {
         String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
     }
 
+    /// The text that a session last sent to the clipboard.
+    pub fn clipboard(&self, session: &Session) -> String {
+        let sent = session.look(TerminalOutput::sent);
+        let (_, rest) = sent.rsplit_once("\x1b]52;c;").unwrap();
+        self.write("clipboard", rest.split(['\x1b', '\x07']).next().unwrap());
+        self.output("base64 -d <clipboard")
+    }
+
     /// Runs a command at 100x30 and waits for the first pane.
     pub fn browse(&self, command: &str) -> Session {
         let session = self.start(&format!("exec env {command}"), 100, 30);

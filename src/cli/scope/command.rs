@@ -22,7 +22,7 @@ pub fn command_line(view: &View) -> String {
         Some(flags) => format!("{command} {flags}"),
         None => with_trail_file(&command, view),
     };
-    if view.depends_on_preview() {
+    if view.collection().is_preview() {
         line.push_str(PREVIEW_WARNING);
     }
     line

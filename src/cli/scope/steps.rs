@@ -106,6 +106,7 @@ pub fn print(
             };
             words.option(flag, print_numbers(nodes)?);
         }
+        Step::Previewed { .. } => return Err(NotPrintable),
         Step::Query { query, .. } => words.option("--query", query),
         Step::Similar { like, .. } => {
             print_parts(&print_like(like)?, "--like", "--and-like", words)?;

@@ -75,8 +75,8 @@ fn details(digest: &Digest) -> Vec<(&'static str, String)> {
         ("Sources", names_with_counts(&digest.sources)),
         ("Authors", names_with_counts(&digest.authors)),
     ];
-    if let Some((first, last)) = digest.dates {
-        details.push(("Dates", format!("{} to {}", format_date(first), format_date(last))));
+    if let Some(histogram) = &digest.histogram {
+        details.push(("Dates", histogram.describe()));
     }
     details.retain(|(_, text)| !text.is_empty());
     details

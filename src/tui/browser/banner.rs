@@ -18,12 +18,14 @@ pub fn banner(
     width: u16,
 ) -> Option<Line<'static>> {
     if state.view().collection().is_preview() {
-        let mut spans = vec![Span::styled("Preview of a sample", STRONG), " · ".into()];
+        let mut spans =
+            vec![Span::styled("Preview: provisional panes of a sample", STRONG), " · ".into()];
         match indexing {
             Some(status) => spans.extend(chart::progress(status, usize::from(width / 8))),
             None => {
+                spans.push("indexing is done, ".into());
                 spans.push(key(state, Action::Resume));
-                spans.push(" switches to the complete index".into());
+                spans.push(" shows all".into());
             }
         }
         return Some(spans.into());

@@ -9,7 +9,7 @@ use crate::tui::command::{Command, Effect};
 use crate::tui::dialogs::Dialog;
 use crate::tui::features::{export, filter, similar, trails, tuning};
 use crate::tui::history::{HistoryEntry, Presentation};
-use crate::tui::screens::{PanesScreen, ReaderScreen};
+use crate::tui::screens::ReaderScreen;
 
 impl Browser {
     pub fn execute(&mut self, command: Command) {
@@ -40,7 +40,6 @@ impl Browser {
                 self.took_step();
             }
             Command::Replace(entry) => *self.state.history_mut().current_mut() = entry,
-            Command::ReplacePreview(entry) => self.replace_preview(entry),
             Command::Undo => self.undo(),
             Command::Redo => self.redo(),
 
@@ -110,16 +109,6 @@ impl Browser {
         } else {
             self.say("There is nothing to redo.");
         }
-    }
-
-    fn replace_preview(&mut self, mut entry: HistoryEntry) {
-        let current = self.state.history_mut().current_mut();
-        if let Some(preview) = current.find::<PanesScreen>()
-            && let Some(complete) = entry.find_mut::<PanesScreen>()
-        {
-            complete.copy_focus_and_marks(preview);
-        }
-        *current = entry;
     }
 
     fn close_screen(&mut self) {

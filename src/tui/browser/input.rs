@@ -12,6 +12,7 @@ use crate::tui::terminal::Event;
 impl Browser {
     pub fn handle(&mut self, event: Event) {
         let action = event.action(self.state.keys());
+        self.work.yield_to_key();
         if self.cancels_slow_task(action) {
             self.work.discard_typed_ahead();
         }

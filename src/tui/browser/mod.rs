@@ -13,14 +13,14 @@ use std::collections::VecDeque;
 use anyhow::Result;
 
 use super::autosave::{Autosave, StoredSessions};
-use super::command::{Command, Effect};
+use super::command::{BackgroundTask, Command, Effect};
 use super::dialogs::Dialog;
 use super::features::steps;
 use super::paint::ClickTargets;
+use super::screens::PanesScreen;
 use super::state::BrowserState;
 use super::work::{CLEANUP_TIMEOUT, Work};
 use crate::browse::Collection;
-use crate::config::ScreenKind;
 use crate::jobs::{JobOutcome, JobStatus, Lane, Pool, Wake};
 use crate::library::Session;
 
@@ -151,12 +151,21 @@ impl Browser {
         if let Some(presentation) = self.state.current().pending_presentation() {
             return self.execute(steps::load_pending(&self.state, presentation));
         }
-        // Panes can grow without the user losing their place, but other screens cannot.
-        let shows_panes = self.state.screen().kind() == ScreenKind::Panes && self.dialog.is_none();
-        let is_preview = self.state.view().collection().is_preview();
-        if shows_panes && is_preview && self.state.complete().is_some() {
-            self.execute(steps::leave_preview(&self.state));
+        if self.may_leave_preview() {
+            self.work.start(BackgroundTask {
+                yields_to_keys: true,
+                ..steps::completing_task(&self.state)
+            });
         }
+    }
+
+    /// The complete index has other panes, so they never replace those that the user is choosing from.
+    fn may_leave_preview(&self) -> bool {
+        let is_ready =
+            self.state.view().collection().is_preview() && self.state.complete().is_some();
+        let panes = self.state.screen().downcast_ref::<PanesScreen>();
+        let is_left_alone = self.dialog.is_none() && !self.work.has_typed_ahead();
+        is_ready && is_left_alone && panes.is_some_and(PanesScreen::is_untouched)
     }
 
     /// The job to show progress for.

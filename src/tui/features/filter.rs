@@ -52,7 +52,9 @@ fn ask_values(name: String, facet: Facet, state: &BrowserState) -> Command {
     Command::task("counting", move |progress| {
         let mut choices = Vec::new();
         for value in within.resolve(progress)?.facet(&facet, progress)? {
-            choices.push((MenuItem::counted(&value.value, value.count), value.value));
+            let is_period = facet == Facet::Year || facet == Facet::Month;
+            let label = if is_period { period_in_words(&value.value) } else { value.value.clone() };
+            choices.push((MenuItem::counted(label, value.count), value.value));
         }
         if choices.is_empty() {
             return Ok(Command::Say(format!("No document in this set has a {name}.")));
@@ -61,6 +63,15 @@ fn ask_values(name: String, facet: Facet, state: &BrowserState) -> Command {
             Command::Filter(FilterCommand::Apply(facet.filter(values)))
         })))
     })
+}
+
+fn period_in_words(period: &str) -> String {
+    match period.split_once("..") {
+        None => period.to_owned(),
+        Some(("", last)) => format!("{last} or earlier"),
+        Some((first, "")) => format!("{first} or later"),
+        Some((first, last)) => format!("{first} to {last}"),
+    }
 }
 
 fn ask_dates() -> Command {

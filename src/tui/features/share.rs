@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::steps;
 use crate::browse::{Collection, CommandPrinter, Row, View};
+use crate::config::Action;
 use crate::export::{self, Destination, ExportOptions, Format};
 use crate::progress::Progress;
 use crate::text::{counted, inert};
@@ -101,6 +102,12 @@ pub fn copy(what: &str, text: &str) -> Command {
 }
 
 pub fn show_command_line(state: &BrowserState) -> Command {
+    if state.view().collection().is_preview() {
+        let key = state.keys().name(Action::Resume);
+        return Command::Say(format!(
+            "No command gives a preview. Once indexing is done, {key} switches to the complete index."
+        ));
+    }
     let set = state.in_view();
     let print_command = state.print_command();
     Command::task("composing", move |progress| {

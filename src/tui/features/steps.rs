@@ -6,8 +6,9 @@ use crate::browse::{Step, View};
 use crate::config::Action;
 use crate::progress::Progress;
 use crate::text::grouped;
-use crate::tui::command::Command;
+use crate::tui::command::{BackgroundTask, Command};
 use crate::tui::history::{HistoryEntry, Presentation};
+use crate::tui::screens::{ListScreen, Screen};
 use crate::tui::selection::Selection;
 use crate::tui::state::BrowserState;
 
@@ -20,7 +21,7 @@ pub fn go_to(selection: Selection, presentation: Presentation) -> Command {
 
 /// Applies a step to a selection, and makes the result the current set.
 pub fn take_step(from: Selection, step: Step, presentation: Presentation) -> Command {
-    push_view(presentation, move |progress| from.resolve(progress)?.apply(step, progress))
+    push_view(presentation, move |progress| from.apply(step, progress))
 }
 
 fn push_view(
@@ -46,20 +47,31 @@ pub fn load_pending(state: &BrowserState, presentation: Presentation) -> Command
     })
 }
 
-/// Moves the current set from the preview to the complete index: the same panes in the same order,
-/// with the focus and the marks where they were.
+/// Moves what is in view from the preview to the complete index.
 pub fn leave_preview(state: &BrowserState) -> Command {
+    let entry = state.current();
+    // The pane that was listed is not among those of the complete index, so it becomes a step.
+    if let Some(list) = entry.find::<ListScreen>()
+        && list.lists_panes()
+    {
+        return go_to(list.in_view(&state.context()), Presentation::List);
+    }
+    Command::StartTask(completing_task(state))
+}
+
+/// Shows the current set of a preview afresh, with all its documents.
+pub fn completing_task(state: &BrowserState) -> BackgroundTask {
     let set = state.whole_set();
-    let (presentation, name) = if state.current().opens_as_panes() {
-        (Presentation::Panes, "panes")
+    let (presentation, subject) = if state.current().opens_as_panes() {
+        (Presentation::Panes, "these are the final panes, of")
     } else {
-        (Presentation::List, "list")
+        (Presentation::List, "the list has")
     };
-    Command::task("completing", move |progress| {
+    BackgroundTask::new("completing", move |progress| {
         let entry = HistoryEntry::load(set.resolve(progress)?, presentation, progress)?;
         let size = grouped(entry.view().len());
-        let message = format!("Indexing is done: the same {name}, now with all {size} documents.");
-        Ok(Command::ReplacePreview(entry).then(Command::Say(message)))
+        let message = format!("Indexing is done: {subject} all {size} documents.");
+        Ok(Command::Replace(entry).then(Command::Say(message)))
     })
 }
 

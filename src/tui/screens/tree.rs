@@ -102,7 +102,7 @@ impl TreeScreen {
         let count = nodes.iter().map(|&node| self.outline.nodes[node].size).sum();
         let numbers = nodes.iter().map(|node| node + 1).collect();
         let step = Step::Nodes { direction: self.direction, nodes: numbers };
-        context.whole_set().part(SelectedPart::LocalStep(step), count)
+        context.whole_set().part(SelectedPart::Step(step), count)
     }
 
     fn go_to_chosen(&self, presentation: Presentation, context: &ScreenContext) -> Command {

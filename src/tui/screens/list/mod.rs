@@ -111,6 +111,11 @@ impl ListScreen {
         self.source == ListSource::Basket
     }
 
+    /// Whether it holds only some panes of its view.
+    pub fn lists_panes(&self) -> bool {
+        matches!(self.source, ListSource::Panes { .. })
+    }
+
     /// Whether the list is the result of "more like this", which marks can refine.
     fn is_similar(&self, view: &View) -> bool {
         self.source == ListSource::WholeSet && view.step().and_then(Step::like).is_some()

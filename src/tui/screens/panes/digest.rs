@@ -4,21 +4,18 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use crate::browse::{Digest, Example, Scatter};
-use crate::text::{counted, format_date, grouped};
-use crate::tui::paint::style::{CHART, FAINT, STRONG, TERM};
-use crate::tui::paint::{Canvas, chart, split_bottom, split_top, text};
+use crate::text::{counted, grouped};
+use crate::tui::paint::style::{FAINT, STRONG, TERM};
+use crate::tui::paint::{Canvas, chart, split_top, text};
 
 /// In a pane, terms take more rows than this only if the titles leave room.
 const MAX_TERM_ROWS: usize = 3;
-const MAX_BRIEF_CHART_WIDTH: usize = 24;
+/// Sources are named beside the chart if that leaves it this many columns.
+const MIN_CHART_WIDTH: usize = 22;
 const DETAIL_CHART_ROWS: usize = 2;
 const MAX_TERM_WIDTH: usize = 28;
 /// The detail names this many sources and this many authors, where it has room.
 const MAX_NAMES: usize = 5;
-/// A period shorter than these is given to the day, or to the month.
-const DAYS_SHOWN_BELOW: i64 = 180 * SECONDS_A_DAY;
-const MONTHS_SHOWN_BELOW: i64 = 5 * 365 * SECONDS_A_DAY;
-const SECONDS_A_DAY: i64 = 24 * 60 * 60;
 
 /// A single source is not worth naming in every pane.
 fn has_several_sources(scatter: &Scatter) -> bool {
@@ -27,11 +24,9 @@ fn has_several_sources(scatter: &Scatter) -> bool {
     names.any(|name| name != first)
 }
 
-/// Terms, then titles, then the sources or dates and the histogram on the last row.
-pub fn draw_brief(canvas: &mut Canvas, area: Rect, pane: &Digest, scatter: &Scatter) {
-    let names_sources = has_several_sources(scatter);
-    let has_footer = area.height >= 3 && (names_sources || !pane.histogram.is_empty());
-    let (body, footer) = split_bottom(area, has_footer.into());
+/// Terms, then titles.
+pub fn draw_brief(canvas: &mut Canvas, area: Rect, pane: &Digest) {
+    let body = area;
     let width = area.width.into();
 
     let spare_rows = usize::from(body.height).saturating_sub(pane.examples.len() + 1);
@@ -41,48 +36,25 @@ pub fn draw_brief(canvas: &mut Canvas, area: Rect, pane: &Digest, scatter: &Scat
     let (top, rest) = split_top(body, terms.len() as u16 + gap);
     canvas.put_lines(top, terms.into_iter().map(|row| text::styled(row, TERM)));
     canvas.put_lines(rest, example_lines(pane, width));
-    draw_footer(canvas, footer, pane, names_sources);
 }
 
-fn draw_footer(canvas: &mut Canvas, row: Rect, pane: &Digest, names_sources: bool) {
-    let mut room = row;
-    if !pane.histogram.is_empty() {
-        let width = usize::from(row.width / 3).min(MAX_BRIEF_CHART_WIDTH);
-        let chart = chart::histogram(&pane.histogram, width, 1).concat();
-        room = canvas.put_right(row, text::styled(chart, CHART));
-    }
-    if names_sources {
-        let sources =
-            pane.sources.iter().map(|(name, count)| format!("{name} {}", grouped(*count)));
-        let sources = text::flow(sources, room.width.into(), 1).concat();
-        canvas.put(room, text::styled(sources, FAINT));
-    } else if let Some((first, last)) = pane.dates {
-        canvas.put(room, text::styled(period(first, last, room.width.into()), FAINT));
-    }
-}
-
-/// The time between two dates in days, months or years, whichever is the finest that fits.
-fn period(first: i64, last: i64, room: usize) -> String {
-    // Each precision is the end of a date that it leaves out.
-    let precisions: &[&str] = if last - first < DAYS_SHOWN_BELOW {
-        &["", "-DD", "-MM-DD"]
-    } else if last - first < MONTHS_SHOWN_BELOW {
-        &["-DD", "-MM-DD"]
-    } else {
-        &["-MM-DD"]
+/// The main sources and the chart of dates, for the two ends of a pane's lower border.
+pub fn footer(pane: &Digest, scatter: &Scatter, room: usize) -> (Line<'static>, Line<'static>) {
+    let names_sources = has_several_sources(scatter);
+    // Every pane's chart has the same width, so that they can be compared.
+    let chart_room = if names_sources { (room / 2).max(MIN_CHART_WIDTH).min(room) } else { room };
+    let chart = match &pane.histogram {
+        Some(histogram) => chart::sparkline(histogram, chart_room),
+        None => Line::default(),
     };
-    for left_out in precisions {
-        let [first, last] = [first, last].map(|seconds| {
-            let mut date = format_date(seconds);
-            date.truncate(date.len().saturating_sub(left_out.len()));
-            date
-        });
-        let text = if first == last { first } else { format!("{first} to {last}") };
-        if text.len() <= room {
-            return text;
-        }
+    let room = room.saturating_sub(chart.width());
+    let sources = pane.sources.iter().map(|(name, count)| format!("{name} {}", grouped(*count)));
+    let sources = text::flow(sources, room, 1).concat();
+    if names_sources && text::width(&sources) <= room {
+        (text::styled(sources, FAINT), chart)
+    } else {
+        (Line::default(), chart)
     }
-    String::new()
 }
 
 fn example_lines(pane: &Digest, width: usize) -> Vec<Line<'static>> {
@@ -132,7 +104,7 @@ pub fn detail(pane: &Digest, scatter: &Scatter, width: usize, height: usize) -> 
         DetailSection::new("Authors", 6, name_counts(authors, width)),
     ];
     // The chart is of no use in part, so it is never shortened.
-    let dates = DetailSection::new("Dates", 0, timeline(pane, scatter, width));
+    let dates = DetailSection::new("Dates", 0, timeline(pane, width));
     shorten(&mut sections, height.saturating_sub(lines.len() + dates.height()));
     sections.push(dates);
 
@@ -187,19 +159,13 @@ fn name_counts<'a>(
     lines
 }
 
-fn timeline(pane: &Digest, scatter: &Scatter, width: usize) -> Vec<Line<'static>> {
-    let mut lines = Vec::new();
-    if let Some((first, last)) = scatter.period
-        && !pane.histogram.is_empty()
-    {
-        for row in chart::histogram(&pane.histogram, width, DETAIL_CHART_ROWS) {
-            lines.push(text::styled(row, CHART));
+fn timeline(pane: &Digest, width: usize) -> Vec<Line<'static>> {
+    match &pane.histogram {
+        Some(histogram) if pane.dates.is_some() => {
+            chart::timeline(histogram, width, DETAIL_CHART_ROWS)
         }
-        let last = format_date(last);
-        let axis = text::column(&format_date(first), width.saturating_sub(last.len())) + &last;
-        lines.push(text::styled(axis, FAINT));
+        _ => Vec::new(),
     }
-    lines
 }
 
 /// The digest as text for the clipboard.

@@ -10,7 +10,7 @@ use crate::text::{counted, grouped};
 use crate::tui::paint::style::{ACCENT, FAINT, MARK, STRONG};
 use crate::tui::paint::{Canvas, ClickTarget, inset, split_bottom, text};
 
-/// The columns of a pane's top border that its corners and the gaps around its captions take.
+/// The columns of a pane's border that its corners and the gaps around its captions take.
 const BORDER_COLUMNS: usize = 7;
 
 impl PanesScreen {
@@ -21,8 +21,8 @@ impl PanesScreen {
         for index in first..end {
             self.draw_pane(canvas, grid.pane_area(index - first), index);
         }
-        let bottom_edge = split_bottom(grid.area, 1).1;
-        canvas.caption(bottom_edge, out_of_sight('↑', first), out_of_sight('↓', grid.count - end));
+        let above = out_of_sight('↑', first);
+        canvas.caption(grid.scroll_row, above, out_of_sight('↓', grid.count - end));
 
         if !grid.wordless_row.is_empty() {
             self.draw_wordless_row(canvas, grid.wordless_row, grid.count);
@@ -64,7 +64,10 @@ impl PanesScreen {
             size.push_span(Span::styled(percent, FAINT));
         }
         canvas.caption(area, title, size);
-        digest::draw_brief(canvas, inside, pane, &self.scatter);
+        digest::draw_brief(canvas, inside, pane);
+        let room = usize::from(area.width).saturating_sub(BORDER_COLUMNS);
+        let (sources, chart) = digest::footer(pane, &self.scatter, room);
+        canvas.caption(split_bottom(area, 1).1, sources, chart);
         canvas.add_target(area, ClickTarget::Item(index));
     }
 

@@ -21,6 +21,8 @@ pub struct Grid {
     /// One row for the documents without words, which have no digest to fill a pane with. They come
     /// after the grid's own panes. Empty if there are none.
     pub wordless_row: Rect,
+    /// Says how many panes are out of sight. Empty if none are.
+    pub scroll_row: Rect,
     /// How many panes the grid itself has.
     pub count: usize,
     pub columns: usize,
@@ -44,8 +46,9 @@ impl Grid {
         let max_rows = usize::from(area.height / MIN_PANE_HEIGHT).max(1);
         let columns = best_columns(area, count, max_rows);
         let rows = count.div_ceil(columns).min(max_rows);
+        let (area, scroll_row) = split_bottom(area, (rows * columns < count).into());
         let last = scatter.panes.len().saturating_sub(1);
-        Self { area, detail, wordless_row, count, columns, rows, last }
+        Self { area, detail, wordless_row, scroll_row, count, columns, rows, last }
     }
 
     /// The area of the pane in a slot, counted from the top left of what is in sight.

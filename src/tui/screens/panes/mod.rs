@@ -33,19 +33,17 @@ pub struct PanesScreen {
     marks: BTreeSet<usize>,
     /// The first row of the grid that is in sight.
     top_row: usize,
+    is_untouched: bool,
 }
 
 impl PanesScreen {
     pub fn new(scatter: Arc<Scatter>) -> Self {
-        Self { scatter, focus: 0, marks: BTreeSet::new(), top_row: 0 }
+        Self { scatter, focus: 0, marks: BTreeSet::new(), top_row: 0, is_untouched: true }
     }
 
-    /// Takes over from a screen with the same panes.
-    pub fn copy_focus_and_marks(&mut self, old: &Self) {
-        let count = self.scatter.panes.len();
-        self.focus = old.focus.min(count.saturating_sub(1));
-        self.top_row = old.top_row;
-        self.marks = old.marks.range(..count).copied().collect();
+    /// Whether the user has yet to move among the panes, mark one or open one.
+    pub fn is_untouched(&self) -> bool {
+        self.is_untouched
     }
 
     pub fn focused_pane(&self) -> Option<&Digest> {
@@ -123,6 +121,28 @@ impl PanesScreen {
         }))
     }
 
+    fn handle_action(&mut self, action: Action, context: &ScreenContext) -> Option<Command> {
+        match action {
+            Action::Open => return Some(self.gather(context)),
+            Action::Drop => return Some(self.drop_chosen(context)),
+            Action::Documents => return Some(self.list_documents(context)),
+            Action::Detail => return Some(self.show_detail()),
+            Action::Copy => return Some(self.copy()),
+            Action::Similar => {
+                let like = Like { panes: self.chosen_numbers(), ..Like::default() };
+                return Some(Command::FindSimilar(like));
+            }
+            Action::Back => return Some(Command::Quit),
+            Action::Cancel => return Some(Command::CancelExport),
+            Action::Mark => self.mark(self.focus),
+            Action::MarkAll => {
+                toggle(&mut self.marks, 0..self.scatter.panes.len());
+            }
+            other => self.focus = self.grid(context).moved(self.focus, Movement::of(other)?),
+        }
+        Some(Command::Nothing)
+    }
+
     fn copy(&self) -> Command {
         let digests: Vec<String> = self.chosen_panes().map(digest::plain).collect();
         share::copy("the digest", &digests.join("\n"))
@@ -162,30 +182,15 @@ impl Screen for PanesScreen {
     }
 
     fn handle(&mut self, action: Action, context: &ScreenContext) -> Option<Command> {
-        match action {
-            Action::Open => return Some(self.gather(context)),
-            Action::Drop => return Some(self.drop_chosen(context)),
-            Action::Documents => return Some(self.list_documents(context)),
-            Action::Detail => return Some(self.show_detail()),
-            Action::Copy => return Some(self.copy()),
-            Action::Similar => {
-                let like = Like { panes: self.chosen_numbers(), ..Like::default() };
-                return Some(Command::FindSimilar(like));
-            }
-            Action::Back => return Some(Command::Quit),
-            Action::Cancel => return Some(Command::CancelExport),
-            Action::Mark => self.mark(self.focus),
-            Action::MarkAll => {
-                toggle(&mut self.marks, 0..self.scatter.panes.len());
-            }
-            other => self.focus = self.grid(context).moved(self.focus, Movement::of(other)?),
-        }
-        Some(Command::Nothing)
+        let command = self.handle_action(action, context)?;
+        self.is_untouched = false;
+        Some(command)
     }
 
     fn click(&mut self, index: usize, button: MouseButton, _: &ScreenContext) -> Command {
         let had_focus = self.focus == index;
         self.focus = index;
+        self.is_untouched = false;
         button.command(had_focus)
     }
 
@@ -206,6 +211,7 @@ impl Screen for PanesScreen {
     }
 
     fn press_digit(&mut self, index: usize) {
+        self.is_untouched = false;
         self.mark(index);
     }
 

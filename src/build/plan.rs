@@ -72,7 +72,7 @@ impl LastCommit {
             path: record.path.clone().into(),
             source: record.source.clone(),
             size: record.size,
-            modified: record.modified,
+            stamp: record.stamp,
         };
         Listing { inputs: self.files.iter().map(input).collect(), skipped: Vec::new() }
     }
@@ -146,9 +146,7 @@ impl<'a> Survey<'a> {
     pub fn is_unchanged(&self, file: FileId) -> bool {
         let Some(record) = self.record(file) else { return false };
         let input = self.input(file);
-        record.source == input.source
-            && record.size == input.size
-            && record.modified == input.modified
+        record.source == input.source && record.size == input.size && record.stamp == input.stamp
     }
 
     /// Whether a file could not be read for a reason that may have passed.

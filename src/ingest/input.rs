@@ -1,9 +1,12 @@
 //! What goes into a reading, and what comes out of it.
 
+use std::fs::Metadata;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::document::{Document, Locator, Skipped};
 
@@ -16,8 +19,8 @@ pub struct Input {
     pub source: String,
     /// Its size in bytes; 0 for a stream.
     pub size: u64,
-    /// When it last changed, in nanoseconds since 1970. A stream has always just changed.
-    pub modified: i64,
+    /// A number that is different after every change. A stream has always just changed.
+    pub stamp: i64,
 }
 
 impl Input {
@@ -36,7 +39,15 @@ pub fn is_stream(path: &Path) -> bool {
     is_standard_input(path) || path.metadata().is_ok_and(|meta| !meta.is_file() && !meta.is_dir())
 }
 
-/// A time as `Input::modified` holds it.
+/// A file's `Input::stamp`. Programs can put back a file's modification time, as `cp -p` and `tar`
+/// do, but not the time at which its inode changed.
+pub fn file_stamp(meta: &Metadata) -> i64 {
+    let parts =
+        [meta.mtime(), meta.mtime_nsec(), meta.ctime(), meta.ctime_nsec(), meta.ino() as i64];
+    xxh3_64(parts.map(i64::to_le_bytes).as_flattened()) as i64
+}
+
+/// A time in nanoseconds since 1970.
 pub fn nanoseconds(time: SystemTime) -> i64 {
     match time.duration_since(UNIX_EPOCH) {
         Ok(after) => after.as_nanos() as i64,

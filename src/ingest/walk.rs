@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 
 use super::globs::Globs;
-use super::input::{Input, Listing, is_stream, nanoseconds};
+use super::input::{Input, Listing, file_stamp, is_stream, nanoseconds};
 use super::names::{self, file_name};
 use super::options::Options;
 use super::reader::{Folder, FolderInput};
@@ -81,7 +81,7 @@ impl Walk<'_> {
                 path: path.to_owned(),
                 source: "input".to_owned(),
                 size: 0,
-                modified: nanoseconds(SystemTime::now()),
+                stamp: nanoseconds(SystemTime::now()),
             });
             return Ok(());
         }
@@ -169,14 +169,13 @@ impl Walk<'_> {
     fn add_file(&mut self, path: PathBuf, folders: &[String], meta: &Metadata) {
         let folders: Vec<&str> = folders.iter().map(String::as_str).collect();
         let source = names::folder_source(&folders, &file_name(&path));
-        let modified = meta.modified().map_or(0, nanoseconds);
-        self.inputs.push(Input { path, source, size: meta.len(), modified });
+        self.inputs.push(Input { path, source, size: meta.len(), stamp: file_stamp(meta) });
     }
 
     fn add_folder_input(&mut self, path: &Path, folder: FolderInput) {
         let FolderInput { source, size, modified, comes_last } = folder;
         let list = if comes_last { &mut self.last_inputs } else { &mut self.inputs };
-        list.push(Input { path: path.to_owned(), source, size, modified });
+        list.push(Input { path: path.to_owned(), source, size, stamp: modified });
     }
 
     fn skip(&mut self, path: &Path, reason: impl ToString) {

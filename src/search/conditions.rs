@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::query::{Condition, Pattern, QueryError, TextAttribute, field_key};
+use super::query::{
+    Condition, Pattern, QueryError, TextAttribute, field_key, notmuch_prefix_message,
+};
 use crate::document::Row;
 use crate::index::{Damaged, DocumentHead, Index, SourceSetId, link_hash};
 
@@ -91,8 +93,9 @@ fn ensure_field_exists(index: &Index, name: &str, at: &Range<usize>) -> anyhow::
     let has_field =
         |row: Row| Ok(field_values(&index.documents().head(row)?, name).next().is_some());
     if any_row_where(index.live(), has_field)?.is_none() {
-        let message =
-            format!("no document has a field `{name}`; to search for the text, put it in quotes");
+        let message = notmuch_prefix_message(name).unwrap_or_else(|| {
+            format!("no document has a field `{name}`; to search for the text, put it in quotes")
+        });
         return Err(QueryError::new(message, at.clone()).into());
     }
     Ok(())

@@ -102,6 +102,23 @@ fn an_updated_index_holds_and_matches_what_a_fresh_one_does() {
 }
 
 #[test]
+fn a_file_that_is_replaced_by_one_of_the_same_size_and_date_is_read_again() {
+    let home = Home::new();
+    let write = |name: &str, word: &str| {
+        let path = home.write(name, archive(0..40).replace("mark7x", word));
+        let file = fs::File::options().write(true).open(path).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    };
+    write("in/a.mbox", "walrus");
+    assert_eq!(home.titles("in", "walrus").len(), 1);
+    write("in/a.mbox", "badger");
+    assert_eq!((home.titles("in", "walrus").len(), home.titles("in", "badger").len()), (0, 1));
+    write("other.mbox", "marmot");
+    fs::rename(home.path("other.mbox"), home.path("in/a.mbox")).unwrap();
+    assert_eq!((home.titles("in", "badger").len(), home.titles("in", "marmot").len()), (0, 1));
+}
+
+#[test]
 fn files_keep_their_ids_when_edited_renamed_or_rebuilt() {
     let home = Home::new();
     let ids = || -> Vec<(Value, Value)> {

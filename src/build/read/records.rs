@@ -35,7 +35,7 @@ fn blank_record(input: &Input) -> FileRecord {
         path: input.path.clone().into(),
         source: input.source.clone(),
         size: input.size,
-        modified: input.modified,
+        stamp: input.stamp,
         resume: None,
         remarks: Remarks::default(),
         is_worth_retrying: false,

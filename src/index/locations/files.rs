@@ -31,8 +31,8 @@ pub struct FileRecord {
     /// The source of those of its documents that name no better one.
     pub source: String,
     pub size: u64,
-    /// In nanoseconds since 1970.
-    pub modified: i64,
+    /// A number that is different after every change of the file.
+    pub stamp: i64,
     pub resume: Option<ResumePoint>,
     pub remarks: Remarks,
     /// Something was skipped for a reason outside the file, such as a missing permission.

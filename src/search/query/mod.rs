@@ -4,12 +4,15 @@ mod parser;
 mod pattern;
 mod period;
 mod prefixes;
+mod relative_date;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod unsupported;
 
 pub use pattern::Pattern;
 pub use period::Period;
 pub use tree::{
     Condition, Matching, Query, QueryError, TextAttribute, Within, Words, field_key, quote,
 };
+pub use unsupported::notmuch_prefix_message;

@@ -2,6 +2,7 @@
 
 use super::prefixes::{Prefix, TypedValue, interpret};
 use super::tree::{Query, QueryError};
+use super::unsupported::{refuse_operator, refuse_regex, refuse_subquery};
 
 /// Parsing and searching both recurse, so nesting is limited to what any stack holds.
 const MAX_DEPTH: usize = 64;
@@ -49,6 +50,10 @@ impl<'a> QueryParser<'a> {
         let mut follows_part = false;
         while !ends_a_group(self.skip_space()) {
             let start = self.at;
+            let word = self.peek_word();
+            if follows_part && !ends_a_group(self.rest()[word.len()..].trim_start()) {
+                refuse_operator(word, start..start + word.len())?;
+            }
             let is_or = self.operator("OR", follows_part)?;
             let is_operator = is_or || self.operator("AND", follows_part)?;
             if is_operator && !follows_part {
@@ -119,7 +124,21 @@ impl<'a> QueryParser<'a> {
         if self.rest().starts_with('(') {
             return self.bracket(prefix, depth);
         }
+        let value_start = self.at;
+        // After `=` a value stands for itself, whatever it looks like.
+        let loose_prefix = prefix.filter(|prefix| !prefix.is_exact);
+        if let Some(prefix) = loose_prefix {
+            refuse_subquery(prefix.name, self.rest(), value_start)?;
+        }
+        if prefix.is_none_or(|prefix| !prefix.is_exact) {
+            refuse_regex(self.rest(), self.peek_word(), value_start)?;
+        }
         let value = self.value()?;
+        if loose_prefix.is_some() && value.is_quoted {
+            // This is how notmuch writes a regular expression that has spaces.
+            refuse_regex(&value.text, &value.text, 0)
+                .map_err(|error| QueryError { at: value_start..self.at, ..error })?;
+        }
         interpret(prefix, value, start..self.at)
     }
 

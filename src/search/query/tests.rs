@@ -47,6 +47,31 @@ fn errors_point_at_their_cause() {
 }
 
 #[test]
+fn what_only_notmuch_has_is_refused_by_name() {
+    for (text, fault, name) in [
+        ("subject:/^slug/", "/^slug/", "regular expression"),
+        ("a /slug/ b", "/slug/", "regular expression"),
+        ("(from:/ann (roe|li)/)", "/ann (roe|li)/", "regular expression"),
+        ("from:\"/ann roe/\"", "\"/ann roe/\"", "regular expression"),
+        ("/^a/b/", "/^a/b/", "regular expression"),
+        ("slug NEAR tape", "NEAR", "NEAR"),
+        ("slug ADJ/3 tape", "ADJ/3", "ADJ"),
+        ("slug XOR (a b)", "XOR", "XOR"),
+        ("thread:{from:ann slug} a", "{from:ann slug}", "thread:{}"),
+        ("thread:\"{slug tape}\"", "\"{slug tape}", "thread:{}"),
+    ] {
+        let error = Query::parse(text).unwrap_err();
+        assert!(error.message.contains(name), "{text}: {error}");
+        assert_eq!(&text[error.at], fault);
+    }
+    for text in
+        ["/usr/lib/", "/tmp /var", "a / b /", "\"/tmp/\"", "source=/a/", "a near b", "XOR a"]
+    {
+        assert!(Query::parse(text).is_ok(), "{text}");
+    }
+}
+
+#[test]
 fn deep_nesting_is_refused() {
     for text in ["(".repeat(100_000), "NOT ".repeat(100_000) + "a"] {
         assert!(Query::parse(&text).unwrap_err().message.contains("at most"));
@@ -57,7 +82,7 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 3000, ..Default::default() })]
 
     #[test]
-    fn any_text_parses_or_is_refused_in_place(text in "( |\\(|\\)|\"|“|-|:|=|\\*|\\.\\.|OR|NOT|and|date|é|字|a|2004){0,16}") {
+    fn any_text_parses_or_is_refused_in_place(text in "( |\\(|\\)|\"|“|-|:|=|\\*|\\.\\.|/|NEAR|thread|\\{|2w|OR|NOT|and|date|é|字|a|2004){0,16}") {
         if let Err(error) = Query::parse(&text) {
             prop_assert!(text.get(error.at).is_some());
         }

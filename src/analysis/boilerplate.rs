@@ -112,7 +112,13 @@ impl LineOccurrence {
             LineRole::Body | LineRole::Frame => sender,
             LineRole::Quote | LineRole::QuotedFrame => UNKNOWN_SENDER,
             LineRole::Title if text.is_message() => UNKNOWN_SENDER,
-            LineRole::Title | LineRole::Tag | LineRole::Blob | LineRole::Blank => return None,
+            LineRole::Title
+            | LineRole::Tag
+            | LineRole::Name
+            | LineRole::Label
+            | LineRole::DigestHeader
+            | LineRole::Blob
+            | LineRole::Blank => return None,
         };
         Some(Self {
             hash: line_hash(line),

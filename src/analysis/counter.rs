@@ -2,14 +2,16 @@
 
 use std::collections::hash_map;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::batch::{TokenBatch, TokenisedLine, TokenisedText, Word, WordToken};
 use super::boilerplate::Recurrence;
 use super::folding::lower_into;
 use super::language::Language;
 use super::layout::LineRole;
-use super::line_rules::{line_language, quarters_per_word};
+use super::line_rules::{
+    carries_topic, line_language, quarters_per_quoted_word, quarters_per_word,
+};
 use super::model::TextModel;
 use super::term::{TermCount, TermKey};
 use super::word_lists::WordLists;
@@ -52,10 +54,12 @@ struct WrittenForm {
 
 /// What a text's thread says about its words.
 pub struct ThreadContext<'a> {
-    /// Whether there are other messages in its thread, which can lend it a topic.
-    pub has_thread: bool,
+    /// Whether there are earlier messages in its thread, which can lend it a topic.
+    pub follows_others: bool,
     /// Whether a word's hash is that of a name of someone who writes in its thread.
     pub is_participant: &'a dyn Fn(u64) -> bool,
+    /// The hashes of the words of its recipients' names.
+    pub recipients: &'a [u64],
 }
 
 /// Counts the texts of one batch. Terms are numbered by their position in `tallies`.
@@ -63,6 +67,11 @@ pub struct TermCounter<'a> {
     batch: &'a TokenBatch,
     model: &'a TextModel,
     pub tallies: Vec<TermStats>,
+    /// By hash of a word: how many texts have it as a name among their recipients or in a pasted
+    /// header.
+    pub header_names: HashMap<u64, u32>,
+    /// Those words in the text that is being counted.
+    names_in_text: HashSet<u64>,
     terms_by_key: HashMap<TermKey, u32>,
     forms: Vec<WrittenForm>,
     /// By language and then by word: its index in `forms`, or `NO_FORM`.
@@ -82,6 +91,8 @@ impl<'a> TermCounter<'a> {
             batch,
             model,
             tallies: Vec::new(),
+            header_names: HashMap::default(),
+            names_in_text: HashSet::default(),
             terms_by_key: HashMap::default(),
             forms: Vec::new(),
             word_forms: vec![Vec::new(); Language::COUNT],
@@ -104,24 +115,38 @@ impl<'a> TermCounter<'a> {
         let mut recurrences = std::mem::take(&mut self.recurrences);
         self.model.boilerplate.recurrences(lines, text, &mut recurrences);
 
+        self.collect_names(lines, thread.recipients);
+
+        // The body comes first, so that its terms can be told from those of the title.
+        let title_lines = lines.iter().position(|line| line.role() == LineRole::Title);
+        let title_lines = title_lines.map_or(0, |title| title + 1);
+        let lines_from = |start: usize| lines[start..].iter().copied().zip(&recurrences[start..]);
+        for (line, &recurrence) in lines_from(title_lines) {
+            if let Some(quarters) = quarters_per_word(line, recurrence, text) {
+                self.count_line(line, quarters, language, thread);
+            }
+        }
+        let own_terms = self.terms_in_text.len();
+        if let Some(quarters) = quarters_per_quoted_word(own_terms, thread.follows_others) {
+            for (line, &recurrence) in lines_from(title_lines) {
+                if line.role() == LineRole::Quote && carries_topic(line, recurrence, text) {
+                    self.count_line(line, quarters, language, thread);
+                }
+            }
+        }
+        let has_body = !self.terms_in_text.is_empty();
         let mut has_own_title = false;
-        let mut has_own_body = false;
-        for (&line, &recurrence) in lines.iter().zip(&recurrences) {
-            let Some(quarters) = quarters_per_word(line, recurrence, text, thread.has_thread)
-            else {
-                continue;
-            };
-            if self.count_line(line, quarters, language, thread) {
-                has_own_title |= line.role() == LineRole::Title && recurrence.is_none();
-                has_own_body |= line.role() == LineRole::Body;
+        for (line, &recurrence) in lines_from(0).take(title_lines) {
+            if let Some(quarters) = quarters_per_word(line, recurrence, text) {
+                let has_terms = self.count_line(line, quarters, language, thread);
+                has_own_title |= has_terms && recurrence.is_none();
             }
         }
         self.recurrences = recurrences;
 
         // A body of nothing but boilerplate is counted after all, unless it is a form letter
         // whose title gives the topic.
-        let has_topic =
-            has_own_body || (has_own_title && self.model.boilerplate.is_form_letter(lines));
+        let has_topic = has_body || (has_own_title && self.model.boilerplate.is_form_letter(lines));
         if !has_topic {
             for &line in lines {
                 if line.role() == LineRole::Body && !line.at_foot() {
@@ -129,8 +154,8 @@ impl<'a> TermCounter<'a> {
                 }
             }
         }
-        // As a last resort, footers and quotes are better than no terms at all.
-        if self.terms_in_text.is_empty() && !thread.has_thread {
+        // As a last resort, footers are better than no terms at all.
+        if self.terms_in_text.is_empty() && !thread.follows_others {
             for &line in lines {
                 if line.role().is_body_or_quote() {
                     self.count_line(line, Entry::ONCE, language, thread);
@@ -154,6 +179,19 @@ impl<'a> TermCounter<'a> {
                 written.push_str(self.batch.spelling(second.word()));
             }
             visit(form.term, &written, form.weight);
+        }
+    }
+
+    /// Notes the names of a text's recipients, and those in its pasted headers.
+    fn collect_names(&mut self, lines: &[TokenisedLine], recipients: &[u64]) {
+        self.names_in_text.clear();
+        self.names_in_text.extend(recipients);
+        for &line in lines.iter().filter(|line| line.role() == LineRole::Name) {
+            let tokens = self.batch.tokens(line).iter();
+            self.names_in_text.extend(tokens.map(|token| self.batch.words[token.word()].hash));
+        }
+        for &name in &self.names_in_text {
+            *self.header_names.entry(name).or_default() += 1;
         }
     }
 
@@ -183,16 +221,17 @@ impl<'a> TermCounter<'a> {
         self.word_forms[language.index()].resize(self.batch.words.len(), NO_FORM);
         let stop_lists = WordLists::stop_lists(language);
         let in_title = line.role() == LineRole::Title;
-        let is_name = |word: Word| {
-            let may_be_name = word.is_capitalised() || tokens.len() <= MAX_SIGN_OFF_WORDS;
-            may_be_name && !in_title && (thread.is_participant)(word.hash)
-        };
 
         let mut has_terms = false;
         let mut previous: Option<(Word, u32)> = None;
         for &token in tokens {
             let word = self.batch.words[token.word()];
-            if !word.is_term(stop_lists) || token.in_address() || is_name(word) {
+            let may_be_name =
+                !in_title && (word.is_capitalised() || tokens.len() <= MAX_SIGN_OFF_WORDS);
+            if !word.is_term(stop_lists)
+                || token.in_address()
+                || (may_be_name && self.is_name(word, thread))
+            {
                 previous = None;
                 continue;
             }
@@ -218,6 +257,12 @@ impl<'a> TermCounter<'a> {
             previous = Some((word, form));
         }
         has_terms
+    }
+
+    /// Whether a word is in the name of someone who writes or receives the text.
+    #[inline]
+    fn is_name(&self, word: Word, thread: &ThreadContext) -> bool {
+        self.names_in_text.contains(&word.hash) || (thread.is_participant)(word.hash)
     }
 
     /// Counts one occurrence of a written form, and of its term.

@@ -11,39 +11,70 @@ use crate::vector::Entry;
 const TITLE_QUARTERS: u32 = 2 * Entry::ONCE;
 /// A title that many messages share but for its numbers says little, and must not name a cluster.
 const TEMPLATE_TITLE_QUARTERS: u32 = 1;
-/// A quoted word counts a little in a reply that has no thread to take its topic from.
+/// Beside a text of the author's own, a quoted word counts only a little.
 const QUOTE_QUARTERS: u32 = 1;
+/// A sentence such as "Please print the attached and put it on my calendar" only passes the quoted
+/// text on, which then counts in full.
+const MAX_COVER_NOTE_TERMS: usize = 6;
 /// A line may be in another language than its text if it has this many more function words of
 /// other languages than of the text's. One or two could be names or abbreviations.
 const MIN_FOREIGN_WORDS: i32 = 3;
 
-/// What each word of a line counts for, or `None` if the line carries no topic.
+/// What each word of a line of the author's own counts for, or `None` if the line is not theirs or
+/// carries no topic.
 #[inline]
 pub fn quarters_per_word(
     line: TokenisedLine,
     recurrence: Option<Recurrence>,
     text: TokenisedText,
-    has_thread: bool,
 ) -> Option<u32> {
-    let is_pasted_figures = line.is_figures() && text.is_message();
     match line.role() {
         LineRole::Title if recurrence == Some(Recurrence::Template) => {
             Some(TEMPLATE_TITLE_QUARTERS)
         }
         LineRole::Title => Some(TITLE_QUARTERS),
-        LineRole::Body | LineRole::Quote if is_pasted_figures => None,
-        LineRole::Body => match recurrence {
-            None => Some(Entry::ONCE),
-            Some(Recurrence::Common) if !line.at_foot() => Some(Entry::ONCE),
-            Some(Recurrence::Common | Recurrence::Template | Recurrence::Footer) => None,
-        },
-        LineRole::Quote if recurrence.is_none() && !has_thread => Some(QUOTE_QUARTERS),
-        LineRole::Quote
+        LineRole::Body if carries_topic(line, recurrence, text) => Some(Entry::ONCE),
+        LineRole::Body
+        | LineRole::Quote
         | LineRole::Tag
         | LineRole::Frame
         | LineRole::QuotedFrame
+        | LineRole::Name
+        | LineRole::Label
+        | LineRole::DigestHeader
         | LineRole::Blob
         | LineRole::Blank => None,
+    }
+}
+
+/// What each quoted word counts for, given how many different terms the author's own text has.
+/// `follows_others` is whether the text has earlier messages in its thread to take its topic from.
+pub fn quarters_per_quoted_word(own_terms: usize, follows_others: bool) -> Option<u32> {
+    if own_terms == 0 {
+        Some(Entry::ONCE)
+    } else if follows_others {
+        None
+    } else if own_terms <= MAX_COVER_NOTE_TERMS {
+        Some(Entry::ONCE)
+    } else {
+        Some(QUOTE_QUARTERS)
+    }
+}
+
+/// Whether a line of content, the author's or quoted, is neither boilerplate nor pasted figures.
+#[inline]
+pub fn carries_topic(
+    line: TokenisedLine,
+    recurrence: Option<Recurrence>,
+    text: TokenisedText,
+) -> bool {
+    if line.is_figures() && text.is_message() {
+        return false;
+    }
+    match recurrence {
+        None => true,
+        Some(Recurrence::Common) => !line.at_foot(),
+        Some(Recurrence::Template | Recurrence::Footer) => false,
     }
 }
 

@@ -18,6 +18,7 @@ mod line_rules;
 mod model;
 mod names;
 mod phrases;
+mod shapes;
 mod subject;
 mod term;
 mod tokeniser;
@@ -31,7 +32,8 @@ pub use folding::{fold, fold_into, folded_words};
 pub use language::Language;
 pub use layout::{LineRole, is_rule};
 pub use model::{ModelLearner, TextModel, TextOrigin};
-pub use names::name_hashes;
+pub use names::{listed_name_hashes, name_hashes, word_hashes};
+pub use shapes::{TextShape, hash_of_parts};
 pub use subject::Subject;
 pub use term::{TermCount, TermKey};
 pub use tokeniser::Tokeniser;
@@ -46,7 +48,8 @@ pub fn terms_of(text: &str, usual: Language) -> Vec<(TermKey, u32)> {
     tokeniser.add(&Document { kind: Kind::File, text: text.to_owned(), ..Document::default() });
     let model = TextModel::new(usual, &[], &[]);
     let mut counter = TermCounter::new(&tokeniser.batch, &model);
-    let no_thread = ThreadContext { has_thread: false, is_participant: &|_| false };
+    let no_thread =
+        ThreadContext { follows_others: false, is_participant: &|_| false, recipients: &[] };
     let mut counts = Vec::new();
     counter.count(tokeniser.batch.texts[0], &no_thread, &mut counts);
     counts.iter().map(|count| (counter.tallies[count.term as usize].key, count.quarters)).collect()

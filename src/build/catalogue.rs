@@ -15,7 +15,7 @@ pub fn write(
     names: NameTable,
     writer: &mut IndexWriter,
 ) -> io::Result<()> {
-    let rows = rows_of_documents(contents, new_rows);
+    let rows = contents.rows(new_rows);
     // By row: its document, unless it has been deleted.
     let mut documents: Vec<Option<u32>> = vec![None; writer.documents.row_count()];
     // By earliest document of a thread: the lowest row of that thread.
@@ -37,18 +37,4 @@ pub fn write(
         None => &[],
     };
     writer.locations.write_rows(documents.iter().map(locations_of), names)
-}
-
-/// By document: the row that it kept or has been given.
-fn rows_of_documents(contents: &Contents, new_rows: &[Row]) -> Vec<Row> {
-    let mut rows = vec![Row(0); contents.documents.len()];
-    for (position, document) in contents.documents.iter().enumerate() {
-        if let Some(kept) = document.row() {
-            rows[position] = kept;
-        }
-    }
-    for (new, &row) in new_rows.iter().enumerate() {
-        rows[contents.position_of_new(new)] = row;
-    }
-    rows
 }

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::dedupe::MergedDocument;
 use super::thread::{ThreadId, Threads, order_in_thread};
+use crate::document::Row;
 use crate::index::{Facts, Index, Store};
 
 pub struct Contents<'a> {
@@ -57,6 +58,16 @@ impl<'a> Contents<'a> {
 
     pub fn facts(&self, document: &MergedDocument) -> &Facts {
         self.store.facts(document.copy)
+    }
+
+    /// By document: the row that it kept, or that `new_rows` gives it as a new document.
+    pub fn rows(&self, new_rows: &[Row]) -> Vec<Row> {
+        let kept = self.documents.iter().map(|document| document.row().unwrap_or(Row(0)));
+        let mut rows: Vec<Row> = kept.collect();
+        for (new, &row) in new_rows.iter().enumerate() {
+            rows[self.position_of_new(new)] = row;
+        }
+        rows
     }
 
     /// The threads that have new documents, each with the range of those.

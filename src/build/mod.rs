@@ -7,7 +7,7 @@
 //! | `dedupe` | Merges copies into documents, and gives each its id |
 //! | `thread` | Joins documents into threads |
 //! | `analyse` | Learns or reuses the model, and writes the postings and the vocabulary |
-//! | `derive` | Works out vectors and fine clusters, and gives the new documents their rows |
+//! | `derive` | Works out vectors, fine clusters and robots, and gives the new documents their rows |
 //! | `catalogue` | Records which rows are live, their threads, and where they were found |
 //!
 //! `run` takes them in turn. No result depends on the order in which threads finish.

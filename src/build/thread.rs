@@ -36,8 +36,6 @@ impl ThreadId {
 /// The thread of every document. A document that stands alone is a thread of one.
 pub struct Threads {
     by_document: Vec<ThreadId>,
-    /// By earliest document of a thread: how many documents that thread has.
-    sizes: Vec<u32>,
 }
 
 impl Threads {
@@ -55,24 +53,16 @@ impl Threads {
         for (message, &document) in (0..).zip(&order) {
             by_document[document as usize] = ThreadId(order[sets.lowest(message) as usize]);
         }
-        let mut sizes = vec![0; documents.len()];
-        for thread in &by_document {
-            sizes[thread.root()] += 1;
-        }
-        Self { by_document, sizes }
+        Self { by_document }
     }
 
     pub fn of(&self, document: usize) -> ThreadId {
         self.by_document[document]
     }
 
-    pub fn size(&self, thread: ThreadId) -> u32 {
-        self.sizes[thread.root()]
-    }
-
     /// Whether any thread has more than one document.
     pub fn has_any(&self) -> bool {
-        self.sizes.iter().any(|&size| size > 1)
+        self.by_document.iter().enumerate().any(|(document, thread)| thread.root() != document)
     }
 }
 

@@ -27,7 +27,9 @@ mod vocabulary;
 mod writer;
 
 pub use about::About;
-pub use documents::{AuthorId, DocumentReader, DocumentsWriter, NewDocument, ThreadRows, key_of};
+pub use documents::{
+    AuthorId, DocumentReader, DocumentsWriter, MessageTraits, NewDocument, ThreadRows, key_of,
+};
 pub use error::{Damaged, OpenError};
 pub use locations::{
     FileId, FileRecord, Location, MemberId, NameTable, Remarks, ResumePoint, SourceSetId,

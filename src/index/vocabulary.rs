@@ -51,7 +51,7 @@ impl TermWeight {
         self.documents & !Self::NAME_FLAG
     }
 
-    /// Whether the term is mainly the name of a sender.
+    /// Whether the term is mainly the name of a sender or a recipient.
     pub fn is_name(self) -> bool {
         self.documents & Self::NAME_FLAG != 0
     }

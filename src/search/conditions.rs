@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::query::{
-    Condition, Pattern, QueryError, TextAttribute, field_key, notmuch_prefix_message,
+    Condition, Pattern, QueryError, State, TextAttribute, field_key, notmuch_prefix_message,
 };
 use crate::document::Row;
 use crate::index::{Damaged, DocumentHead, Index, SourceSetId, link_hash};
@@ -21,6 +21,8 @@ pub fn select(index: &Index, condition: &Condition, rows: &[Row]) -> anyhow::Res
             rows_where(rows, |row| Ok(index.date(row).is_some_and(|date| period.contains(&date))))?
         }
         Condition::HasAttachment => by_head(index, rows, |head| !head.attachments.is_empty())?,
+        Condition::Is(State::Robot) if !index.documents().has_robots() => Vec::new(),
+        Condition::Is(State::Robot) => rows_where(rows, |row| Ok(index.documents().is_robot(row)))?,
         Condition::Id(id) => {
             let mut found = find_id(index, id)?;
             found.retain(|row| rows.binary_search(row).is_ok());

@@ -1,6 +1,7 @@
 //! The commands, through the real binary.
 
 mod basics;
+mod cleaning;
 mod damage;
 mod docs;
 mod eval;
@@ -8,6 +9,7 @@ mod export;
 mod foreign;
 mod layers;
 mod mail;
+mod robots;
 mod search;
 mod stored;
 #[path = "../support/mod.rs"]

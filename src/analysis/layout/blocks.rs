@@ -4,7 +4,10 @@
 //! Each kind has a function that is given the lines from some point on, and returns the length of
 //! the block if one starts there. To recognise another kind, add it to `find_mail_block`.
 
-use super::{ClassifiedLine, LineRole, MAX_FOOTER_LINES, change_role};
+use super::headers::{DigestHeaders, PastedHeader, dated_rule, is_recipient_list};
+use super::{
+    ClassifiedLine, LineRole, MAX_FOOTER_LINES, change_role, credits, disclaimers, is_rule,
+};
 
 /// "Wrote", as mail programs put it in an attribution such as "On Monday, Ann wrote:".
 const ATTRIBUTION_VERBS: [&str; 10] = [
@@ -24,30 +27,26 @@ const MAX_ATTRIBUTION_BYTES: usize = 200;
 /// A quote starts within this many lines of its attribution, which allows for two blank ones.
 const MAX_LINES_TO_QUOTE: usize = 3;
 
-/// "From", the first field of a pasted header.
-const SENDER_FIELDS: [&str; 5] = ["From", "Von", "De", "Da", "Van"];
-/// The colon of a header field comes within this many bytes; a later one is in a sentence.
-const MAX_FIELD_NAME_BYTES: usize = 16;
-/// A pasted header has at least a sender, a date and a subject.
-const MIN_HEADER_FIELDS: usize = 3;
-
 /// Signatures converted from HTML have blank lines between their lines, so the search for the end
 /// of one covers more lines than it may have.
 const MAX_SIGNATURE_SPAN: usize = 3 * MAX_FOOTER_LINES;
 
 /// A block that only mail has.
-enum MailBlock {
+enum MailBlock<'a> {
     /// A signature or a notice, of this many lines.
     Plain(usize),
-    /// The header of a forwarded or "original" message, of this many lines.
-    PastedHeader(usize),
+    /// The header of a forwarded or "original" message.
+    PastedHeader(PastedHeader<'a>),
+    /// A line of names and addresses.
+    Recipients,
     /// The line that introduces a quote.
     Attribution,
 }
 
 /// Marks every block as a frame. Returns whether any of them names the author of a quote.
-pub fn mark_blocks(lines: &mut [ClassifiedLine], may_be_mail: bool) -> bool {
+pub fn mark_blocks(lines: &mut [ClassifiedLine], may_be_mail: bool, is_reply: bool) -> bool {
     let mut names_quoted_author = false;
+    let mut digest = DigestHeaders::default();
     let mut at = 0;
     while at < lines.len() {
         let length = if let Some(length) = armour(&lines[at..]) {
@@ -55,11 +54,22 @@ pub fn mark_blocks(lines: &mut [ClassifiedLine], may_be_mail: bool) -> bool {
         } else if may_be_mail && let Some(block) = find_mail_block(&lines[at..]) {
             match block {
                 MailBlock::Plain(length) => length,
-                MailBlock::PastedHeader(length) => {
+                MailBlock::PastedHeader(header) => {
                     names_quoted_author = true;
-                    mark_header_title(&mut lines[..at]);
-                    mark_original(&mut lines[at..], length);
-                    length
+                    let is_unmarked = lines[at].role == LineRole::Body;
+                    let start = header.mark(lines, at);
+                    if !is_reply && digest.is_new_subject(&header, &lines[start]) {
+                        lines[at].role = LineRole::DigestHeader;
+                    }
+                    // If the author wrote nothing above it, the original is the text.
+                    if is_unmarked && (is_reply || has_body(&lines[..at])) {
+                        mark_original(&mut lines[at + header.length..]);
+                    }
+                    header.length
+                }
+                MailBlock::Recipients => {
+                    lines[at].names_people = true;
+                    1
                 }
                 MailBlock::Attribution => {
                     names_quoted_author = true;
@@ -79,7 +89,16 @@ pub fn mark_blocks(lines: &mut [ClassifiedLine], may_be_mail: bool) -> bool {
     names_quoted_author
 }
 
-fn find_mail_block(lines: &[ClassifiedLine]) -> Option<MailBlock> {
+/// Marks each paragraph that is a legal notice as a frame.
+pub fn mark_disclaimers(lines: &mut [ClassifiedLine]) {
+    for paragraph in lines.split_mut(|line| !line.role.is_body_or_quote() || is_rule(line.text)) {
+        if disclaimers::is_disclaimer(paragraph) {
+            mark_as_frame(paragraph);
+        }
+    }
+}
+
+fn find_mail_block<'a>(lines: &[ClassifiedLine<'a>]) -> Option<MailBlock<'a>> {
     if !lines[0].role.is_body_or_quote() {
         return None;
     }
@@ -89,11 +108,21 @@ fn find_mail_block(lines: &[ClassifiedLine]) -> Option<MailBlock> {
     if let Some(length) = server_notice(lines) {
         return Some(MailBlock::Plain(length));
     }
-    if let Some(length) = pasted_header(lines) {
-        return Some(MailBlock::PastedHeader(length));
+    if let Some(length) = dated_rule(lines) {
+        return Some(MailBlock::Plain(length));
+    }
+    if let Some(header) = PastedHeader::find(lines) {
+        return Some(MailBlock::PastedHeader(header));
     }
     if is_attribution(lines) {
         return Some(MailBlock::Attribution);
+    }
+    let text = lines[0].text;
+    if is_recipient_list(text) && text.matches('@').count() > 1 && text.contains([',', ';']) {
+        return Some(MailBlock::Recipients);
+    }
+    if credits::is_credit(text) {
+        return Some(MailBlock::Plain(1));
     }
     None
 }
@@ -153,47 +182,14 @@ fn server_notice(lines: &[ClassifiedLine]) -> Option<usize> {
     None
 }
 
-/// The header of a forwarded or "original" message.
-fn pasted_header(lines: &[ClassifiedLine]) -> Option<usize> {
-    let first = lines[0].text;
-    // This rules out most lines quickly. The star is that of a field name in bold.
-    if !matches!(first.as_bytes(), [b'F' | b'V' | b'D' | b'*', ..]) {
-        return None;
-    }
-    if !SENDER_FIELDS.contains(&field_name(first)?) {
-        return None;
-    }
-    let paragraph = &lines[..paragraph_length(lines)];
-    let is_field = |line: &ClassifiedLine| field_name(line.text).is_some();
-    if paragraph.iter().filter(|line| is_field(line)).count() < MIN_HEADER_FIELDS {
-        return None;
-    }
-    let last_field = paragraph.iter().rposition(is_field)?;
-    Some(last_field + 1)
+fn has_body(lines: &[ClassifiedLine]) -> bool {
+    lines.iter().rev().any(|line| line.role == LineRole::Body)
 }
 
-/// The name of the header field that a line starts with, if it does.
-fn field_name(line: &str) -> Option<&str> {
-    let colon = line.bytes().take(MAX_FIELD_NAME_BYTES).position(|byte| byte == b':')?;
-    let name = line[..colon].trim_matches(['*', ' ']);
-    if name.starts_with(char::is_uppercase) && !has_digit(name) { Some(name) } else { None }
-}
-
-/// Marks a title such as `-----Original Message-----` at the end of the lines above a header.
-fn mark_header_title(above: &mut [ClassifiedLine]) {
-    if let Some(title) = above.iter().rposition(|line| !line.is_blank())
-        && above[title].text.starts_with("--")
-    {
-        mark_as_frame(&mut above[title..=title]);
-    }
-}
-
-/// Marks all that is below a pasted header as a quote, unless it has quote marks of its own.
-/// `lines` starts with the header.
-fn mark_original(lines: &mut [ClassifiedLine], header_length: usize) {
-    let (header, below) = lines.split_at_mut(header_length);
-    let Some(first_written) = below.iter().find(|line| !line.is_blank()) else { return };
-    if header[0].role == LineRole::Body && first_written.role == LineRole::Body {
+/// Marks all the lines below a pasted header as a quote, unless they have quote marks of their own.
+fn mark_original(below: &mut [ClassifiedLine]) {
+    let first_written = below.iter().find(|line| !line.is_blank());
+    if first_written.is_some_and(|line| line.role == LineRole::Body) {
         change_role(below, LineRole::Body, LineRole::Quote);
     }
 }

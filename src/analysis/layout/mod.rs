@@ -4,8 +4,12 @@
 //! corrects those roles by what stands around the line.
 
 mod blocks;
+mod credits;
+mod disclaimers;
 mod foot;
 mod greetings;
+mod headers;
+mod pieces;
 
 use bytemuck::{CheckedBitPattern, NoUninit};
 pub use foot::is_rule;
@@ -39,6 +43,12 @@ pub enum LineRole {
     Frame,
     /// The same inside a quote.
     QuotedFrame,
+    /// A person's name in a pasted header or a list of recipients.
+    Name,
+    /// The label of a field in a form, such as "Revision". Its value follows as a line of its own.
+    Label,
+    /// In a digest, the start of the header of each message that has a new subject.
+    DigestHeader,
     /// Encoded data.
     Blob,
     Blank,
@@ -49,6 +59,12 @@ impl LineRole {
     #[inline]
     pub fn is_own_words(self) -> bool {
         matches!(self, Self::Title | Self::Body)
+    }
+
+    /// Whether the line comes from another message.
+    #[inline]
+    pub fn is_quoted(self) -> bool {
+        matches!(self, Self::Quote | Self::QuotedFrame | Self::Name | Self::DigestHeader)
     }
 
     /// Whether the line is content of the text, the author's own or quoted.
@@ -65,11 +81,14 @@ pub struct ClassifiedLine<'a> {
     pub role: LineRole,
     /// It stands where footers do: just below a rule, or in the closing paragraphs.
     pub at_foot: bool,
+    has_quote_marks: bool,
+    /// It lists senders or recipients.
+    names_people: bool,
 }
 
 impl<'a> ClassifiedLine<'a> {
     pub fn new(text: &'a str, role: LineRole) -> Self {
-        Self { text, role, at_foot: false }
+        Self { text, role, at_foot: false, has_quote_marks: false, names_people: false }
     }
 
     fn is_blank(&self) -> bool {
@@ -81,16 +100,19 @@ impl<'a> ClassifiedLine<'a> {
 pub fn classify_lines(text: &str, kind: Kind, is_reply: bool) -> Vec<ClassifiedLine<'_>> {
     let may_be_mail = kind != Kind::File;
     let mut lines = split_lines(text);
-    let names_quoted_author = blocks::mark_blocks(&mut lines, may_be_mail);
+    let names_quoted_author = blocks::mark_blocks(&mut lines, may_be_mail, is_reply);
     if !is_reply && !names_quoted_author {
         // Nobody is being quoted, so `>` is a prompt.
         change_role(&mut lines, LineRole::Quote, LineRole::Body);
     }
     if may_be_mail {
+        if disclaimers::may_have_disclaimer(text) {
+            blocks::mark_disclaimers(&mut lines);
+        }
         greetings::mark_greetings(&mut lines);
     }
     foot::mark_foot(&mut lines);
-    lines
+    pieces::split_pieces(lines, kind)
 }
 
 fn change_role(lines: &mut [ClassifiedLine], from: LineRole, to: LineRole) {
@@ -127,7 +149,7 @@ fn classify_line(line: &str) -> ClassifiedLine<'_> {
     } else {
         LineRole::Body
     };
-    ClassifiedLine::new(text, role)
+    ClassifiedLine { has_quote_marks: quoted.is_some(), ..ClassifiedLine::new(text, role) }
 }
 
 /// What follows a line's quote marks, if it has any.
@@ -185,6 +207,30 @@ mod tests {
         let text =
             "Yes.\n\n-----Original Message-----\nFrom: Ann\nSent: Monday\nSubject: Slugs\n\nSlugs?";
         assert_eq!(own_words(text, true), ["Yes."]);
+    }
+
+    #[test]
+    fn a_notes_reply_is_a_quote_with_its_sender_and_time() {
+        let text = "Agreed.\n\n\tAnn Roe\n\t05/11/2001 04:32 PM\n\tPlease respond to ann\n\n\
+            \t\tTo: Bo Lund/NA/Acme@Acme, Cy\nOkafor/NA/Acme@Acme\ncc:\n\nSubject: Slugs\n\nSlugs?";
+        assert_eq!(own_words(text, true), ["Agreed."]);
+        let lines = classify_lines(text, Kind::Message, true);
+        let names = lines.iter().filter(|line| line.role == LineRole::Name).map(|line| line.text);
+        assert_eq!(names.collect::<Vec<_>>(), ["Ann Roe", "Bo Lund", "Cy", "Okafor"]);
+    }
+
+    #[test]
+    fn an_invitation_is_no_header() {
+        let text = "Come.\n\nDate: Monday\nPlace: the shed\nSubject: slugs\n\nBring beer.";
+        assert!(own_words(text, false).contains(&"Bring beer."));
+    }
+
+    #[test]
+    fn drops_a_legal_notice_but_not_talk_of_secrets() {
+        let text = "Keep this confidential, and delete the draft.\n\n\
+            This mail is confidential. If you are not the intended\nrecipient, any use of it is\n\
+            prohibited. If you got it in error, tell the sender.";
+        assert_eq!(own_words(text, false), ["Keep this confidential, and delete the draft."]);
     }
 
     #[test]

@@ -3,22 +3,26 @@
 use std::io;
 use std::sync::Mutex;
 
-use super::people::People;
+use super::people::{People, recipient_names};
 use super::terms::TermCollector;
 use super::texts::NewText;
-use crate::analysis::{Language, TermCount, TermCounter, TextModel, ThreadContext, TokenBatch};
+use super::traits::traits_of;
+use crate::analysis::{
+    Language, TermCount, TermCounter, TextModel, TextShape, ThreadContext, TokenBatch,
+};
 use crate::build::contents::Contents;
 use crate::build::locks::{into_inner, lock};
-use crate::index::{MappedArray, Scratch, ScratchArray, VocabularyWriter};
+use crate::index::{MappedArray, MessageTraits, Scratch, ScratchArray, VocabularyWriter};
 use crate::progress::Progress;
 use crate::vector::TermId;
 
-/// Where one document's counts lie, and the language that they were counted in.
+/// Where one document's counts lie, and what else its text showed.
 #[derive(Clone, Copy, Default)]
 struct CountedDocument {
     start: usize,
     length: u32,
     language: Language,
+    traits: MessageTraits,
 }
 
 /// The term counts of the new documents.
@@ -41,6 +45,10 @@ impl NewCounts {
 
     pub fn language(&self, new: usize) -> Language {
         self.documents[new].language
+    }
+
+    pub fn traits(&self, new: usize) -> MessageTraits {
+        self.documents[new].traits
     }
 }
 
@@ -80,15 +88,19 @@ impl<'a> CountCollector<'a> {
         let mut documents = Vec::new();
         for text in texts {
             progress.check()?;
-            let thread = self.contents.thread_of_new(text.new as usize);
+            let new = text.new as usize;
+            let head = self.contents.store.head(self.contents.new_document(new).copy)?;
+            let thread = self.contents.thread_of_new(new);
             let context = ThreadContext {
-                has_thread: self.contents.threads.size(thread) > 1,
+                follows_others: thread.root() != self.contents.position_of_new(new),
+                recipients: &recipient_names(&head),
                 is_participant: &self.people.participants(thread),
             };
             let start = counts.len();
             let language = counter.count(text.within(batch), &context, &mut counts);
             let length = (counts.len() - start) as u32;
-            documents.push(CountedDocument { start, length, language });
+            let traits = traits_of(&head, || TextShape::of(batch, text.within(batch)));
+            documents.push(CountedDocument { start, length, language, traits });
         }
 
         let provisional_numbers = lock(&self.terms).add(&counter);

@@ -5,6 +5,7 @@ mod learn;
 mod people;
 mod terms;
 mod texts;
+mod traits;
 
 use counts::CountCollector;
 pub use counts::NewCounts;

@@ -5,11 +5,26 @@ use std::collections::hash_map::Entry;
 use foldhash::{HashMap, HashSet};
 use rayon::slice::ParallelSliceMut;
 
-use crate::analysis::name_hashes;
+use super::traits::has_field;
+use crate::analysis::{listed_name_hashes, name_hashes};
 use crate::build::contents::Contents;
 use crate::build::thread::ThreadId;
 use crate::document::Kind;
-use crate::index::{AuthorId, Damaged, DocumentsWriter, Facts, link_hash};
+use crate::index::{AuthorId, Damaged, DocumentHead, DocumentsWriter, Facts, link_hash};
+
+/// The headers that name recipients. Exports from company servers put the names in the `X-` ones,
+/// the sender's too, and only addresses in the others.
+const RECIPIENT_FIELDS: [&str; 5] = ["to", "cc", "x-from", "x-to", "x-cc"];
+
+/// The hashes of the words in the names of a message's recipients.
+pub fn recipient_names(head: &DocumentHead) -> Vec<u64> {
+    // List mail is addressed to the list, whose name is its topic.
+    if head.kind != Kind::Message || has_field(head, "list-id") {
+        return Vec::new();
+    }
+    let fields = head.fields.iter().filter(|(name, _)| RECIPIENT_FIELDS.contains(name));
+    fields.flat_map(|(_, value)| listed_name_hashes(value)).collect()
+}
 
 /// Covers the threads that have new documents. A word of a name is known by its hash.
 #[derive(Default)]

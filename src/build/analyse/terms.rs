@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::people::People;
-use crate::analysis::{TermCounter, TermKey, name_hashes};
+use crate::analysis::{TermCounter, TermKey, word_hashes};
 use crate::build::contents::Contents;
 use crate::index::{TermWeight, VocabularyWriter};
 use crate::vector::TermId;
@@ -16,6 +16,9 @@ use crate::vector::TermId;
 /// A word is a sender's name only if they wrote one message for this many that use it. Otherwise
 /// one message from a Mr Black would take "Black" out of every label.
 const MAX_USES_PER_MESSAGE: u32 = 10;
+/// A word is the name of someone else in the headers if it stands there once for this many messages
+/// that use it. The bar is higher, since one message may list hundreds of recipients.
+const MAX_USES_PER_HEADER: u32 = 3;
 /// A name that is in the title of one in this many of its documents is a topic as well.
 const TOPIC_IF_IN_ONE_TITLE_OF: u32 = 5;
 
@@ -43,6 +46,8 @@ pub struct TermCollector {
     spelling_positions: HashMap<u64, u32>,
     spellings: Vec<Spelling>,
     spelling_text: String,
+    /// By hash of a word: how many texts have it as a name in a header.
+    header_names: HashMap<u64, u32>,
 }
 
 impl TermCollector {
@@ -58,6 +63,9 @@ impl TermCollector {
             term.texts += stats.texts;
             term.titles += stats.titles;
             numbers.push(number);
+        }
+        for (&word, texts) in &counter.header_names {
+            *self.header_names.entry(word).or_default() += texts;
         }
         counter.spellings(|term, written, weight| {
             self.add_spelling(numbers[term as usize], written, weight);
@@ -114,20 +122,22 @@ impl TermCollector {
         for (.., number) in new_terms {
             let term = &self.terms[number];
             let (_, spelling) = usual_spellings[number];
-            let is_name = is_sender_name(term, spelling, people);
+            let is_name = self.is_name(term, spelling, people);
             let weight = TermWeight::new(term.texts, contents.documents.len(), is_name);
             ids[number] = Some(vocabulary.add(term.key, weight, spelling)?);
         }
         Ok(ids.into_iter().flatten().collect())
     }
-}
 
-/// Whether a term is mainly a sender's name.
-fn is_sender_name(term: &CollectedTerm, spelling: &str, people: &People) -> bool {
-    let is_topic = term.titles * TOPIC_IF_IN_ONE_TITLE_OF >= term.texts;
-    if term.texts < 2 || is_topic || !spelling.starts_with(char::is_uppercase) {
-        return false;
+    /// Whether a term is mainly the name of someone in the headers, or a phrase that ends in one.
+    fn is_name(&self, term: &CollectedTerm, spelling: &str, people: &People) -> bool {
+        let is_topic = term.titles * TOPIC_IF_IN_ONE_TITLE_OF >= term.texts;
+        if term.texts < 2 || is_topic || !spelling.starts_with(char::is_uppercase) {
+            return false;
+        }
+        let Some(last_word) = word_hashes(spelling).last() else { return false };
+        let in_headers = self.header_names.get(&last_word).copied().unwrap_or(0);
+        people.messages_from(last_word) * MAX_USES_PER_MESSAGE >= term.texts
+            || in_headers * MAX_USES_PER_HEADER >= term.texts
     }
-    let Some(&last_word) = name_hashes(spelling).last() else { return false };
-    people.messages_from(last_word) * MAX_USES_PER_MESSAGE >= term.texts
 }

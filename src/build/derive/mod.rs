@@ -4,6 +4,7 @@
 mod centroids;
 mod fine;
 mod invert;
+mod robots;
 mod salience;
 mod vectors;
 
@@ -40,6 +41,7 @@ pub fn derive(
 
     progress.begin("writing", 0);
     let rows = add_documents(contents, &analysis, &order, &mut writer.documents)?;
+    robots::write(contents, &analysis.counts, &rows, &mut writer.documents)?;
     writer.similarity.add_rows(
         &sorted_clusters,
         |position| new_vectors.row(Row(order[position] as u32)),
@@ -77,6 +79,7 @@ fn add_documents(
             date: facts.date,
             author: analysis.people.author_of(facts),
             language: analysis.counts.language(new),
+            traits: analysis.counts.traits(new),
         })?;
     }
     Ok(rows)

@@ -2,11 +2,13 @@
 //!
 //! A row is never changed or reused. A document that is deleted or edited only leaves `live`.
 
+mod traits;
 mod writer;
 
 use std::io;
 
 use bytemuck::{Pod, Zeroable};
+pub use traits::MessageTraits;
 pub use writer::{DocumentsWriter, NewDocument, ThreadRows};
 
 use super::error::{Damaged, check};
@@ -30,6 +32,10 @@ columns! {
     author_names: Lists<u8> = Append "author_names",
     /// By row: its language.
     languages: Column<Language> = Append "languages",
+    /// By row: what tells whether a program wrote it.
+    traits: Option<Column<MessageTraits>> = Append "traits",
+    /// By row: 1 if a program wrote it. It is empty if that holds of no live row.
+    robots: Option<Column<u8>> = Rewrite "robots",
     /// The rows that have not been deleted, in rising order.
     live: Column<Row> = Rewrite "live",
     /// The live rows, sorted by key.
@@ -78,6 +84,12 @@ impl Documents {
         expect_length("threads", columns.threads.len(), rows)?;
         expect_length("roots", columns.thread_roots.len(), rows)?;
         expect_length("key_order", columns.key_order.len(), columns.live.len())?;
+        if let Some(traits) = &columns.traits {
+            expect_length("traits", traits.len(), rows)?;
+        }
+        if let Some(robots) = columns.robots.as_ref().filter(|robots| !robots.is_empty()) {
+            expect_length("robots", robots.len(), rows)?;
+        }
         Ok(Self { columns, store: Store::open(commit)?, has_threads: commit.about().has_threads })
     }
 
@@ -166,6 +178,27 @@ impl Documents {
     /// The earliest message of a row's thread.
     pub fn thread_root(&self, row: Row) -> Row {
         self.columns.thread_roots[row.index()]
+    }
+
+    /// Whether a program wrote the message, as it does a commit notice, a digest or a bounce.
+    #[inline]
+    pub fn is_robot(&self, row: Row) -> bool {
+        self.robots().get(row.index()).is_some_and(|&flag| flag != 0)
+    }
+
+    /// Whether a program wrote any live message.
+    #[inline]
+    pub fn has_robots(&self) -> bool {
+        !self.robots().is_empty()
+    }
+
+    #[inline]
+    fn robots(&self) -> &[u8] {
+        self.columns.robots.as_deref().unwrap_or_default()
+    }
+
+    pub fn traits(&self, row: Row) -> MessageTraits {
+        self.columns.traits.as_ref().map(|traits| traits[row.index()]).unwrap_or_default()
     }
 
     pub fn has_authors(&self) -> bool {

@@ -4,7 +4,7 @@ use std::io;
 
 use rayon::slice::ParallelSliceMut;
 
-use super::{AuthorId, ColumnWriters, NO_AUTHOR, key_of};
+use super::{AuthorId, ColumnWriters, MessageTraits, NO_AUTHOR, key_of};
 use crate::analysis::Language;
 use crate::document::Row;
 use crate::index::storage::Draft;
@@ -17,6 +17,7 @@ pub struct NewDocument<'a> {
     pub date: StoredDate,
     pub author: Option<AuthorId>,
     pub language: Language,
+    pub traits: MessageTraits,
 }
 
 /// The two rows by which a thread is known.
@@ -58,7 +59,25 @@ impl DocumentsWriter {
         columns.dates.push(document.date)?;
         columns.authors.push(document.author.unwrap_or(NO_AUTHOR))?;
         columns.languages.push(document.language)?;
+        if let Some(traits) = &mut columns.traits {
+            traits.push(document.traits)?;
+        }
         Ok(row)
+    }
+
+    /// Takes the rows that programs wrote. It is called once, after the last row has been added.
+    pub fn write_robots(&mut self, rows: &[Row]) -> io::Result<()> {
+        if rows.is_empty() {
+            return Ok(());
+        }
+        let mut flags = vec![0; self.row_count()];
+        for row in rows {
+            flags[row.index()] = 1;
+        }
+        match &mut self.columns.robots {
+            Some(robots) => robots.extend(&flags),
+            None => Ok(()),
+        }
     }
 
     /// Whether any row has a date.

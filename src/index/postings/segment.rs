@@ -60,7 +60,7 @@ impl<'a> ZonedTexts<'a> {
                     Zone::Tag
                 } else if model.boilerplate.is_footer(line, text) {
                     Zone::Footer
-                } else if role == LineRole::Quote || role == LineRole::QuotedFrame {
+                } else if role.is_quoted() {
                     Zone::Quote
                 } else {
                     Zone::Body

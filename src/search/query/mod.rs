@@ -13,6 +13,6 @@ mod unsupported;
 pub use pattern::Pattern;
 pub use period::Period;
 pub use tree::{
-    Condition, Matching, Query, QueryError, TextAttribute, Within, Words, field_key, quote,
+    Condition, Matching, Query, QueryError, State, TextAttribute, Within, Words, field_key, quote,
 };
 pub use unsupported::notmuch_prefix_message;

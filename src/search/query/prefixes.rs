@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::pattern::Pattern;
 use super::period::Period;
-use super::tree::{Condition, Matching, Query, QueryError, TextAttribute, Within, Words};
+use super::tree::{Condition, Matching, Query, QueryError, State, TextAttribute, Within, Words};
 use crate::analysis::folded_words;
 
 /// The `name:` or `name=` before a value or a bracket.
@@ -49,6 +49,10 @@ pub fn interpret(
         "id" | "mid" => Condition::Id(value.text),
         "has" if value.text.eq_ignore_ascii_case("attachment") => Condition::HasAttachment,
         "has" => return Err(QueryError::new("the only `has:` is `has:attachment`", at)),
+        "is" => match value.text.parse::<State>() {
+            Ok(state) => Condition::Is(state),
+            Err(error) => return Err(QueryError::new(format!("after `is:`, {error}"), at)),
+        },
         "date" => match value.text.parse::<Period>() {
             Ok(period) => Condition::Date(period.seconds()),
             Err(error) => return Err(QueryError::new(error.to_string(), at)),

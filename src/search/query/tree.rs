@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::pattern::Pattern;
+use crate::choice::choice;
 
 /// A query that can't be understood, and the bytes of it that are at fault.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -70,6 +71,16 @@ pub enum Condition {
     Thread(String),
     Id(String),
     HasAttachment,
+    Is(State),
+}
+
+choice! {
+    /// What may follow `is:`.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum State {
+        /// Mail that a program wrote
+        Robot = "robot",
+    }
 }
 
 /// A text that a document has beside its title and body.

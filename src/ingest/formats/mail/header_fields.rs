@@ -69,7 +69,8 @@ impl HeaderFields {
         let mut fields = Vec::new();
         let mut labels = Vec::new();
         let mut newsgroups = Vec::new();
-        for header in message.headers.iter().filter(|header| is_field(header)) {
+        let is_kept = |header: &&Header| is_field(header) || marks_automatic_mail(header, message);
+        for header in message.headers.iter().filter(is_kept) {
             let Some(value) = encodings::header(header.value, charset) else { continue };
             let name = header.name.to_ascii_lowercase();
             match name.as_str() {
@@ -97,6 +98,18 @@ fn is_field(header: &Header) -> bool {
         header.name.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
     };
     !ALREADY_USED.iter().any(|name| header.is(name)) && !TRANSPORT_PREFIXES.iter().any(has_prefix)
+}
+
+/// Whether a transport header shows a bounce, a report, or a list that nobody can write to.
+fn marks_automatic_mail(header: &Header, message: &Entity) -> bool {
+    if header.is("list-unsubscribe") {
+        let takes_posts = message.header("list-post").is_some_and(|value| value.contains(&b'<'));
+        return !takes_posts && message.header("mailing-list").is_none();
+    }
+    let report = b"multipart/report";
+    let is_report =
+        header.value.get(..report.len()).is_some_and(|own| own.eq_ignore_ascii_case(report));
+    (header.is("content-type") && is_report) || (header.is("return-path") && header.value == b"<>")
 }
 
 /// The user's own labels say most about a message, and Gmail's categories least.

@@ -13,6 +13,10 @@ pub const MIME_DEPTH: usize = 64;
 /// XML elements within elements. Each level is a recursive call.
 pub const XML_DEPTH: usize = 512;
 
+/// RTF groups within groups. Each level keeps its settings in memory. Converters from HTML leave
+/// groups open, so real files can be hundreds deep.
+pub const RTF_DEPTH: usize = 10_000;
+
 /// The length to which the name of a field is cut, since every value carries a copy of it.
 pub const NAME_BYTES: usize = 200;
 

@@ -14,6 +14,7 @@ mod pdf;
 mod plain;
 mod public_inbox;
 mod records;
+mod rtf;
 mod smart;
 mod table;
 pub mod tantivy;
@@ -35,6 +36,7 @@ const FORMATS: &[Format] = &[
     Format::of::<office::Office>(),
     Format::of::<archive::Zip>(),
     Format::of::<archive::Tar>(),
+    Format::of::<rtf::Rtf>(),
     Format::of::<unreadable::Empty>(),
     // Mail is known by its headers, and may hold bytes that would make it look binary.
     Format::of::<mail::MarkedMailbox>(),

@@ -16,10 +16,6 @@ const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0";
 
 /// Formats that look like text, by their first bytes.
 const TEXT_SIGNATURES: &[(&[u8], &str)] = &[
-    (
-        b"{\\rtf",
-        "an RTF document; convert it with `libreoffice --convert-to docx` (or csv, for a spreadsheet)",
-    ),
     (b"%!PS", "PostScript; convert it with `ps2pdf`"),
     (b"BABYL OPTIONS", "an Rmail Babyl file; convert it with `M-x unrmail` in Emacs"),
     (b"// <!-- <mdb:mork", names::BOOKKEEPING),

@@ -1,7 +1,7 @@
 //! Files attached to a message, and the text in them.
 
 use crate::ingest::fault::Fault;
-use crate::ingest::formats::{html, office, pdf, unreadable};
+use crate::ingest::formats::{html, office, pdf, rtf, unreadable};
 use crate::ingest::text::charset;
 use crate::ingest::text::tidy::append_paragraph;
 
@@ -45,6 +45,9 @@ pub fn append_text(text: &mut String, bytes: &[u8], extension: &str) -> Result<(
         pdf::document(content)?
     } else if office::recognise(bytes, extension) {
         office::document(content)?
+    } else if rtf::recognise(content) {
+        append_paragraph(text, &rtf::to_text(content)?);
+        return Ok(());
     } else if unreadable::is_binary(bytes) {
         return Ok(());
     } else if html::is_page(bytes, extension) {

@@ -6,12 +6,11 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, ensure};
-use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::build::Changes;
 use crate::document::{Document, Row, Skipped};
-use crate::index::{Damaged, DocumentHead, Index};
+use crate::index::{DocumentHead, Index};
 use crate::{digest, ingest, search};
 
 /// What a screen shows in place of an id that can't be read.
@@ -234,11 +233,6 @@ impl Collection {
         })
     }
 
-    /// A document's title without `Re:` and list tags, for a screen. Damage is shown in its place.
-    pub fn subject(&self, row: Row) -> String {
-        digest::bare_title(self.index(), row).unwrap_or_else(|error| error.to_string())
-    }
-
     /// All of a document but its text.
     pub(crate) fn head(&self, row: Row) -> anyhow::Result<DocumentHead<'_>> {
         Ok(self.index().documents().head(row)?)
@@ -252,51 +246,5 @@ impl Collection {
     /// Where any form of some words stands in a text.
     pub(crate) fn highlights(&self, text: &str, words: &[String]) -> Vec<Range<usize>> {
         search::highlights(self.index(), text, words)
-    }
-
-    /// A document's thread in reading order, each message with its depth.
-    pub fn thread_outline(&self, row: Row) -> anyhow::Result<Vec<(Row, usize)>> {
-        let messages = self.thread_by_date(row);
-        let replies = self.replies(&messages)?;
-        let mut outline = Vec::new();
-        let mut stack = vec![(0, 0)];
-        while let Some((message, depth)) = stack.pop() {
-            outline.push((messages[message], depth));
-            stack.extend(replies[message].iter().rev().map(|&reply| (reply, depth + 1)));
-        }
-        Ok(outline)
-    }
-
-    fn thread_by_date(&self, row: Row) -> Vec<Row> {
-        let index = self.index();
-        let thread = index.thread(row);
-        let is_in_thread = |&row: &Row| index.thread(row) == thread;
-        let mut messages: Vec<Row> = if index.about().changed == 0 {
-            // Without updates, a thread's rows are adjacent.
-            index.live()[thread.index()..].iter().copied().take_while(is_in_thread).collect()
-        } else {
-            index.live().iter().copied().filter(is_in_thread).collect()
-        };
-        messages.sort_by_key(|&row| index.date(row));
-        messages
-    }
-
-    /// For each message of a thread, the positions of its replies. A message whose parent is
-    /// unknown replies to the first. Only an earlier message can be a parent, which rules out loops.
-    fn replies(&self, messages: &[Row]) -> Result<Vec<Vec<usize>>, Damaged> {
-        let mut position_by_id = HashMap::<u64, usize>::default();
-        let mut replies = vec![Vec::new(); messages.len()];
-        for (position, &row) in messages.iter().enumerate() {
-            let facts = self.index().documents().facts(row)?;
-            if position > 0 {
-                let parent = position_by_id.get(&facts.parent).copied().unwrap_or(0);
-                replies[parent].push(position);
-            }
-            // Zero stands for no id.
-            if facts.own_id != 0 {
-                position_by_id.entry(facts.own_id).or_insert(position);
-            }
-        }
-        Ok(replies)
     }
 }

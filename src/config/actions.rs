@@ -105,7 +105,7 @@ actions! {
         NextMatch "next-match" "n" [Reader] "next match" "the next match";
         PreviousMatch "previous-match" "N" [Reader] "previous match" "the previous match";
         Similar "similar" "m" [Panes List Reader] "similar" "more like this";
-        SimilarText "similar-text" "M" [] "like text" "more like a text that you type";
+        SimilarText "similar-text" "M" [] "like text" "more like a text you type, in all documents";
         Filter "filter" "f" [Panes List Tree] "filter" "filter by source, author, date or field";
         Widen "widen" "W" [Panes List] "widen" "widen to threads, or search differently";
     }
@@ -162,11 +162,11 @@ actions! {
         Left "left" "h left"
             [Panes] "left" "left"
             [List Tree] "fold" "fold"
-            [Reader] "previous" "the thread's previous message";
+            [Reader] "up thread" "the thread's previous message";
         Right "right" "l right"
             [Panes] "right" "right"
             [List Tree] "unfold" "unfold"
-            [Reader] "reply" "the thread's next message";
+            [Reader] "down thread" "the thread's next message";
         PageUp "page-up" "pgup ctrl-b" [] "page up" "a page up";
         PageDown "page-down" "pgdn ctrl-f" [] "page down" "a page down";
         First "first" "g home" [] "first" "to the start";

@@ -7,6 +7,9 @@ use std::{env, thread};
 
 use anyhow::{Context, Result, bail, ensure};
 
+/// These end without waiting once they have printed the last page.
+const PRINTING_PAGERS: [&str; 4] = ["cat", "more", "bat", "batcat"];
+
 /// Writes documents to a command, and returns a message for the user.
 pub type PipeWriter = Box<dyn FnOnce(&mut dyn Write) -> Result<String> + Send>;
 
@@ -20,7 +23,8 @@ impl ExternalProgram {
     /// Whether its output should stay on the screen until a key is pressed.
     pub fn waits_for_key(&self) -> bool {
         match self {
-            Self::Pager(_) | Self::Editor(_) => false,
+            Self::Pager(_) => PRINTING_PAGERS.contains(&program_name(&pager())),
+            Self::Editor(_) => false,
             Self::Pipe { .. } => true,
         }
     }
@@ -28,8 +32,10 @@ impl ExternalProgram {
     /// Runs it to its end, and returns any message for the user.
     pub fn run(self) -> Result<Option<String>> {
         match self {
-            Self::Pager(text) => open_copy(&["PAGER"], "less", &text).map(|()| None),
-            Self::Editor(text) => open_copy(&["VISUAL", "EDITOR"], "vi", &text).map(|()| None),
+            Self::Pager(text) => open_copy(&pager(), &text).map(|()| None),
+            Self::Editor(text) => {
+                open_copy(&chosen_program(&["VISUAL", "EDITOR"], "vi"), &text).map(|()| None)
+            }
             Self::Pipe { command, write } => pipe(&command, write).map(Some),
         }
     }
@@ -47,10 +53,29 @@ fn check_status(command: &str, status: ExitStatus) -> Result<()> {
     Ok(())
 }
 
-/// Opens a private, temporary copy of the text in the first program that a variable names.
-fn open_copy(variables: &[&str], fallback: &str, text: &str) -> Result<()> {
+/// The command in the first of these variables that is set.
+fn chosen_program(variables: &[&str], fallback: &str) -> String {
     let named = variables.iter().flat_map(env::var).find(|name| !name.trim().is_empty());
-    let program = named.as_deref().unwrap_or(fallback);
+    named.unwrap_or_else(|| fallback.to_owned())
+}
+
+fn pager() -> String {
+    let pager = chosen_program(&["PAGER"], "less");
+    // With -F, which many have in `LESS`, it would end at once on a short text.
+    if program_name(&pager) == "less" { format!("{pager} -+F") } else { pager }
+}
+
+/// The program that a simple command runs, without its folder. It is empty for any other command.
+fn program_name(command: &str) -> &str {
+    if command.contains(['|', '>', ';', '&']) {
+        return "";
+    }
+    let path = command.split_whitespace().next().unwrap_or_default();
+    path.rsplit('/').next().unwrap_or_default()
+}
+
+/// Opens a private, temporary copy of the text in a program.
+fn open_copy(program: &str, text: &str) -> Result<()> {
     let mut file = tempfile::Builder::new().prefix("buckshot-").suffix(".txt").tempfile()?;
     file.write_all(text.as_bytes())?;
     let mut command = shell(&format!("{program} \"$1\""));

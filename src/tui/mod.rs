@@ -26,8 +26,6 @@ mod testing;
 mod welcome;
 mod work;
 
-use std::env;
-
 use anyhow::Result;
 
 use crate::browse::{CommandPrinter, Settings, View};
@@ -36,6 +34,7 @@ use crate::library::Request;
 use crate::progress::Progress;
 use app::App;
 use command::Effect;
+use paint::style::Look;
 use terminal::{Terminal, TerminalClosed};
 
 /// Takes the view of the whole collection to the one to start from.
@@ -75,7 +74,7 @@ fn event_loop(
     terminal: &mut Terminal,
     config: &Config,
 ) -> Result<Exit, TerminalClosed> {
-    let no_color = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    let look = Look::new(config.theme);
     loop {
         app.advance();
         while let Some(effect) = app.next_effect() {
@@ -91,7 +90,8 @@ fn event_loop(
             }
         }
         let (mut buffer, cursor) = app.draw(terminal.area()).finish();
-        paint::style::apply(config.theme, no_color, &mut buffer);
+        paint::style::apply(look, &mut buffer);
+        paint::emoji::simplify(&mut buffer);
         terminal.show(buffer, cursor)?;
         for event in terminal.wait(app.next_frame_in())? {
             app.handle(event);

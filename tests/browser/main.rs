@@ -4,9 +4,11 @@ mod archive;
 mod journeys;
 mod keeping;
 mod panes;
+mod papercuts;
 mod preview;
 mod pty;
 mod random;
+mod reading;
 mod screens;
 #[allow(dead_code, reason = "the commands' tests use the rest of it")]
 #[path = "../support/mod.rs"]

@@ -219,7 +219,8 @@ fn an_open_collection_outlasts_a_rebuild() {
     home.write("in/a.mbox", archive(0..50));
     index(&home);
     let request = Request { sources: vec![home.path("index")], ..Request::default() };
-    let view = View::root(&library::open(&request, &progress).unwrap(), Settings::default());
+    let collection = library::open_with_preview(&request, &progress, &|_| {}).unwrap();
+    let view = View::root(&collection, Settings::default());
     home.write("in/a.mbox", archive(100..120));
     index(&home);
     let found = view

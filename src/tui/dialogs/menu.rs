@@ -17,7 +17,8 @@ use crate::tui::paint::style::{ACCENT, FAINT, MARK};
 use crate::tui::paint::{Canvas, chart, text};
 use crate::tui::screens::MouseButton;
 
-const MAX_LABEL_WIDTH: usize = 44;
+/// The digit, the mark and the gap before the detail take two columns each.
+const MARGIN_COLUMNS: usize = 6;
 const BAR_WIDTH: usize = 14;
 const COUNT_WIDTH: usize = 9;
 /// The first items can be chosen by a digit. A longer menu also offers to be narrowed.
@@ -94,7 +95,7 @@ impl Menu {
         let widest_label = items.iter().map(|item| text::width(&item.label)).max().unwrap_or(0);
         Self {
             title: title.into(),
-            label_width: widest_label.min(MAX_LABEL_WIDTH),
+            label_width: widest_label,
             detail_width: items.iter().map(MenuItem::detail_width).max().unwrap_or(0),
             shown: (0..items.len()).collect(),
             cursor: Cursor::at(items.iter().position(|item| item.is_current).unwrap_or(0)),
@@ -203,10 +204,13 @@ impl Menu {
         } else {
             Line::default()
         };
-        // The digit, the mark and the gap before the detail take two columns each.
-        let width = (self.label_width + self.detail_width + 6).max(text::width(&self.title) + 2);
+        let width = (self.label_width + self.detail_width + MARGIN_COLUMNS)
+            .max(text::width(&self.title) + 2);
         let inside = canvas.dialog(area, (width, self.items.len()), &self.title, status);
-        let label_width = self.label_width.min(usize::from(inside.width) * 3 / 5);
+        // Only if the terminal is too narrow for both do labels give way to details.
+        let room = usize::from(inside.width);
+        let beside_details = room.saturating_sub(self.detail_width + MARGIN_COLUMNS);
+        let label_width = self.label_width.min(beside_details.max(room * 3 / 5));
         let largest = self.items.iter().filter_map(|item| item.count).max().unwrap_or(1).max(1);
         let window = self.cursor.window(self.shown.len(), inside.height.into());
         for (row, position) in inside.rows().zip(window) {

@@ -27,7 +27,10 @@ pub fn refine(wanted: Vec<String>, unwanted: Vec<String>, context: &ScreenContex
 }
 
 pub fn ask_for_text() -> Command {
-    let editor = LineEditor::new("more like", "describe or paste what you are looking for");
+    let editor = LineEditor::new(
+        "more like",
+        "describe or paste it; searches the whole collection, not only this set",
+    );
     Command::dialog(Prompt::new(editor, |text| {
         Command::FindSimilar(Like { text: Some(text), ..Like::default() })
     }))

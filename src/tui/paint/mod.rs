@@ -2,6 +2,7 @@
 
 mod canvas;
 pub mod chart;
+pub mod emoji;
 pub mod style;
 pub mod text;
 

@@ -97,6 +97,12 @@ pub fn column(text: &str, room: usize) -> String {
 
 /// Breaks a line into rows, after a space where there is one. There is always at least one row.
 pub fn wrap(text: &str, room: usize) -> Vec<Range<usize>> {
+    wrap_hanging(text, room, 0)
+}
+
+/// The same, leaving room for an indent before each row but the first. That row does not break
+/// within the indent's width.
+pub fn wrap_hanging(text: &str, room: usize, indent: usize) -> Vec<Range<usize>> {
     let mut rows = Vec::new();
     let mut start = 0;
     let mut used = 0;
@@ -106,11 +112,11 @@ pub fn wrap(text: &str, room: usize) -> Vec<Range<usize>> {
             let end = last_break.take().unwrap_or(at);
             rows.push(start..start + text[start..end].trim_end().len());
             start = end;
-            used = text[end..at].width();
+            used = indent + text[end..at].width();
         }
         used += grapheme.width();
         // Text without spaces, such as Chinese, may break after any wide character.
-        if grapheme == " " || grapheme.width() > 1 {
+        if (grapheme == " " || grapheme.width() > 1) && used > indent {
             last_break = Some(at + grapheme.len());
         }
     }
@@ -200,6 +206,11 @@ mod tests {
         fn wrapped_rows_fit_and_lose_only_spaces(text in "[ab 日é🦆]{0,60}", room in 2..20usize) {
             let rows: Vec<_> = wrap(&text, room).into_iter().map(|row| &text[row]).collect();
             prop_assert!(rows.iter().all(|row| row.width() <= room));
+            prop_assert_eq!(rows.concat().replace(' ', ""), text.replace(' ', ""));
+
+            let hanging = wrap_hanging(&text, room + 3, 3).into_iter().map(|row| &text[row]);
+            let rows: Vec<_> = hanging.collect();
+            prop_assert!(rows[1..].iter().all(|row| row.width() <= room));
             prop_assert_eq!(rows.concat().replace(' ', ""), text.replace(' ', ""));
         }
     }

@@ -1,5 +1,6 @@
 //! The terminal: its modes, frames out and events in. It is restored on every way out.
 
+mod clipboard;
 mod input;
 mod throttle;
 mod wait;
@@ -11,7 +12,6 @@ use std::time::{Duration, Instant};
 use std::{env, panic, thread};
 
 use anyhow::{Context, Result, ensure};
-use crossterm::clipboard::CopyToClipboard;
 use crossterm::cursor::{Hide, MoveTo, Show};
 use crossterm::queue;
 use crossterm::terminal::{
@@ -214,9 +214,10 @@ impl Terminal {
 
     /// Asks the terminal to put text on the clipboard (OSC 52).
     pub fn copy(&mut self, text: &str) -> Result<(), TerminalClosed> {
-        let mut bytes = Vec::new();
-        queue!(bytes, CopyToClipboard::to_clipboard_from(text))?;
-        Ok(self.screen.write_all(&bytes)?)
+        if clipboard::may_spill() {
+            self.invalidate();
+        }
+        Ok(self.screen.write_all(&clipboard::request(text)?)?)
     }
 
     pub fn suspend(&mut self) -> Result<(), TerminalClosed> {

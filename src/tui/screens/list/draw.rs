@@ -6,7 +6,7 @@ use ratatui::text::{Line, Span};
 use super::ListScreen;
 use super::lines::ListLine;
 use super::preview::DocumentPreview;
-use crate::browse::{Membership, Order, Row, View};
+use crate::browse::{Collection, Membership, Order, Row, View};
 use crate::text::{counted, format_date, grouped};
 use crate::tui::paint::style::{ACCENT, ERROR, FAINT, MARK, PLAIN, TERM};
 use crate::tui::paint::{Canvas, split_bottom, split_right, text};
@@ -76,11 +76,13 @@ impl ListScreen {
         if let Some(date) = summary.date {
             details += &format!(" {}", format_date(date));
         }
-        let room = canvas.put_right(area, text::styled(details, FAINT));
+        let attachments = Span::styled(self.attachments(line, collection), TERM);
+        let room = canvas.put_right(area, vec![attachments, Span::styled(details, FAINT)]);
 
-        let subject = collection.subject(row);
         let first_of_thread = self.lines.rows()[self.lines.thread_of(line).start];
-        let repeats_subject = self.is_reply(line) && subject == collection.subject(first_of_thread);
+        let repeats_subject = self.is_reply(line)
+            && self.subjects.unmarked(row) == self.subjects.unmarked(first_of_thread);
+        let subject = self.subjects.marked(row);
         let title = match author {
             Some(author) if repeats_subject && !shows_authors => Span::styled(author, PLAIN),
             _ => Span::styled(subject, if repeats_subject { FAINT } else { PLAIN }),
@@ -97,6 +99,16 @@ impl ListScreen {
             spans.push_span(Span::styled(format!("  {shared}"), TERM));
         }
         canvas.put(room, spans);
+    }
+
+    /// How many files are attached to the messages that a line stands for, if any are.
+    fn attachments(&self, line: ListLine, collection: &Collection) -> String {
+        // Damage is shown by the line's subject.
+        let heads = self.lines.rows_of(line).iter().filter_map(|&row| collection.head(row).ok());
+        match heads.map(|head| head.attachments.len()).sum() {
+            0 => String::new(),
+            count => counted(count, "file"),
+        }
     }
 
     /// Whether the line is in an unfolded thread, under its first message.

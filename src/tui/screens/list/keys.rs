@@ -136,7 +136,7 @@ impl ListScreen {
     ) -> Command {
         let lines = self.lines.without(&self.chosen_rows().into_iter().collect());
         let rest = context.whole_set().rows(lines.rows().to_vec());
-        let list = Self::new(lines, source, self.highlighted_words.clone());
+        let list = Self::new(lines, self.subjects.clone(), source, self.highlighted_words.clone());
         let was_preview = context.collection().is_preview();
         Command::task("listing", move |progress| {
             let view = rest.resolve(progress)?;

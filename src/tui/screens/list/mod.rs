@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::{MouseButton, Screen, ScreenContext, ScreenHeader};
-use crate::browse::{Order, Row, Step, View};
+use crate::browse::{Order, Row, Step, Subjects, View};
 use crate::config::{Action, ScreenKind};
 use crate::progress::Progress;
 use crate::tui::command::Command;
@@ -28,6 +28,7 @@ const HIGHLIGHTED_TERMS: usize = 6;
 
 pub struct ListScreen {
     lines: ListLines,
+    subjects: Subjects,
     source: ListSource,
     marks: BTreeSet<Row>,
     /// Among the hits of "more like this", those to steer away from.
@@ -71,10 +72,13 @@ impl ListScreen {
             None if view.is_ranked() => Order::Score,
             None => Order::Date,
         };
-        let lines = ListLines::new(view.list(&panes, order, progress)?, order);
+        let mut documents = view.list(&panes, order, progress)?;
+        view.collection().order_threads_for_reading(&mut documents)?;
+        let lines = ListLines::new(documents, order);
+        let subjects = Subjects::of(view.collection())?;
         let mut words = view.words();
         if panes.is_empty() {
-            return Ok(Self::new(lines, ListSource::WholeSet, words));
+            return Ok(Self::new(lines, subjects, ListSource::WholeSet, words));
         }
         let scatter = view.scatter(progress)?;
         let mut labels = Vec::new();
@@ -88,7 +92,7 @@ impl ListScreen {
                 );
             }
         }
-        Ok(Self::new(lines, ListSource::Panes { numbers: panes, labels }, words))
+        Ok(Self::new(lines, subjects, ListSource::Panes { numbers: panes, labels }, words))
     }
 
     /// Lists a view that holds the documents of the basket.
@@ -96,9 +100,15 @@ impl ListScreen {
         Ok(Self { source: ListSource::Basket, ..Self::load(view, Vec::new(), None, progress)? })
     }
 
-    fn new(lines: ListLines, source: ListSource, highlighted_words: Vec<String>) -> Self {
+    fn new(
+        lines: ListLines,
+        subjects: Subjects,
+        source: ListSource,
+        highlighted_words: Vec<String>,
+    ) -> Self {
         Self {
             lines,
+            subjects,
             source,
             marks: BTreeSet::new(),
             unwanted: BTreeSet::new(),

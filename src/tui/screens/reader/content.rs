@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::diff::{self, DiffLine};
 use crate::browse::{Collection, Document, Kind, Row};
 use crate::text::{counted, format_time, inert_line};
 use crate::tui::paint::text;
@@ -25,8 +26,11 @@ pub enum ReaderLineKind {
     Title,
     Header {
         name_bytes: usize,
+        /// Whether it is cut to one row.
+        is_folded: bool,
     },
     Body,
+    Diff(DiffLine),
     Quote,
     /// Stands for a quote that is folded away.
     FoldedQuote,
@@ -40,6 +44,29 @@ pub struct ReaderLine {
     pub number: usize,
     /// Whether the next one is another piece of the same line.
     continues: bool,
+}
+
+impl ReaderLine {
+    /// What starts each row that the line wraps to: the marks of a quote, or the indent of a header.
+    pub fn continuation(&self, width: usize) -> String {
+        let start = match self.kind {
+            ReaderLineKind::Quote => {
+                let marks = self.text.len() - self.text.trim_start_matches(['>', ' ']).len();
+                self.text[..marks].to_owned()
+            }
+            ReaderLineKind::Header { name_bytes, .. } => " ".repeat(name_bytes),
+            ReaderLineKind::Title
+            | ReaderLineKind::Body
+            | ReaderLineKind::Diff(_)
+            | ReaderLineKind::FoldedQuote => String::new(),
+        };
+        // Half of each row is left for the text.
+        start.chars().take(width / 2).collect()
+    }
+
+    pub fn is_folded(&self) -> bool {
+        matches!(self.kind, ReaderLineKind::Header { is_folded: true, .. })
+    }
 }
 
 pub fn is_quote(line: &str) -> bool {
@@ -63,9 +90,11 @@ pub fn lines(collection: &Collection, row: Row, options: ReaderOptions) -> Resul
         None => collection.try_summary(row)?.title,
     };
     push_line(&mut lines, &title, ReaderLineKind::Title, 0);
+    // A record's fields may be all that there is to read.
+    let is_folded = document.kind == Kind::Message && !options.all_headers;
     for (name, value) in headers(collection, row, &document, options.all_headers)? {
         let name = format!("{:<7} ", inert_line(&name) + ":");
-        let kind = ReaderLineKind::Header { name_bytes: name.len() };
+        let kind = ReaderLineKind::Header { name_bytes: name.len(), is_folded };
         push_line(&mut lines, &format!("{name}{}", value.replace('\n', " ")), kind, 0);
     }
     push_line(&mut lines, "", ReaderLineKind::Body, 0);
@@ -75,14 +104,23 @@ pub fn lines(collection: &Collection, row: Row, options: ReaderOptions) -> Resul
 
 fn push_body(lines: &mut Vec<ReaderLine>, body: &str, quotes_folded: bool) {
     let body: Vec<&str> = body.trim_end().lines().collect();
+    let mut classified = Vec::new();
+    for (&line, in_diff) in body.iter().zip(diff::classify(&body)) {
+        let kind = match in_diff {
+            Some(kind) => ReaderLineKind::Diff(kind),
+            None if is_quote(line) => ReaderLineKind::Quote,
+            None => ReaderLineKind::Body,
+        };
+        classified.push((line, kind));
+    }
     let mut number = 1;
-    for run in body.chunk_by(|a, b| is_quote(a) == is_quote(b)) {
-        let kind = if is_quote(run[0]) { ReaderLineKind::Quote } else { ReaderLineKind::Body };
+    for run in classified.chunk_by(|(_, a), (_, b)| a == b) {
+        let (_, kind) = run[0];
         if kind == ReaderLineKind::Quote && quotes_folded && run.len() >= MIN_FOLDED_LINES {
             let note = format!("▸ {}", counted(run.len(), "quoted line"));
             push_line(lines, &note, ReaderLineKind::FoldedQuote, number);
         } else {
-            for (offset, line) in run.iter().enumerate() {
+            for (offset, (line, _)) in run.iter().enumerate() {
                 push_line(lines, line, kind, number + offset);
             }
         }
@@ -101,8 +139,8 @@ fn push_line(lines: &mut Vec<ReaderLine>, line: &str, mut kind: ReaderLineKind, 
             break;
         }
         rest = after;
-        if kind != ReaderLineKind::Quote {
-            kind = ReaderLineKind::Body;
+        if let ReaderLineKind::Header { name_bytes, .. } = &mut kind {
+            *name_bytes = 0;
         }
     }
 }
@@ -155,13 +193,12 @@ fn headers(
         if is_message && let Some(usual) = usual {
             add(usual, value);
         } else if all || !is_message {
-            // A record's fields may be all that there is to read.
             add(name, value);
         }
     }
     add("Source", &summary.source);
-    for name in &document.attachments {
-        add("Attached", name);
+    if !document.attachments.is_empty() {
+        add("Attached", &document.attachments.join(", "));
     }
     if all {
         add("Id", &summary.id);

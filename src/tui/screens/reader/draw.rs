@@ -7,15 +7,21 @@ use ratatui::text::{Line, Span};
 
 use super::ReaderScreen;
 use super::content::{ReaderLine, ReaderLineKind};
+use super::diff::DiffLine;
 use super::scroll::{TextPosition, WrappedText};
 use crate::browse::Collection;
+use crate::config::Action;
 use crate::text::format_date;
-use crate::tui::paint::style::{ACCENT, FAINT, PLAIN, STRONG, TERM};
+use crate::tui::paint::style::{ACCENT, ADDED, FAINT, PLAIN, REMOVED, STRONG, TERM};
 use crate::tui::paint::{Canvas, split_bottom, split_right, text};
 use crate::tui::screens::ScreenContext;
 
 const MIN_WIDTH_FOR_OUTLINE_BESIDE: u16 = 120;
-const MIN_HEIGHT_FOR_OUTLINE_BELOW: u16 = 18;
+const MIN_HEIGHT_FOR_OUTLINE_BELOW: u16 = 14;
+/// In fewer rows, an outline below the text would leave the message less than half of them.
+const MIN_HEIGHT_FOR_UNASKED_OUTLINE: u16 = 28;
+/// A name gives way to a subject down to this width.
+const MIN_NAME_WIDTH: usize = 10;
 /// A narrower frame has no margin inside its border, so that mail wrapped at 78 columns fits in 80.
 const MIN_WIDTH_FOR_MARGIN: u16 = 83;
 /// Longer rows are hard to read.
@@ -32,11 +38,16 @@ struct ReaderLayout {
 impl ReaderScreen {
     fn layout(&self, context: &ScreenContext) -> ReaderLayout {
         let area = context.area;
-        let wants_outline = context.shows_sidebar && self.thread.len() > 1;
+        let is_cramped = area.width < MIN_WIDTH_FOR_OUTLINE_BESIDE
+            && area.height < MIN_HEIGHT_FOR_UNASKED_OUTLINE;
+        // Where there is little room, the key that otherwise hides the outline shows it.
+        let is_switched_on =
+            if is_cramped { !context.shows_sidebar } else { context.shows_sidebar };
+        let wants_outline = is_switched_on && self.thread.len() > 1;
         let (frame, outline) = if wants_outline && area.width >= MIN_WIDTH_FOR_OUTLINE_BESIDE {
             split_right(area, area.width * 3 / 10)
         } else if wants_outline && area.height >= MIN_HEIGHT_FOR_OUTLINE_BELOW {
-            let rows = self.thread.len().min(usize::from(area.height / 7));
+            let rows = self.thread.len().min(usize::from(area.height / 5));
             split_bottom(area, rows as u16 + 2)
         } else {
             (area, Rect::ZERO)
@@ -54,19 +65,27 @@ impl ReaderScreen {
     pub(super) fn draw_text_and_outline(&mut self, canvas: &mut Canvas, context: &ScreenContext) {
         let layout = self.layout(context);
         self.top = self.wrapped(context).clamp(self.top);
-        self.draw_frame(canvas, layout.frame, context);
+        self.draw_frame(canvas, &layout, context);
         self.draw_text(canvas, &layout, context);
         if !layout.outline.is_empty() {
             self.draw_outline(canvas, layout.outline, context.collection());
         }
     }
 
-    fn draw_frame(&self, canvas: &mut Canvas, frame: Rect, context: &ScreenContext) {
+    fn draw_frame(&self, canvas: &mut Canvas, layout: &ReaderLayout, context: &ScreenContext) {
+        let frame = layout.frame;
         let summary = context.collection().summary(self.row);
         // The title goes into the border once its own line has scrolled away.
         canvas.panel(frame, if self.top == TextPosition::default() { "" } else { &summary.title });
 
-        let collected = if context.basket.contains(&summary.id) { "◆ in the basket" } else { "" };
+        let mut remarks = Line::default();
+        if layout.outline.is_empty() && self.thread.len() > 1 {
+            remarks.push_span(Span::styled(self.place_in_thread(), FAINT));
+        }
+        if context.basket.contains(&summary.id) {
+            let gap = if remarks.spans.is_empty() { "" } else { "  " };
+            remarks.push_span(Span::styled(format!("{gap}◆ in the basket"), ACCENT));
+        }
         let last_top = self.wrapped(context).last_top();
         let place = if self.top == last_top {
             "end".into()
@@ -74,7 +93,7 @@ impl ReaderScreen {
             format!("{}%", 100 * self.top.line / last_top.line.max(1))
         };
         let bottom_edge = split_bottom(frame, 1).1;
-        canvas.caption(bottom_edge, text::styled(collected, ACCENT), text::styled(place, FAINT));
+        canvas.caption(bottom_edge, remarks, text::styled(place, FAINT));
     }
 
     fn draw_text(&self, canvas: &mut Canvas, layout: &ReaderLayout, context: &ScreenContext) {
@@ -88,7 +107,16 @@ impl ReaderScreen {
                     continue;
                 }
                 let Some(area) = areas.next() else { return };
-                canvas.put(area, styled_row(line, bytes, &hits));
+                let mut styled = styled_row(line, bytes, &hits);
+                let width = area.width.into();
+                if row > 0 {
+                    styled.spans.insert(0, Span::styled(line.continuation(width), FAINT));
+                } else if line.is_folded() && styled.width() > width {
+                    let advice = format!(" {} shows all", context.keys.name(Action::Headers));
+                    styled = text::clip(styled, width.saturating_sub(advice.len()));
+                    styled.push_span(Span::styled(advice, FAINT));
+                }
+                canvas.put(area, styled);
                 if self.current_match == Some(position) {
                     let border = Rect { x: layout.frame.x, width: 1, ..area };
                     canvas.put(border, text::styled("›", ACCENT));
@@ -97,20 +125,48 @@ impl ReaderScreen {
         }
     }
 
+    fn place_in_thread(&self) -> String {
+        format!("Thread: {} of {}", self.thread_cursor.position() + 1, self.thread.len())
+    }
+
+    /// The subject of a message of the outline, if it differs from that of the one that it answers.
+    fn changed_subject(&self, index: usize) -> Option<String> {
+        let (row, depth) = self.thread[index];
+        let &(parent, _) = self.thread[..index].iter().rfind(|&&(_, other)| other < depth)?;
+        let subject = self.subjects.unmarked(row);
+        // Mail programs fold long subjects at different places.
+        let is_same =
+            subject.split_whitespace().eq(self.subjects.unmarked(parent).split_whitespace());
+        if is_same { None } else { Some(subject) }
+    }
+
     fn draw_outline(&mut self, canvas: &mut Canvas, area: Rect, collection: &Collection) {
         let current = self.thread_cursor.position();
-        let title = format!("Thread: {} of {}", current + 1, self.thread.len());
-        let inside = canvas.panel(area, &title);
+        let inside = canvas.panel(area, &self.place_in_thread());
         let window = self.thread_cursor.window(self.thread.len(), inside.height.into());
         for (area, index) in inside.rows().zip(window) {
             let (row, depth) = self.thread[index];
             let summary = collection.summary(row);
-            let date = summary.date.map(format_date).unwrap_or_default();
-            let room = canvas.put_right(area, text::styled(date, FAINT));
-            let indent = depth.saturating_sub(1).min(usize::from(room.width) / 3);
+            let indent = depth.saturating_sub(1).min(usize::from(area.width) / 4);
             let branch = format!("{:indent$}{}", "", if depth > 0 { "└ " } else { "" });
-            let name = summary.author.as_deref().map_or(&summary.title[..], text::author_name);
-            canvas.put(room, vec![Span::styled(branch, FAINT), name.into()]);
+            let mut line = text::styled(branch, FAINT);
+            let name = summary.author.as_deref().map(text::author_name);
+            if let Some(name) = name
+                && let Some(subject) = self.changed_subject(index)
+            {
+                let spare = usize::from(area.width)
+                    .saturating_sub(line.width() + text::width(&subject) + 1);
+                line.spans.extend(text::clip(name.into(), spare.max(MIN_NAME_WIDTH)));
+                line.push_span(Span::styled(format!(" {subject}"), TERM));
+            } else {
+                line.push_span(name.unwrap_or(&summary.title));
+            }
+            // A subject tells more than the date.
+            let date = summary.date.map(format_date).unwrap_or_default();
+            if line.width() + date.len() < area.width.into() {
+                canvas.put_right(area, text::styled(date, FAINT));
+            }
+            canvas.put(area, line);
             canvas.item(area, index, current);
         }
     }
@@ -120,8 +176,13 @@ impl ReaderScreen {
 fn styled_row(line: &ReaderLine, row: Range<usize>, hits: &[Range<usize>]) -> Line<'static> {
     let (style, name_end) = match line.kind {
         ReaderLineKind::Title => (STRONG, 0),
-        ReaderLineKind::Header { name_bytes } => (PLAIN, line.text.floor_char_boundary(name_bytes)),
-        ReaderLineKind::Body => (PLAIN, 0),
+        ReaderLineKind::Header { name_bytes, .. } => {
+            (PLAIN, line.text.floor_char_boundary(name_bytes))
+        }
+        ReaderLineKind::Body | ReaderLineKind::Diff(DiffLine::Context) => (PLAIN, 0),
+        ReaderLineKind::Diff(DiffLine::Heading) => (TERM, 0),
+        ReaderLineKind::Diff(DiffLine::Added) => (ADDED, 0),
+        ReaderLineKind::Diff(DiffLine::Removed) => (REMOVED, 0),
         ReaderLineKind::Quote => (FAINT, 0),
         ReaderLineKind::FoldedQuote => (TERM, 0),
     };

@@ -1,6 +1,7 @@
 //! One document, with the outline of its thread. The reader opens on top of a list.
 
 mod content;
+mod diff;
 mod draw;
 mod highlight;
 mod keys;
@@ -13,7 +14,7 @@ use anyhow::Result;
 pub use content::{ReaderOptions, document_text, is_quote};
 
 use super::{MouseButton, Screen, ScreenContext, ScreenHeader};
-use crate::browse::{Collection, Row};
+use crate::browse::{Collection, Row, Subjects};
 use crate::config::{Action, ScreenKind};
 use crate::tui::command::Command;
 use crate::tui::cursor::Cursor;
@@ -37,6 +38,7 @@ pub struct ReaderScreen {
     /// The messages of the document's thread, each with its depth.
     thread: Vec<(Row, usize)>,
     thread_cursor: Cursor,
+    subjects: Subjects,
 }
 
 impl ReaderScreen {
@@ -70,6 +72,7 @@ impl ReaderScreen {
             current_match: None,
             thread,
             thread_cursor: Cursor::at(position),
+            subjects: Subjects::of(collection)?,
         })
     }
 
@@ -108,11 +111,15 @@ impl Screen for ReaderScreen {
     fn hints(&self, _: &ScreenContext) -> Vec<Hint> {
         use Action::*;
         let actions = [
-            Back, Next, Right, Similar, Search, Fold, Collect, Detail, Export, Raw, Headers, Pager,
+            Back, Next, Right, Sidebar, Similar, Search, Fold, Collect, Detail, Export, Raw,
+            Headers, Pager,
         ];
         let mut hints = hints::from_table(self.kind(), &actions);
         if self.thread_neighbour(true).is_none() {
             hints.retain(|&(action, _)| action != Right);
+        }
+        if self.thread.len() <= 1 {
+            hints.retain(|&(action, _)| action != Sidebar);
         }
         hints
     }

@@ -29,9 +29,13 @@ impl<'a> WrappedText<'a> {
         Self { lines, width: area.width.into(), height: area.height.into() }
     }
 
-    /// The bytes of each row of a line.
+    /// The bytes of each row of a line. The only row of a folded line may be too long to show.
     pub fn rows(&self, line: usize) -> Vec<Range<usize>> {
-        text::wrap(&self.lines[line].text, self.width)
+        let line = &self.lines[line];
+        if line.is_folded() {
+            return std::iter::once(0..line.text.len()).collect();
+        }
+        text::wrap_hanging(&line.text, self.width, line.continuation(self.width).len())
     }
 
     /// The position so many rows further down, or the last one.

@@ -44,3 +44,16 @@ fn makes_emoji(first: char, later: char) -> bool {
         _ => false,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_joiner_or_an_accent_within_a_word_stays() {
+        let words = Buffer::with_lines(["क्\u{200D}ष cafe\u{301}"]);
+        let mut frame = words.clone();
+        simplify(&mut frame);
+        assert_eq!(frame, words);
+    }
+}

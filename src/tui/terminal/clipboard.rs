@@ -13,7 +13,8 @@ const MAX_SCREEN_PIECE: usize = 200;
 pub fn request(text: &str) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     queue!(bytes, CopyToClipboard::to_clipboard_from(text))?;
-    if env::var_os("STY").is_none() || env::var_os("TMUX").is_some() {
+    let is_in_gnu_screen = env::var_os("STY").is_some() && may_spill();
+    if !is_in_gnu_screen {
         return Ok(bytes);
     }
     // GNU screen hands the contents of device control strings to the terminal outside. Inside

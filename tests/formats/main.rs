@@ -32,12 +32,16 @@ impl Folder {
     }
 
     fn command(&self, source: &Path) -> assert_cmd::Command {
+        self.export_command(source, "jsonl")
+    }
+
+    fn export_command(&self, source: &Path, format: &str) -> assert_cmd::Command {
         let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_buckshot"));
         for kind in ["CACHE", "CONFIG", "DATA", "STATE"] {
             command.env(format!("XDG_{kind}_HOME"), self.0.path().join(kind));
         }
         command.env("HOME", self.0.path()).timeout(std::time::Duration::from_secs(60));
-        command.arg("export").arg(source).args(["--format", "jsonl"]);
+        command.arg("export").arg(source).args(["--format", format]);
         command
     }
 

@@ -40,9 +40,13 @@ pub trait RecordLayout: Sync + 'static {
 
 /// A file of records whose head has been studied.
 pub struct RecordFile {
-    splitter: Box<dyn Splitter>,
+    layout: Box<dyn RecordLayout>,
+    schema: Schema,
+    encoding: &'static Encoding,
     /// Where the records begin.
     start: usize,
+    /// The offset from which the file's content has no say in the schema.
+    settled_after: usize,
     needs_longer_head: bool,
     pub notes: Vec<String>,
     pub source: SourceName,
@@ -51,33 +55,32 @@ pub struct RecordFile {
 impl RecordFile {
     /// Chooses the fields from the records in the head, which begin at `start`.
     pub fn study(head: &Head, layout: impl RecordLayout, start: usize) -> Self {
-        let mut splitter = RecordSplitter {
-            layout,
+        let mut file = Self {
+            layout: Box::new(layout),
             schema: Schema::default(),
             encoding: head.encoding,
+            start,
             // If the whole file was studied, even one more byte could change the choice.
             settled_after: head.bytes.len() + usize::from(head.is_whole),
+            needs_longer_head: false,
+            notes: Vec::new(),
+            source: SourceName::File,
         };
         let bytes = &head.bytes[start..];
-        let (records, _) = pieces(&splitter, bytes, head.is_whole);
-        let needs_longer_head = head.can_grow && records.len() < MIN_STUDIED_RECORDS;
+        let (records, _) = pieces(&file, bytes, head.is_whole);
+        file.needs_longer_head = head.can_grow && records.len() < MIN_STUDIED_RECORDS;
         let step = 1 + records.len() / MAX_STUDIED_RECORDS;
         let mut sample = Vec::new();
         for record in records.into_iter().step_by(step) {
             // A bad record is named later, when the file is read.
-            if let Ok(fields) = splitter.fields(&bytes[record]) {
+            if let Ok(fields) = file.fields(&bytes[record]) {
                 sample.push(fields);
             }
         }
         let (schema, report) = Schema::infer(&sample, head.options);
-        splitter.schema = schema;
-        Self {
-            splitter: Box::new(splitter),
-            start,
-            needs_longer_head,
-            notes: report.into_notes(),
-            source: SourceName::File,
-        }
+        file.schema = schema;
+        file.notes = report.into_notes();
+        file
     }
 
     /// The answer for `Reader::recognise`. `reader` wraps the file in the format's own type.
@@ -93,25 +96,22 @@ impl RecordFile {
         for note in &self.notes {
             output.note(note.clone());
         }
-        output.split(item, &*self.splitter, self.start, &self.source)
+        output.split(item, self, self.start, &self.source)
     }
-}
 
-struct RecordSplitter<L> {
-    layout: L,
-    schema: Schema,
-    encoding: &'static Encoding,
-    /// The offset from which the file's content has no say in the schema.
-    settled_after: usize,
-}
+    /// As [`Reader::message_within`](crate::ingest::reader::Reader::message_within).
+    pub fn message_within(&self, record: &[u8]) -> Option<Vec<u8>> {
+        let mut fields = self.fields(record).ok()?;
+        let (_, message) = fields.swap_remove(self.schema.find_message(&fields)?);
+        Some(message.trim_start().into())
+    }
 
-impl<L: RecordLayout> RecordSplitter<L> {
     fn fields(&self, record: &[u8]) -> Result<RecordFields, Fault> {
         self.layout.fields(&charset::decode(record, Some(self.encoding)))
     }
 }
 
-impl<L: RecordLayout> Splitter for RecordSplitter<L> {
+impl Splitter for RecordFile {
     fn cut(&self, bytes: &[u8], is_last: bool) -> Option<Cut> {
         self.layout.cut(bytes, is_last)
     }

@@ -15,7 +15,7 @@ use crate::ingest::formats::{self, mail};
 use crate::ingest::input::is_stream;
 use crate::ingest::names;
 use crate::ingest::options::Options;
-use crate::ingest::reader::{Item, Member, OnDisk, Original, OriginalRequest};
+use crate::ingest::reader::{Item, Member, OnDisk, Original, OriginalRequest, Reader};
 use crate::ingest::stream::Stream;
 use crate::ingest::unpack::{Meter, Unpacked, unpack};
 
@@ -114,14 +114,16 @@ impl Fetch<'_, '_, '_> {
                 ranges.push((at, range));
             }
         }
+        let reader = formats::recognise(&mut item);
         if ranges.is_empty() {
             let meter = item.meter;
-            let reader = formats::recognise(&mut item)?;
-            return reader.original(item, &mut ItemRequest { fetch: self, member, meter });
+            return reader?.original(item, &mut ItemRequest { fetch: self, member, meter });
         }
+        // Ranges can be fetched even from a file that only the user's flags made readable.
+        let reader = reader.as_deref().ok();
         match item.on_disk {
-            OnDisk::File(path) => self.ranges_of_file(ranges, File::open(path)?),
-            OnDisk::Folder(_) | OnDisk::No => self.ranges_of_stream(ranges, item.stream),
+            OnDisk::File(path) => self.ranges_of_file(ranges, File::open(path)?, reader),
+            OnDisk::Folder(_) | OnDisk::No => self.ranges_of_stream(ranges, item.stream, reader),
         }
     }
 
@@ -129,12 +131,13 @@ impl Fetch<'_, '_, '_> {
         &mut self,
         ranges: Vec<(usize, Range<u64>)>,
         mut file: File,
+        reader: Option<&dyn Reader>,
     ) -> Result<(), Fault> {
         for (at, range) in ranges {
             file.seek(SeekFrom::Start(range.start))?;
             let mut bytes = Vec::new();
             let read = (&mut file).take(range.end - range.start).read_to_end(&mut bytes);
-            self.give(at, read.map(|_| from_bytes(bytes)).map_err(Fault::from))?;
+            self.give(at, read.map(|_| from_bytes(bytes, reader)).map_err(Fault::from))?;
         }
         Ok(())
     }
@@ -143,6 +146,7 @@ impl Fetch<'_, '_, '_> {
         &mut self,
         ranges: Vec<(usize, Range<u64>)>,
         mut stream: Stream,
+        reader: Option<&dyn Reader>,
     ) -> Result<(), Fault> {
         let mut offset = 0;
         for (at, range) in ranges {
@@ -150,7 +154,7 @@ impl Fetch<'_, '_, '_> {
             offset = range.start;
             // Peeked and not consumed, since the same place may be wanted twice.
             let bytes = stream.peek((range.end - range.start) as usize).to_vec();
-            self.give(at, Ok(from_bytes(bytes)))?;
+            self.give(at, Ok(from_bytes(bytes, reader)))?;
         }
         Ok(())
     }
@@ -186,10 +190,11 @@ impl Fetch<'_, '_, '_> {
     }
 }
 
-/// A range of bytes as an original. A message loses the wrapping that its mailbox gave it.
-fn from_bytes(bytes: Vec<u8>) -> Original {
+/// A range of bytes as an original. A message loses the wrapping that its mailbox or record gave it.
+fn from_bytes(bytes: Vec<u8>, reader: Option<&dyn Reader>) -> Original {
     let hash = xxh3_64(&bytes);
-    let message = mail::unwrapped(&bytes).map(Cow::into_owned);
+    let within_record = reader.and_then(|reader| reader.message_within(&bytes));
+    let message = within_record.or_else(|| mail::unwrapped(&bytes).map(Cow::into_owned));
     Original { bytes: message.unwrap_or(bytes), hash }
 }
 

@@ -36,6 +36,11 @@ pub trait Reader {
     fn original(&self, _item: Item, _request: &mut dyn OriginalRequest) -> Result<(), Fault> {
         Ok(())
     }
+
+    /// The message that one field of a record holds, which is then that record's original.
+    fn message_within(&self, _record: &[u8]) -> Option<Vec<u8>> {
+        None
+    }
 }
 
 /// Whether an item is in a format.

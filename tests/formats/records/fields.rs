@@ -71,3 +71,34 @@ fn a_short_summary_serves_as_the_title() {
         Stuck bell,It has not rung since the ride through the ford last week.\n";
     read("tickets.csv", tickets).has("title", &["Stuck bell"]);
 }
+
+#[test]
+fn a_whole_message_in_a_cell_or_a_json_field_is_read_as_mail() {
+    let first = message("Lost pump", "Message-ID: <1@w>\n", "It said \"hiss\" and fell off.");
+    let reply = message("Found it", "In-Reply-To: <1@w>\n", "By the ford.");
+    let cell = |message: &str| message.replace('"', "\"\"");
+    let table = format!("box,raw\nsent,\"{}\"\ninbox,\"{}\"\n", cell(&first), cell(&reply));
+    let json = serde_json::json!([{"box": "sent", "raw": first}, {"box": "inbox", "raw": reply}]);
+    for (name, content) in [("mail.csv", table), ("mail.json", json.to_string())] {
+        let folder = Folder::new().with(name, content);
+        let export = folder.read();
+        export
+            .has("title", &["Lost pump", "Found it"])
+            .has("author", &["Kit Vale <kit@wheelers.example>"; 2])
+            .has("text", &["It said \"hiss\" and fell off.", "By the ford."])
+            .has("fields/box", &["sent", "inbox"]);
+        assert_eq!(export.documents[0]["thread"], export.documents[1]["thread"]);
+
+        let mut export_as_mail = folder.export_command(&folder.path(), "mbox");
+        let mailbox = String::from_utf8(export_as_mail.output().unwrap().stdout).unwrap();
+        assert!(mailbox.contains(&format!("\n{first}")), "{mailbox}");
+    }
+}
+
+#[test]
+fn a_text_that_opens_with_a_forwarded_message_stays_a_text() {
+    let forward = message("Lost pump", "", "It fell off.");
+    let rows = [("FW", forward.as_str()), ("Ride", "At nine."), ("Tea", "At four.")];
+    let json = rows.map(|(title, body)| serde_json::json!({"title": title, "body": body}));
+    read("mail.json", Value::from(json.to_vec()).to_string()).has("title", &["FW", "Ride", "Tea"]);
+}

@@ -102,7 +102,7 @@ impl<'a> FieldColumn<'a> {
     }
 
     /// The share of the values that pass a test.
-    fn share(&self, test: impl Fn(&str) -> bool) -> f64 {
+    pub fn share(&self, test: impl Fn(&str) -> bool) -> f64 {
         let tested = &self.values[..self.values.len().min(MAX_TESTED_VALUES)];
         let passed = tested.iter().filter(|value| test(value)).count();
         passed as f64 / tested.len().max(1) as f64

@@ -75,13 +75,23 @@ pub fn assign_remaining(table: &mut RoleTable) {
     use_summary_as_title(table);
 }
 
-fn assign_by_names(table: &mut RoleTable) {
-    assign_matching(table, FieldRole::Id, FieldColumn::is_mostly_distinct);
-    assign_sure(table, FieldRole::Thread);
+/// Gives out the roles that stand in for the headers that a whole message may lack.
+pub fn assign_beside_message(table: &mut RoleTable) {
+    assign_date_and_author(table);
+    assign_sure(table, FieldRole::Title);
+}
+
+fn assign_date_and_author(table: &mut RoleTable) {
     assign_matching(table, FieldRole::Date, |column| column.date_share() >= MIN_DATE_SHARE);
     assign_matching(table, FieldRole::Author, |column| {
         column.mean_words > 0.0 && column.mean_words < MAX_AUTHOR_WORDS
     });
+}
+
+fn assign_by_names(table: &mut RoleTable) {
+    assign_matching(table, FieldRole::Id, FieldColumn::is_mostly_distinct);
+    assign_sure(table, FieldRole::Thread);
+    assign_date_and_author(table);
 
     // Beside a real title, a "subject" is a classification and a "question" is text.
     assign_sure(table, FieldRole::Title);

@@ -7,6 +7,7 @@
 
 mod column;
 mod inference;
+mod message;
 mod names;
 mod own_export;
 mod record;

@@ -6,7 +6,8 @@ use super::column::{self, FieldColumn};
 use super::names::{self, FieldRole, NameMatch};
 use super::record::RecordFields;
 use super::roles::RoleTable;
-use super::{inference, own_export};
+use super::{inference, message, own_export};
+use crate::ingest::formats::mail;
 use crate::ingest::options::{DateOrder, Options};
 use crate::ingest::reader::Parsed;
 use crate::ingest::text::{date, html, tidy};
@@ -40,6 +41,8 @@ pub struct Schema {
     fixed_roles: Vec<FieldRole>,
     date_order: Option<DateOrder>,
     is_own_export: bool,
+    /// The field that holds a whole message.
+    message_field: Option<String>,
 }
 
 /// What the user should be told about an inferred schema.
@@ -70,8 +73,13 @@ impl Schema {
         let mut table = RoleTable::new(&columns);
         let mut warnings = inference::assign_by_flags(&mut table, options);
         let is_own_export = own_export::recognise(&table);
+        let mut message_field = None;
         if is_own_export {
             own_export::assign_roles(&mut table);
+        } else if let Some(column) = message::find_column(&table) {
+            message_field = Some(column.name.to_owned());
+            table.reassign(column.name, FieldRole::Text);
+            inference::assign_beside_message(&mut table);
         } else {
             inference::assign_remaining(&mut table);
         }
@@ -85,12 +93,34 @@ impl Schema {
             uses.insert(assignment.name.to_owned(), Some(FieldUse { role, rank, is_html }));
         }
         let has_text = table.with_role(FieldRole::Text).next().is_some();
-        let report = SchemaReport { summary: table.describe(), has_text, warnings };
-        (Self { uses, fixed_roles: table.fixed_roles, date_order, is_own_export }, report)
+        let summary = match &message_field {
+            Some(name) => format!("a whole message in each {name:?}"),
+            None => table.describe(),
+        };
+        let fixed_roles = table.fixed_roles;
+        let schema = Self { uses, fixed_roles, date_order, is_own_export, message_field };
+        (schema, SchemaReport { summary, has_text, warnings })
+    }
+
+    /// The position of the field that holds a whole message, if this record has one.
+    pub fn find_message(&self, fields: &RecordFields) -> Option<usize> {
+        let wanted = self.message_field.as_ref()?;
+        fields.iter().position(|(name, value)| name == wanted && message::is_message(value))
     }
 
     /// Makes a document of one record. Fields without a role become the document's own fields.
     pub fn to_document(&self, mut fields: RecordFields) -> Parsed {
+        // A message that cannot be parsed is still the text of its record.
+        if let Some(at) = self.find_message(&fields)
+            && let Ok(parsed) = mail::parse_message(fields[at].1.as_bytes())
+        {
+            fields.remove(at);
+            return message::merge(parsed, self.apply_roles(fields), &self.fixed_roles);
+        }
+        self.apply_roles(fields)
+    }
+
+    fn apply_roles(&self, mut fields: RecordFields) -> Parsed {
         fields.retain(|(_, value)| !value.trim().is_empty());
         let uses = self.choose_uses(&fields);
         let mut parsed = Parsed::default();

@@ -40,6 +40,10 @@ impl Reader for Json {
     fn read(&self, item: Item, output: &dyn Output) -> Result<(), Fault> {
         self.0.read(item, output)
     }
+
+    fn message_within(&self, record: &[u8]) -> Option<Vec<u8>> {
+        self.0.message_within(record)
+    }
 }
 
 fn has_lines_extension(head: &Head) -> bool {

@@ -18,7 +18,9 @@ mod wrapping;
 
 pub use attachment::Attachment;
 pub use body::attachments;
+pub use headers::{CONVINCING, evidence};
 pub use marked::MarkedMailbox;
 pub use mbox::Mbox;
+pub use message::parse as parse_message;
 pub use message_file::MessageFile;
 pub use wrapping::unwrapped;

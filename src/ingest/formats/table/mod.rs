@@ -56,6 +56,10 @@ impl Reader for DelimitedTable {
     fn read(&self, item: Item, output: &dyn Output) -> Result<(), Fault> {
         self.0.read(item, output)
     }
+
+    fn message_within(&self, record: &[u8]) -> Option<Vec<u8>> {
+        self.0.message_within(record)
+    }
 }
 
 fn study(head: &Head) -> Option<RecordFile> {

@@ -54,6 +54,13 @@ impl Reader for Xml {
             }
         }
     }
+
+    fn message_within(&self, record: &[u8]) -> Option<Vec<u8>> {
+        match self {
+            Self::Records(file) => file.message_within(record),
+            Self::OneDocument => None,
+        }
+    }
 }
 
 fn study_records(head: &Head, top: &Element, record_name: String) -> Result<RecordFile, Fault> {

@@ -54,7 +54,7 @@ impl Language {
     }
 
     /// Its two-letter code.
-    pub(super) fn code(self) -> &'static str {
+    pub fn code(self) -> &'static str {
         LANGUAGES[self.index()].0
     }
 

@@ -12,7 +12,7 @@ use crate::progress::Progress;
 /// What a list is sorted by.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Order {
-    /// Those nearest the centre of their pane first.
+    /// Those most typical of their pane first.
     #[default]
     Centrality,
     /// The newest first.
@@ -34,7 +34,7 @@ pub struct DocumentList {
 
 /// The listed messages of one thread, with what it is sorted by.
 struct RankedThread<'a> {
-    /// The highest centrality, score or date among them.
+    /// The highest typicality, score or date among them.
     best: f64,
     first_date: Option<i64>,
     first_id_hash: u64,
@@ -61,35 +61,30 @@ impl View {
     ) -> anyhow::Result<DocumentList> {
         let index = self.index();
         let rows = self.rows();
-        let scatter;
-        // Without values to sort by, the dates serve.
-        let values = match order {
-            Order::Centrality => {
-                scatter = self.scatter(progress)?;
-                Some(scatter.partition().centrality.as_slice())
-            }
-            Order::Score => self.set().scores(),
-            Order::Date => None,
+        let scatter = match order {
+            Order::Centrality => Some(self.scatter(progress)?),
+            Order::Score | Order::Date => None,
         };
-        let value_at = |position: usize| match values {
-            Some(values) => f64::from(values[position]),
-            None => index.date(rows[position]).unwrap_or(i64::MIN) as f64,
+        let scores = if order == Order::Score { self.set().scores() } else { None };
+        let value_at = |position: usize| match (&scatter, scores) {
+            (Some(scatter), _) => f64::from(scatter.typicality(self, position)),
+            (None, Some(scores)) => f64::from(scores[position]),
+            (None, None) => index.date(rows[position]).unwrap_or(i64::MIN) as f64,
         };
 
         let mut positions = self.positions_in_panes(panes, progress)?;
         let thread_at = |position: usize| index.thread(rows[position]);
         // Rows are in this order already, but for those that updates added.
         positions.sort_by_key(|&position| (thread_at(position), index.date(rows[position])));
-        let mut threads = Vec::new();
-        for positions in positions.chunk_by(|&a, &b| thread_at(a) == thread_at(b)) {
-            let first = rows[positions[0]];
-            threads.push(RankedThread {
+        let mut threads: Vec<RankedThread> = positions
+            .par_chunk_by(|&a, &b| thread_at(a) == thread_at(b))
+            .map(|positions| RankedThread {
                 best: positions.iter().copied().map(value_at).fold(f64::MIN, f64::max),
-                first_date: index.date(first),
-                first_id_hash: index.key(first),
+                first_date: index.date(rows[positions[0]]),
+                first_id_hash: index.key(rows[positions[0]]),
                 positions,
-            });
-        }
+            })
+            .collect();
         progress.check()?;
         threads.par_sort_unstable_by(RankedThread::compare);
         Ok(self.list_of(&threads))

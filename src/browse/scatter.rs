@@ -1,12 +1,13 @@
 //! A view's documents as panes.
 
 use anyhow::ensure;
+use rayon::prelude::*;
 
 use super::features;
 use super::view::View;
 use crate::analysis::terms_of;
 use crate::cluster::{self, Input, Partition};
-use crate::digest::{self, Digest, Members, Wording};
+use crate::digest::{self, Details, Digest, Members, Wording};
 use crate::document::Row;
 use crate::progress::Progress;
 use crate::vector::{TermId, Vectors};
@@ -23,26 +24,35 @@ pub struct Scatter {
     partition: Partition,
     /// The documents of each pane.
     members: Vec<Members>,
+    details: Vec<Details>,
 }
 
 impl Scatter {
     /// Describes the clusters of a partition of the view's documents.
-    pub(crate) fn new(view: &View, partition: Partition) -> anyhow::Result<Self> {
+    pub(crate) fn new(
+        view: &View,
+        partition: Partition,
+        progress: &Progress,
+    ) -> anyhow::Result<Self> {
         let index = view.index();
-        let mut members = Members::of(view.rows(), &partition);
+        let mut groups = digest::rows_by_cluster(view.rows(), &partition);
         // The last group is for the documents without usable words.
-        let has_wordless = members.last().is_none_or(|last| !last.rows.is_empty());
-        if !has_wordless {
-            members.pop();
+        let wordless = groups.pop().unwrap_or_default();
+        let mut members = view.find_topics(groups, progress)?;
+        let has_wordless = !wordless.is_empty();
+        if has_wordless {
+            members.push(Members { rows: wordless, ..Members::default() });
         }
         let period = digest::period(index, view.rows());
-        let mut panes = view.with_wording(|wording| {
+        let described = view.with_wording(|wording| {
             digest::describe(index, &members, has_wordless, wording, period)
         })?;
+        let (mut panes, details): (Vec<Digest>, Vec<Details>) = described.into_iter().unzip();
         for (pane, members) in panes.iter_mut().zip(&members) {
             features::add_means(view, pane, &members.rows);
         }
-        Ok(Self { documents: view.len(), panes, note: partition.note.clone(), partition, members })
+        let note = partition.note.clone();
+        Ok(Self { documents: view.len(), panes, note, partition, members, details })
     }
 
     pub(super) fn partition(&self) -> &Partition {
@@ -65,6 +75,27 @@ impl Scatter {
     /// A pane's documents.
     pub fn rows(&self, pane: usize) -> anyhow::Result<&[Row]> {
         Ok(&self.members[self.pane_index(pane)?].rows)
+    }
+
+    /// The documents of one of a pane's topics, which are numbered from 1 too.
+    pub fn topic_rows(&self, pane: usize, topic: usize) -> anyhow::Result<Vec<Row>> {
+        let index = self.pane_index(pane)?;
+        let subclusters = &self.details[index].topic_subclusters;
+        let count = subclusters.len();
+        ensure!((1..=count).contains(&topic), "there is no topic {topic}; pane {pane} has {count}");
+        Ok(self.members[index].subclusters[subclusters[topic - 1]].clone())
+    }
+
+    /// How typical the document at a position of the view is of its pane. Examples rank highest.
+    pub(super) fn typicality(&self, view: &View, position: usize) -> f32 {
+        let pane = self.pane_index_at(position);
+        let row = view.rows()[position];
+        let examples = &self.panes[pane].examples;
+        match examples.iter().position(|example| example.row == row) {
+            // A profile gives no more than 1.
+            Some(place) => 1.0 + (examples.len() - place) as f32,
+            None => self.details[pane].profile.typicality(view.index(), row),
+        }
     }
 
     /// The documents of some panes, in rising order.
@@ -98,6 +129,29 @@ impl View {
         let params = &self.settings().params;
         params.validate()?;
         self.with_cluster_input(|input| Ok(cluster::scatter(input, params, progress)?))
+    }
+
+    /// Splits each cluster again, into the parts that are named as its topics.
+    fn find_topics(
+        &self,
+        clusters: Vec<Vec<Row>>,
+        progress: &Progress,
+    ) -> anyhow::Result<Vec<Members>> {
+        let k = clusters.len();
+        let seed = self.settings().params.seed;
+        self.with_cluster_input(|input| {
+            let split = |rows: Vec<Row>| {
+                let partition =
+                    cluster::topics(&Input { rows: &rows, ..*input }, k, seed, progress)?;
+                let mut subclusters = Vec::new();
+                if let Some(partition) = partition {
+                    subclusters = digest::rows_by_cluster(&rows, &partition);
+                    subclusters.retain(|rows| !rows.is_empty());
+                }
+                Ok(Members { rows, subclusters, is_robots: false })
+            };
+            clusters.into_par_iter().map(split).collect()
+        })
     }
 
     /// Runs something that words digests. What was searched for or banned names no pane.

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::view::View;
 use crate::cluster::{self, Direction, Hierarchy, HierarchyNode};
-use crate::digest::{self, ClusterName, Wording};
+use crate::digest::{self, ClusterName, Members, Wording};
 use crate::document::Row;
 use crate::index::Index;
 use crate::progress::Progress;
@@ -30,7 +30,7 @@ pub struct Outline {
 /// One cluster of an outline.
 #[derive(Clone, Debug)]
 pub struct OutlineNode {
-    /// A word or phrase that sets it apart from its siblings.
+    /// One to three terms that cover it and set it apart from its siblings.
     pub label: String,
     /// Its other distinctive terms.
     pub terms: Vec<String>,
@@ -157,13 +157,12 @@ impl Labeller<'_> {
         siblings: &[usize],
         ancestor_labels: &[String],
     ) -> anyhow::Result<Vec<ClusterName>> {
-        let sorted_rows = |&node: &usize| {
+        let members_of = |&node: &usize| {
             let mut rows = self.rows[self.tree.nodes[node].members.clone()].to_vec();
             rows.sort();
-            rows
+            Members { rows, ..Members::default() }
         };
-        let groups: Vec<Vec<Row>> = siblings.par_iter().map(sorted_rows).collect();
-        let groups: Vec<&[Row]> = groups.iter().map(Vec::as_slice).collect();
+        let groups: Vec<Members> = siblings.par_iter().map(members_of).collect();
         Ok(digest::name_clusters(self.index, &groups, self.wording, ancestor_labels)?)
     }
 }

@@ -225,7 +225,7 @@ impl View {
         }
         let partition = self.partition(progress)?;
         progress.check()?;
-        Ok(self.cache_scatter(Scatter::new(self, partition)?))
+        Ok(self.cache_scatter(Scatter::new(self, partition, progress)?))
     }
 
     pub(super) fn cached_scatter(&self) -> Option<&Arc<Scatter>> {

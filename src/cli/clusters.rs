@@ -109,14 +109,17 @@ fn scatter_json(view: &View, scatter: &Scatter, with_members: bool) -> anyhow::R
 fn digest_json(digest: &Digest) -> Value {
     let mut terms = Vec::new();
     if !digest.wordless {
-        terms.push(&digest.label);
+        terms.extend(digest.label_parts());
     }
-    terms.extend(digest.terms.iter().map(|term| &term.text));
+    terms.extend(digest.terms.iter().map(|term| term.text.as_str()));
+    let topics =
+        digest.topics.iter().map(|topic| json!({"label": topic.label, "size": topic.size}));
     let examples =
         digest.examples.iter().map(|example| json!({"id": example.id, "title": example.title}));
     json!({
         "size": digest.size,
         "label": digest.label,
+        "topics": Value::from_iter(topics),
         "terms": terms,
         "examples": Value::from_iter(examples),
         "sources": Value::from_iter(digest.sources.iter().cloned()),

@@ -18,6 +18,7 @@ mod shared;
 pub mod testing;
 
 pub use affinity::{Affinity, affinities};
+pub use algorithms::buckshot::topics;
 pub use explanation::explain;
 pub use extension::extend;
 pub use fine::fine;

@@ -1,15 +1,16 @@
-//! The documents that stand for a cluster.
+//! The documents that stand for a cluster: typical ones, with telling titles, from its several topics.
 
-use super::members::Members;
+use foldhash::HashMap;
+
+use super::profile::Profile;
+use super::sample::ClusterSample;
+use super::terms::{Candidate, stems};
 use super::titles::bare_title;
-use crate::cluster::sample::lowest;
+use super::tuning::{
+    EXAMPLE_CANDIDATES, MAX_EXAMPLES, PLAIN_TITLE_WORTH, PROFILE_POWER, SAME_TOPIC_DISCOUNT,
+};
 use crate::document::Row;
 use crate::index::{Damaged, Index};
-
-/// As many examples as the detail pane has room for.
-const MAX_EXAMPLES: usize = 8;
-/// The examples come from among this many of the most central documents.
-const CANDIDATES: usize = 400;
 
 /// A typical document of a cluster.
 #[derive(Clone, Debug)]
@@ -24,37 +25,101 @@ pub struct Example {
     pub thread_size: usize,
 }
 
-/// The most central documents, no two of them with one thread or one title.
-pub fn examples(index: &Index, members: &Members) -> Result<Vec<Example>, Damaged> {
-    let ranked = std::iter::zip(&members.centrality, &members.rows)
-        .map(|(&centrality, row)| (descending_order(centrality), row.0));
-    let mut examples: Vec<Example> = Vec::new();
-    for row in lowest(ranked, CANDIDATES).into_iter().map(Row) {
-        if examples.iter().any(|known| index.thread(known.row) == index.thread(row)) {
-            continue;
-        }
-        let title = bare_title(index, row)?;
-        if examples.iter().any(|known| known.title.to_lowercase() == title.to_lowercase()) {
-            continue;
+/// A document that may become an example.
+struct Contender {
+    row: Row,
+    subcluster: Option<usize>,
+    title: String,
+    worth: f32,
+}
+
+/// The best examples among the sampled documents, no two of them with one thread or one title.
+pub fn examples(
+    index: &Index,
+    rows: &[Row],
+    sample: &ClusterSample,
+    profile: &Profile,
+    terms: &[Candidate],
+) -> Result<Vec<Example>, Damaged> {
+    let mut contenders = most_typical(index, sample, profile);
+    let title_words = word_weights(terms);
+    for contender in &mut contenders {
+        contender.title = bare_title(index, contender.row)?;
+        contender.worth *= title_worth(index, &contender.title, &title_words);
+    }
+
+    let mut examples = Vec::new();
+    while examples.len() < MAX_EXAMPLES && !contenders.is_empty() {
+        contenders.sort_by(|a, b| b.worth.total_cmp(&a.worth));
+        let Contender { row, subcluster, title, .. } = contenders.remove(0);
+        let lower_title = title.to_lowercase();
+        contenders.retain(|other| other.title.to_lowercase() != lower_title);
+        for other in &mut contenders {
+            if other.subcluster == subcluster {
+                other.worth *= SAME_TOPIC_DISCOUNT;
+            }
         }
         let id = index.documents().id(row)?.to_owned();
         examples.push(Example { row, id, title, thread_size: 1 });
-        if examples.len() == MAX_EXAMPLES {
-            break;
-        }
     }
-    if index.about().has_threads {
-        let threads: Vec<Row> = members.rows.iter().map(|&row| index.thread(row)).collect();
-        for example in &mut examples {
-            let thread = index.thread(example.row);
-            example.thread_size = threads.iter().filter(|&&own| own == thread).count();
-        }
-    }
+    count_threads(index, rows, &mut examples);
     Ok(examples)
 }
 
-/// A number that is lower for a higher float.
-fn descending_order(value: f32) -> u64 {
-    let bits = value.to_bits();
-    if value.is_sign_positive() { u64::from(!bits & (u32::MAX >> 1)) } else { u64::from(bits) }
+/// The most typical sampled documents, one from a thread, without their titles.
+fn most_typical(index: &Index, sample: &ClusterSample, profile: &Profile) -> Vec<Contender> {
+    let mut all = Vec::new();
+    for (number, document) in sample.documents.iter().enumerate() {
+        all.push(Contender {
+            row: document.row,
+            subcluster: sample.subclusters.iter().position(|range| range.contains(&number)),
+            title: String::new(),
+            worth: profile.typicality(index, document.row),
+        });
+    }
+    all.sort_by(|a, b| b.worth.total_cmp(&a.worth).then(index.key(a.row).cmp(&index.key(b.row))));
+    let mut threads = foldhash::HashSet::default();
+    all.retain(|contender| threads.insert(index.thread(contender.row)));
+    all.truncate(EXAMPLE_CANDIDATES);
+    all
+}
+
+/// By stem: how much it says of the cluster, from 0 to 1.
+fn word_weights(terms: &[Candidate]) -> HashMap<&str, f32> {
+    let heaviest = terms.first().map_or(0.0, |term| term.weighted.weight).max(f32::MIN_POSITIVE);
+    let mut weights = HashMap::default();
+    for term in terms {
+        let weight = (term.weighted.weight.max(0.0) / heaviest).powf(PROFILE_POWER);
+        for stem in &term.stems {
+            weights.entry(stem.as_str()).or_insert(weight / term.stems.len() as f32);
+        }
+    }
+    weights
+}
+
+/// From `PLAIN_TITLE_WORTH` to 1. Each telling word closes a part of the gap that is left.
+fn title_worth(index: &Index, title: &str, word_weights: &HashMap<&str, f32>) -> f32 {
+    let mut words = stems(index, title);
+    words.sort_unstable();
+    words.dedup();
+    let mut gap = 1.0 - PLAIN_TITLE_WORTH;
+    for word in &words {
+        if let Some(weight) = word_weights.get(word.as_str()) {
+            gap *= 1.0 - weight / 2.0;
+        }
+    }
+    // A title of a word or two only repeats the label.
+    let fullness = words.len().min(4) as f32 / 4.0;
+    (1.0 - gap) * fullness.sqrt()
+}
+
+fn count_threads(index: &Index, rows: &[Row], examples: &mut [Example]) {
+    if !index.about().has_threads {
+        return;
+    }
+    let threads: Vec<Row> = rows.iter().map(|&row| index.thread(row)).collect();
+    for example in examples {
+        let thread = index.thread(example.row);
+        example.thread_size = threads.iter().filter(|&&own| own == thread).count();
+    }
 }

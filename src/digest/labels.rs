@@ -1,211 +1,144 @@
-//! From weighted terms to words that a person can read: no repeats, no names, a phrase where one
-//! fits, and a different label for every cluster.
+//! Choosing the few terms that together cover a group of documents.
 
-use rayon::prelude::*;
+use std::ops::Range;
 
-use super::weights::{WeightedTerm, Weighting, weigh};
-use crate::analysis::{folded_words, is_unspaced};
-use crate::document::Row;
-use crate::index::{Damaged, Index};
+use super::sample::ClusterSample;
+use super::terms::Candidate;
+use super::tuning::{
+    ABBREVIATION_PENALTY, BROAD_PRECISION_POWER, EMPHASIS_POWER, FULL_COVER, MIN_COVER,
+    MIN_PART_WORTH, PHRASE_BONUS, PRECISION_POWER,
+};
 
-const MOST_TERMS: usize = 21;
-/// The label is one of this many heaviest terms.
-const LABEL_CHOICES: usize = 6;
-/// A phrase stands in for one of its words if it is in this share of the documents that have the word.
-const PHRASE_SHARE: f32 = 0.35;
+/// What stands between the parts of a cluster's label.
+pub const PART_SEPARATOR: &str = " · ";
 
-/// A term as it is shown.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Term {
-    /// A word or phrase in its usual spelling.
-    pub text: String,
-    /// How telling it is. Only comparable within one digest.
-    pub weight: f32,
-}
-
-/// How clusters are put into words.
+/// How much room a label has.
 #[derive(Clone, Copy)]
-pub struct Wording<'a> {
-    pub weighting: Weighting,
-    /// Words and phrases that must not be shown in any form: those banned, or searched for.
-    pub unwanted: &'a [String],
+pub struct LabelShape {
+    max_parts: usize,
+    max_characters: usize,
+    separator: &'static str,
 }
 
-/// What a cluster is called, and its other terms.
-#[derive(Clone, Debug, Default)]
-pub struct ClusterName {
-    pub label: String,
-    pub terms: Vec<Term>,
-}
+impl LabelShape {
+    pub const CLUSTER: Self = Self { max_parts: 3, max_characters: 40, separator: PART_SEPARATOR };
+    pub const TOPIC: Self = Self { max_parts: 2, max_characters: 30, separator: ", " };
 
-#[derive(Clone)]
-struct Candidate {
-    text: String,
-    /// What its words are compared by.
-    roots: Vec<String>,
-    weighted: WeightedTerm,
-}
-
-/// The stems of a text's words. In a script without spaces, pairs of characters serve as words.
-fn roots(index: &Index, text: &str) -> Vec<String> {
-    let words = folded_words(text);
-    if words.len() > 1 && words.iter().all(|word| word.starts_with(is_unspaced)) {
-        return words.windows(2).map(<[String]>::concat).collect();
-    }
-    words.iter().map(|word| index.about().language.stem(word).into_owned()).collect()
-}
-
-/// Whether two stems would read as the same word, as "encrypt" and "encryptor" do.
-fn alike(a: &str, b: &str) -> bool {
-    let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
-    short == long || short.len() >= 5 && long.len() <= short.len() + 2 && long.starts_with(short)
-}
-
-impl Candidate {
-    fn overlaps(&self, roots: &[String]) -> bool {
-        self.roots.iter().any(|own| roots.iter().any(|root| alike(own, root)))
-    }
-
-    /// This with a pair of unspaced characters joined on, if they are parts of one longer word.
-    fn joined(&self, pair: &Candidate) -> Option<String> {
-        let (own, other) = (self.weighted.documents as f32, pair.weighted.documents as f32);
-        let [first, second] = pair.text.chars().collect::<Vec<_>>()[..] else { return None };
-        // Parts of one word are in much the same documents.
-        let coincide = std::iter::zip(self.weighted.ends, pair.weighted.ends).any(|(a, b)| a == b);
-        if !is_unspaced(first)
-            || !coincide
-            || own.min(other) < 0.7 * own.max(other)
-            || self.text.chars().count() >= 6
-        {
-            return None;
-        }
-        let after = self.text.ends_with(first).then(|| format!("{}{second}", self.text));
-        after.or_else(|| self.text.starts_with(second).then(|| format!("{first}{}", self.text)))
+    /// What is left for further parts after a first one.
+    pub fn after(self, first_part: &str) -> Self {
+        let used = first_part.chars().count() + self.separator.chars().count();
+        Self { max_parts: self.max_parts - 1, max_characters: self.max_characters - used, ..self }
     }
 }
 
-/// A cluster's terms without those that repeat a heavier one or that nobody wants to see.
-fn readable(
-    index: &Index,
-    weighted: &[WeightedTerm],
-    unwanted: &[Vec<String>],
-) -> Result<Vec<Candidate>, Damaged> {
-    let is_lone_character = |text: &str| text.chars().count() == 1;
-    let mut has_words = false;
-    for weighted in weighted {
-        has_words |= !is_lone_character(index.vocabulary().spelling(weighted.term)?);
+/// The chosen terms, the best first.
+pub struct Label<'a> {
+    pub parts: Vec<&'a Candidate>,
+    /// The share of the documents that mention at least one of them.
+    pub cover: f32,
+    /// How good a name the first part is. It is comparable between siblings.
+    pub worth: f32,
+    shape: LabelShape,
+}
+
+impl Label<'_> {
+    pub fn text(&self) -> String {
+        let parts: Vec<&str> = self.parts.iter().map(|part| part.text.as_str()).collect();
+        parts.join(self.shape.separator)
     }
-    let mut chosen: Vec<Candidate> = Vec::new();
-    for &weighted in weighted {
-        let text = index.vocabulary().spelling(weighted.term)?;
-        let is_weak = weighted.weight <= 0.0 && chosen.len() >= 3;
-        if is_weak
-            || has_words && is_lone_character(text)
-            || index.vocabulary().weight(weighted.term).is_name()
-        {
-            continue;
+
+    fn has_room_for(&self, candidate: &Candidate) -> bool {
+        let separators = self.parts.len() * self.shape.separator.chars().count();
+        let used: usize = self.parts.iter().map(|part| part.text.chars().count()).sum();
+        used + separators + candidate.text.chars().count() <= self.shape.max_characters
+    }
+}
+
+/// A group of sampled documents that is to be named.
+pub struct Group<'a> {
+    pub sample: &'a ClusterSample,
+    pub documents: Range<usize>,
+    pub candidates: Vec<Candidate>,
+    pub shape: LabelShape,
+}
+
+impl Group<'_> {
+    /// The best label without the terms whose stems are `taken`. It has no parts if none is left.
+    fn label(&self, taken: &[Vec<String>]) -> Label<'_> {
+        let precise = self.cover_greedily(taken, PRECISION_POWER);
+        if precise.cover >= MIN_COVER {
+            return precise;
         }
-        let choice = Candidate { text: text.to_owned(), roots: roots(index, text), weighted };
-        if unwanted.iter().any(|phrase| phrase.iter().all(|root| choice.roots.contains(root))) {
-            continue;
-        }
-        if let Some((at, text)) =
-            chosen.iter().enumerate().find_map(|(at, known)| Some((at, known.joined(&choice)?)))
-        {
-            chosen[at].text = text;
-            // The pair may have been the middle of a word whose other end was chosen before.
-            if let Some((other, text)) = (at + 1..chosen.len())
-                .find_map(|other| Some((other, chosen[at].joined(&chosen[other])?)))
-            {
-                chosen[at].text = text;
-                chosen.remove(other);
-            }
-            chosen[at].roots = roots(index, &chosen[at].text);
-            continue;
-        }
-        let repeated: Vec<usize> =
-            (0..chosen.len()).filter(|&at| chosen[at].overlaps(&choice.roots)).collect();
-        match repeated[..] {
-            [] => chosen.push(choice),
-            [first, ..] => {
-                let documents = |at: usize| chosen[at].weighted.documents as f32;
-                let are_words =
-                    repeated.iter().all(|&at| chosen[at].roots.len() < choice.roots.len());
-                if are_words
-                    && weighted.documents > 1
-                    && weighted.documents as f32 >= PHRASE_SHARE * documents(first)
-                {
-                    chosen[first] = Candidate { weighted: chosen[first].weighted, ..choice };
-                    repeated[1..].iter().rev().for_each(|&at| drop(chosen.remove(at)));
+        let broad = self.cover_greedily(taken, BROAD_PRECISION_POWER);
+        if broad.cover > precise.cover { Label { worth: precise.worth, ..broad } } else { precise }
+    }
+
+    /// Takes, in turn, the term that is worth most for the documents that no part covers yet.
+    fn cover_greedily(&self, taken: &[Vec<String>], precision_power: f32) -> Label<'_> {
+        let size = self.sample.weight_of(self.documents.clone());
+        let mut is_covered = vec![false; self.sample.documents.len()];
+        let mut label = Label { parts: Vec::new(), cover: 0.0, worth: 0.0, shape: self.shape };
+        while label.parts.len() < self.shape.max_parts && label.cover < FULL_COVER {
+            let mut best: Option<(&Candidate, f32)> = None;
+            let mut best_worth = MIN_PART_WORTH * label.worth;
+            for candidate in &self.candidates {
+                let is_repeat = label.parts.iter().any(|part| part.overlaps(candidate));
+                if is_repeat || taken.contains(&candidate.stems) || !label.has_room_for(candidate) {
+                    continue;
+                }
+                let documents = candidate.weighted.documents.iter().copied();
+                let gain = self.sample.weight_of(documents.filter(|&one| !is_covered[one])) / size;
+                let precision = candidate.weighted.precision.powf(precision_power);
+                let worth = gain * precision * clarity(candidate);
+                if worth > best_worth {
+                    best = Some((candidate, gain));
+                    best_worth = worth;
                 }
             }
+            let Some((part, gain)) = best else { break };
+            for &document in &part.weighted.documents {
+                is_covered[document] = true;
+            }
+            label.parts.push(part);
+            label.cover += gain;
+            label.worth = label.worth.max(best_worth);
         }
+        label
     }
-    chosen.truncate(MOST_TERMS);
-    Ok(chosen)
 }
 
-/// Names sibling clusters. None gets a label that is `taken`, or that another has.
-pub fn name_clusters(
-    index: &Index,
-    clusters: &[&[Row]],
-    wording: Wording,
-    taken: &[String],
-) -> Result<Vec<ClusterName>, Damaged> {
-    let unwanted: Vec<_> = wording
-        .unwanted
-        .iter()
-        .map(|text| roots(index, text))
-        .filter(|roots| !roots.is_empty())
-        .collect();
-    let weighted = weigh(index, clusters, wording.weighting)?;
-    let mut choices: Vec<Vec<Candidate>> = weighted
-        .par_iter()
-        .map(|terms| readable(index, terms, &unwanted))
-        .collect::<Result<_, _>>()?;
-
-    // The cluster of which a term is most telling gets the first claim to it.
-    let mut claims = Vec::new();
-    for (cluster, choices) in choices.iter().enumerate() {
-        for (at, Candidate { weighted, roots, .. }) in choices.iter().enumerate() {
-            // Words that a text is about come up again and again in it, or stand in its title.
-            let merit = match wording.weighting {
-                Weighting::Information => {
-                    weighted.emphasis * if roots.len() > 1 { 1.25 } else { 1.0 }
-                }
-                Weighting::Frequency => 1.0,
-            };
-            claims.push((
-                at >= LABEL_CHOICES,
-                weighted.weight * merit / clusters[cluster].len() as f32,
-                cluster,
-                at,
-            ));
+/// Labels for sibling groups. No two share a part, and none has a part whose stems are `taken`.
+pub fn label_siblings<'a>(groups: &[&'a Group], mut taken: Vec<Vec<String>>) -> Vec<Label<'a>> {
+    let mut labels: Vec<Label> = groups.iter().map(|group| group.label(&taken)).collect();
+    // Where two want one term, it goes to the group with the better label.
+    let mut order: Vec<usize> = (0..groups.len()).collect();
+    order.sort_by(|&a, &b| labels[b].worth.total_cmp(&labels[a].worth));
+    for number in order {
+        if labels[number].parts.iter().any(|part| taken.contains(&part.stems)) {
+            labels[number] = groups[number].label(&taken);
         }
+        taken.extend(labels[number].parts.iter().map(|part| part.stems.clone()));
     }
-    claims.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
-    let mut used: foldhash::HashSet<Vec<String>> =
-        taken.iter().map(|label| roots(index, label)).collect();
-    let mut labels: Vec<Option<usize>> = vec![None; clusters.len()];
-    for (.., cluster, at) in claims {
-        if labels[cluster].is_none() && used.insert(choices[cluster][at].roots.clone()) {
-            labels[cluster] = Some(at);
-        }
-    }
+    labels
+}
 
-    let name = |(cluster, (choices, label)): (usize, (&mut Vec<Candidate>, Option<usize>))| {
-        let label = match label {
-            Some(at) => choices.remove(at).text,
-            None => format!(
-                "{} ({})",
-                choices.first().map_or("cluster", |first| &first.text),
-                cluster + 1
-            ),
-        };
-        let terms = choices
-            .drain(..)
-            .map(|choice| Term { text: choice.text, weight: choice.weighted.weight });
-        ClusterName { label, terms: terms.collect() }
-    };
-    Ok(choices.iter_mut().zip(labels).enumerate().map(name).collect())
+/// How much a term tells a stranger, whichever documents it is in.
+fn clarity(candidate: &Candidate) -> f32 {
+    let mut clarity = candidate.weighted.emphasis.powf(EMPHASIS_POWER);
+    if candidate.stems.len() > 1 {
+        clarity *= PHRASE_BONUS;
+    }
+    if candidate.text.split(' ').any(is_abbreviation) {
+        clarity *= ABBREVIATION_PENALTY;
+    }
+    clarity
+}
+
+/// A very short word, or one without a vowel. Capitals such as "BBC" make a name, which is clear.
+fn is_abbreviation(word: &str) -> bool {
+    let has_inner_capital = word.chars().skip(1).any(char::is_uppercase);
+    if !word.chars().all(|letter| letter.is_ascii_alphanumeric()) || has_inner_capital {
+        return false;
+    }
+    word.len() <= 2 || !word.to_lowercase().contains(['a', 'e', 'i', 'o', 'u', 'y'])
 }

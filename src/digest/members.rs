@@ -1,34 +1,25 @@
-//! A partition as a list of documents for each cluster.
+//! The documents of a cluster.
 
 use crate::cluster::Partition;
 use crate::document::Row;
 
-/// One cluster's documents in rising order, and how central each is.
+/// One cluster's documents. Every list of rows is in rising order.
 #[derive(Clone, Debug, Default)]
 pub struct Members {
     pub rows: Vec<Row>,
-    pub centrality: Vec<f32>,
+    /// Smaller clusters within it, which are named as its topics. It may have none.
+    pub subclusters: Vec<Vec<Row>>,
+    /// Whether it is the one cluster that robots' mail was put into.
+    pub is_robots: bool,
 }
 
-impl Members {
-    /// The members of each cluster, and last those of none.
-    pub fn of(rows: &[Row], partition: &Partition) -> Vec<Self> {
-        let (rows, centrality) = rayon::join(
-            || group_by_cluster(rows, partition),
-            || group_by_cluster(&partition.centrality, partition),
-        );
-        let groups = std::iter::zip(rows, centrality);
-        groups.map(|(rows, centrality)| Self { rows, centrality }).collect()
-    }
-}
-
-/// Turns values by position into values by cluster. The unclustered ones come last.
-fn group_by_cluster<T: Copy>(values: &[T], partition: &Partition) -> Vec<Vec<T>> {
-    let even_share = values.len() / (partition.clusters + 1);
+/// The rows of each cluster of a partition, and last those of none.
+pub fn rows_by_cluster(rows: &[Row], partition: &Partition) -> Vec<Vec<Row>> {
+    let even_share = rows.len() / (partition.clusters + 1);
     let mut groups = Vec::new();
     groups.resize_with(partition.clusters + 1, || Vec::with_capacity(even_share * 3 / 2));
-    for (&value, &cluster) in values.iter().zip(&partition.assignment) {
-        groups[(cluster as usize).min(partition.clusters)].push(value);
+    for (&row, &cluster) in rows.iter().zip(&partition.assignment) {
+        groups[(cluster as usize).min(partition.clusters)].push(row);
     }
     groups
 }

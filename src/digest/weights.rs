@@ -1,23 +1,17 @@
-//! How telling each term is of each cluster, estimated from a sample of its documents.
+//! How telling each term is of a cluster or a topic, estimated from a sample of its documents.
+
+use std::ops::Range;
 
 use foldhash::HashMap;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::sample::ClusterSample;
 use crate::choice::choice;
-use crate::document::Row;
-use crate::index::{Damaged, Index};
+use crate::index::Index;
 use crate::vector::{Entry, TermId};
 
-/// How many documents are read for all clusters together, and the fewest for one.
-const SAMPLE: usize = 2500;
-const FEWEST: usize = 150;
-/// How many messages stand for a thread, where threads are counted.
-const MOST_OF_A_THREAD: usize = 3;
-/// From this many threads a cluster on, threads are counted, so that no long one names a cluster.
-const MANY_THREADS: usize = 6;
-/// How many of a cluster's terms go on to be chosen from.
-const CANDIDATES: usize = 64;
+/// In a sample of more documents than this, a term that only one of them has is ignored.
+const SMALL_SAMPLE: usize = 20;
 
 choice! {
     /// How the terms of a digest are weighted.
@@ -32,160 +26,185 @@ choice! {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+/// A term of a group of documents.
+#[derive(Clone, Debug)]
 pub struct WeightedTerm {
     pub term: TermId,
     pub weight: f32,
-    /// How many of the sampled documents hold it.
-    pub documents: u32,
+    /// Of the documents that mention it, the share that is in the group.
+    pub precision: f32,
     /// How often it occurs in one of them, on average and damped.
     pub emphasis: f32,
-    /// The first and the last of them.
-    pub ends: [u32; 2],
+    /// The group's sampled documents that mention it, in rising order.
+    pub documents: Vec<usize>,
+    column: usize,
 }
 
+/// How often a group of documents uses each term of a sample.
+pub struct Usage<'a> {
+    sample: &'a ClusterSample,
+    documents: Range<usize>,
+    /// How many documents the group stands for.
+    pub size: f32,
+    /// By column.
+    pub tallies: Vec<TermTally>,
+}
+
+/// Sums over the documents that mention a term. All but `sampled` are weighted.
 #[derive(Clone, Copy, Default)]
-struct TermTally {
-    documents: u32,
-    quarters: u32,
+pub struct TermTally {
+    sampled: u32,
+    pub documents: f32,
+    occurrences: f32,
     damped: f32,
-    first_unit: u32,
-    last_unit: u32,
 }
 
-struct ClusterSample {
-    terms: HashMap<TermId, TermTally>,
-    /// How many documents it stands for.
-    size: f32,
-    /// How many of them each sampled one stands for.
-    scale: f32,
+/// The documents that a group is compared with.
+pub struct Background {
+    /// By column: how many of them mention it.
+    pub documents: Vec<f32>,
+    pub size: f32,
+    /// Added to every count, since a term that the sample missed may be in the other documents.
+    pub prior: f32,
 }
 
-impl ClusterSample {
-    /// With `by_thread`, the first messages of a thread count as one document.
-    fn new(index: &Index, rows: &[Row], most: usize, by_thread: bool) -> Result<Self, Damaged> {
-        let together = |a: &Row, b: &Row| index.thread(*a) == index.thread(*b);
-        let size = if by_thread { rows.chunk_by(together).count() } else { rows.len() };
-        let step = size.div_ceil(most).max(1);
-        // Rows are ordered by fine cluster and then by hash, so even steps give a stratified sample.
-        let sampled: Vec<&[Row]> = match by_thread {
-            true => rows.chunk_by(together).step_by(step).collect(),
-            false => rows.chunks(step).map(|rows| &rows[..1]).collect(),
-        };
-        let mut terms = HashMap::<TermId, TermTally>::with_capacity_and_hasher(
-            sampled.len() * 12,
-            Default::default(),
-        );
-        for (unit, number) in sampled.iter().zip(1..) {
-            let unit = &unit[..unit.len().min(MOST_OF_A_THREAD)];
-            for count in unit.iter().flat_map(|&row| index.similarity().term_counts(row)) {
-                let count = count?;
-                // Less than one occurrence is a word that was only quoted.
-                if count.quarters < Entry::ONCE {
-                    continue;
-                }
-                let tally = terms
-                    .entry(TermId(count.term))
-                    .or_insert(TermTally { first_unit: number, ..TermTally::default() });
-                if tally.last_unit != number {
-                    tally.last_unit = number;
-                    tally.documents += 1;
-                }
-                tally.quarters = tally.quarters.saturating_add(count.quarters);
-                tally.damped += Entry::new(TermId(0), count.quarters).damped() / unit.len() as f32;
+impl<'a> Usage<'a> {
+    pub fn new(sample: &'a ClusterSample, documents: Range<usize>) -> Self {
+        let mut tallies = vec![TermTally::default(); sample.terms.len()];
+        for document in &sample.documents[documents.clone()] {
+            for mention in sample.mentions(document) {
+                let tally = &mut tallies[mention.column as usize];
+                tally.sampled += 1;
+                tally.documents += document.weight;
+                tally.occurrences += document.weight * mention.quarters as f32 / Entry::ONCE as f32;
+                tally.damped += document.weight * Entry::new(TermId(0), mention.quarters).damped();
             }
         }
-        Ok(Self { terms, size: size as f32, scale: size as f32 / sampled.len().max(1) as f32 })
+        Self { sample, size: sample.weight_of(documents.clone()), documents, tallies }
     }
-}
 
-/// The relative information of a term that `inside` of a cluster's `size` documents hold, and
-/// `outside` of the `rest`. `prior` is 1/k.
-fn information(inside: f32, size: f32, outside: f32, rest: f32, prior: f32) -> f32 {
-    inside * (((inside + prior) / (size + 1.0)).ln() - ((outside + prior) / (rest + 1.0)).ln())
-}
-
-/// Each cluster's heaviest terms, heaviest first.
-pub fn weigh(
-    index: &Index,
-    clusters: &[&[Row]],
-    weighting: Weighting,
-) -> Result<Vec<Vec<WeightedTerm>>, Damaged> {
-    let most = FEWEST.max(SAMPLE / clusters.len().max(2));
-    let mut threads =
-        clusters.iter().flat_map(|rows| rows.chunk_by(|&a, &b| index.thread(a) == index.thread(b)));
-    let by_thread = weighting == Weighting::Information
-        && index.about().has_threads
-        && threads.nth(MANY_THREADS * clusters.len()).is_some();
-    let samples: Vec<ClusterSample> = clusters
-        .par_iter()
-        .map(|rows| ClusterSample::new(index, rows, most, by_thread))
-        .collect::<Result<_, _>>()?;
-    let room = samples.iter().map(|sample| sample.terms.len()).sum::<usize>() / 2;
-    let mut everywhere = HashMap::<TermId, f32>::with_capacity_and_hasher(room, Default::default());
-    for sample in &samples {
-        sample.terms.iter().for_each(|(&term, tally)| {
-            *everywhere.entry(term).or_default() += tally.documents as f32 * sample.scale
-        });
-    }
-    let total: f32 = samples.iter().map(|sample| sample.size).sum();
-    let collection = index.live().len() as f32;
-    // A term that the sample did not meet may still be in the documents that were passed over.
-    let unseen = samples.iter().map(|sample| (sample.scale - 1.0) / 2.0).fold(0.0, f32::max);
-    let prior = unseen.max(1.0 / clusters.len() as f32);
-
-    let heaviest = |(sample, rows): (&ClusterSample, &&[Row])| {
-        let fewest = if sample.size > 20.0 { 2 } else { 1 };
-        let weighted = sample.terms.iter().filter(|(_, tally)| tally.documents >= fewest).map(
-            |(&term, tally)| {
-                let inside = tally.documents as f32 * sample.scale;
-                let known = || index.vocabulary().weight(term);
-                let weight = match weighting {
-                    Weighting::Frequency => {
-                        tally.quarters as f32 / Entry::ONCE as f32 * sample.scale
-                    }
-                    _ if clusters.len() > 1 => information(
-                        inside,
-                        sample.size,
-                        (everywhere[&term] - inside).max(0.0),
-                        total - sample.size,
-                        prior,
-                    ),
-                    _ if rows.len() * 2 > index.live().len() => {
-                        tally.damped * sample.scale * known().idf
-                    }
-                    _ => information(
-                        inside,
-                        sample.size,
-                        (known().documents() as f32 - inside).max(0.0),
-                        collection - sample.size,
-                        prior,
-                    ),
-                };
-                WeightedTerm {
-                    term,
-                    weight,
-                    documents: tally.documents,
-                    ends: [tally.first_unit, tally.last_unit],
-                    emphasis: tally.damped / tally.documents as f32,
-                }
-            },
-        );
-        let mut weighted: Vec<WeightedTerm> = weighted.collect();
-        let order = |a: &WeightedTerm, b: &WeightedTerm| {
-            b.weight
-                .total_cmp(&a.weight)
-                .then(b.emphasis.total_cmp(&a.emphasis))
-                .then(a.term.cmp(&b.term))
-        };
-        if weighted.len() > CANDIDATES {
-            weighted.select_nth_unstable_by(CANDIDATES, order);
-            weighted.truncate(CANDIDATES);
+    /// The group's `count` heaviest terms, heaviest first.
+    pub fn heaviest(
+        &self,
+        index: &Index,
+        background: &Background,
+        weighting: Weighting,
+        count: usize,
+    ) -> Vec<WeightedTerm> {
+        let min_sampled = if self.documents.len() > SMALL_SAMPLE { 2 } else { 1 };
+        let mut terms = Vec::new();
+        for (column, tally) in self.tallies.iter().enumerate() {
+            if tally.sampled >= min_sampled {
+                terms.push(self.weigh(index, column, background, weighting));
+            }
         }
-        weighted.sort_unstable_by(order);
-        weighted
-    };
-    Ok(samples.par_iter().zip(clusters).map(heaviest).collect())
+        let heavier_first = |a: &WeightedTerm, b: &WeightedTerm| {
+            let by_emphasis = b.emphasis.total_cmp(&a.emphasis);
+            b.weight.total_cmp(&a.weight).then(by_emphasis).then(a.term.cmp(&b.term))
+        };
+        if terms.len() > count {
+            terms.select_nth_unstable_by(count, heavier_first);
+            terms.truncate(count);
+        }
+        terms.sort_unstable_by(heavier_first);
+        self.find_documents(&mut terms);
+        terms
+    }
+
+    fn weigh(
+        &self,
+        index: &Index,
+        column: usize,
+        background: &Background,
+        weighting: Weighting,
+    ) -> WeightedTerm {
+        let tally = self.tallies[column];
+        let term = self.sample.terms[column];
+        let inside = tally.documents;
+        let outside = background.documents[column];
+        let mut precision = 1.0;
+        let weight = if weighting == Weighting::Frequency {
+            tally.occurrences
+        } else if background.size > 0.0 {
+            precision = inside / (inside + outside + background.prior);
+            information(inside, self.size, outside, background.size, background.prior)
+        } else {
+            tally.damped * index.vocabulary().weight(term).idf
+        };
+        let emphasis = tally.damped / inside;
+        WeightedTerm { term, weight, precision, emphasis, documents: Vec::new(), column }
+    }
+
+    fn find_documents(&self, terms: &mut [WeightedTerm]) {
+        let mut places = vec![None; self.tallies.len()];
+        for (place, term) in terms.iter().enumerate() {
+            places[term.column] = Some(place as u16);
+        }
+        for number in self.documents.clone() {
+            for mention in self.sample.mentions(&self.sample.documents[number]) {
+                if let Some(place) = places[mention.column as usize] {
+                    terms[usize::from(place)].documents.push(number);
+                }
+            }
+        }
+    }
+}
+
+/// What all the clusters of a set use together.
+pub struct SetUsage {
+    /// By term: how many documents mention it.
+    documents: HashMap<TermId, f32>,
+    size: f32,
+    prior: f32,
+}
+
+impl SetUsage {
+    pub fn new(clusters: &[Usage]) -> Self {
+        let mut set = Self { documents: HashMap::default(), size: 0.0, prior: 0.0 };
+        set.documents.reserve(clusters.iter().map(|usage| usage.tallies.len()).sum::<usize>() / 2);
+        set.prior = 1.0 / clusters.len() as f32;
+        for usage in clusters {
+            for (&term, tally) in usage.sample.terms.iter().zip(&usage.tallies) {
+                *set.documents.entry(term).or_default() += tally.documents;
+            }
+            set.size += usage.size;
+            let mean_weight = usage.size / usage.documents.len().max(1) as f32;
+            set.prior = set.prior.max((mean_weight - 1.0) / 2.0);
+        }
+        set
+    }
+
+    /// The documents of the other clusters.
+    pub fn others_than(&self, cluster: &Usage) -> Background {
+        let mut documents = Vec::with_capacity(cluster.tallies.len());
+        for (term, tally) in cluster.sample.terms.iter().zip(&cluster.tallies) {
+            documents.push((self.documents[term] - tally.documents).max(0.0));
+        }
+        Background { documents, size: self.size - cluster.size, prior: self.prior }
+    }
+
+    /// The rest of the collection, for a cluster of `rows` documents that has no siblings. It is
+    /// empty if the cluster is most of the collection.
+    pub fn rest_of_collection(&self, index: &Index, cluster: &Usage, rows: usize) -> Background {
+        let mut rest = self.others_than(cluster);
+        if 2 * rows > index.live().len() {
+            return rest;
+        }
+        // Threads count for less in the cluster, so they must in the collection too.
+        let scale = cluster.size / rows as f32;
+        rest.size = (index.live().len() - rows) as f32 * scale;
+        for (column, &term) in cluster.sample.terms.iter().enumerate() {
+            let everywhere = index.vocabulary().weight(term).documents() as f32 * scale;
+            rest.documents[column] = (everywhere - cluster.tallies[column].documents).max(0.0);
+        }
+        rest
+    }
+}
+
+/// The relative information of a term that `inside` of a group's `size` documents hold, and
+/// `outside` of the `rest`.
+fn information(inside: f32, size: f32, outside: f32, rest: f32, prior: f32) -> f32 {
+    inside * ((inside + prior) * (rest + 1.0) / ((outside + prior) * (size + 1.0))).ln()
 }
 
 #[cfg(test)]

@@ -72,7 +72,7 @@ fn evaluate(
     let measures = measure(&partition)?;
     let clusters = partition.clusters;
     let unclustered = partition.assignment.iter().filter(|&&own| own == UNCLUSTERED).count();
-    let scatter = Scatter::new(view, partition)?;
+    let scatter = Scatter::new(view, partition, progress)?;
     Ok(Evaluation {
         params: view.settings().params,
         clusters,

@@ -5,8 +5,9 @@
 
 use fearless_simd::{Level, dispatch, f32x8, i32x8, prelude::*};
 
+use super::overlap::Overlap;
 use super::training::TrainingSample;
-use super::tuning::MIN_SHARE_CHANGE;
+use super::tuning::{MIN_SHARE_CHANGE, OVERLAP_SHARPNESS, SHARPNESS, SIZE_PRIOR_POWER};
 use crate::cluster::shared::sample::Random;
 use crate::progress::{Cancelled, Progress};
 use crate::vector::{DenseVectors, LANES};
@@ -26,6 +27,8 @@ pub struct Mixture<'a> {
     pub counts: DenseVectors,
     /// By cluster: the sum of its counts.
     pub masses: Vec<Lanes>,
+    /// By cluster: a factor on its odds for any row. Zero past the kth.
+    priors: Vec<Lanes>,
     /// By row and cluster. All zero for a row that no pass has reached.
     shares: Vec<Lanes>,
     /// A running mean of how far a row's best score lies above its mean score, for a unit of mass.
@@ -36,8 +39,11 @@ impl<'a> Mixture<'a> {
     fn empty(sample: &'a TrainingSample, k: usize) -> Self {
         let matrix = &sample.matrix;
         let blocks = k.div_ceil(LANES);
+        let mut priors = vec![[0.0; LANES]; blocks];
+        priors.as_flattened_mut()[..k].fill(1.0);
         Self {
             sample,
+            priors,
             counts: DenseVectors::new(matrix.columns(), k),
             masses: vec![[0.0; LANES]; blocks],
             shares: vec![[0.0; LANES]; blocks * matrix.rows()],
@@ -103,14 +109,52 @@ impl<'a> Mixture<'a> {
         sharpness: f32,
         progress: &Progress,
     ) -> Result<f64, Cancelled> {
+        self.run_pass(rows, sharpness, None, progress)
+    }
+
+    /// A pass over all rows that also measures how far the clusters compete for them.
+    pub fn measure_overlap(&mut self, progress: &Progress) -> Result<Overlap, Cancelled> {
+        let mut overlap = Overlap::new(self.k());
+        self.run_pass(self.sample.matrix.rows(), SHARPNESS, Some(&mut overlap), progress)?;
+        Ok(overlap)
+    }
+
+    /// From now on, gives a row that fits two clusters about equally to the larger one.
+    pub fn favour_large_clusters(&mut self) {
+        let largest = self.masses.as_flattened().iter().copied().fold(1.0, f32::max);
+        let k = self.k();
+        let priors = self.priors.as_flattened_mut()[..k].iter_mut();
+        for (prior, mass) in priors.zip(self.masses.as_flattened()) {
+            *prior = (mass.max(1.0) / largest).powf(SIZE_PRIOR_POWER);
+        }
+    }
+
+    fn run_pass(
+        &mut self,
+        rows: usize,
+        sharpness: f32,
+        mut overlap: Option<&mut Overlap>,
+        progress: &Progress,
+    ) -> Result<f64, Cancelled> {
         let mut scores = vec![[0.0; LANES]; self.masses.len()];
+        let mut shares = scores.clone();
         let mut total = 0.0;
         dispatch!(Level::new(), simd => {
             for row in (0..rows).filter(|&row| self.sample.masses[row] > 0.0) {
                 progress.check()?;
+                let mass = self.sample.masses[row];
                 self.score(simd, row, &mut scores);
-                total += f64::from(self.turn_into_shares(simd, row, sharpness, &mut scores));
-                self.move_row(simd, row, &scores);
+                let best = self.update_contrast(simd, &scores, mass);
+                total += f64::from(best);
+
+                // Measured in contrasts, one sharpness suits every collection and every stage.
+                let scale = self.contrast.max(1.0) * mass;
+                if let Some(overlap) = &mut overlap {
+                    self.shares_of(simd, &scores, best, OVERLAP_SHARPNESS / scale, &mut shares);
+                    overlap.add(&shares, mass);
+                }
+                self.shares_of(simd, &scores, best, sharpness / scale, &mut shares);
+                self.move_row(simd, row, &shares);
             }
             Ok(total)
         })
@@ -135,45 +179,43 @@ impl<'a> Mixture<'a> {
         }
     }
 
-    /// Turns scores into shares that sum to one, and returns the best score.
+    /// Takes a row's scores into the running contrast, and returns the best of them.
     #[inline(always)]
-    fn turn_into_shares<S: Simd>(
-        &mut self,
-        simd: S,
-        row: usize,
-        sharpness: f32,
-        scores: &mut [Lanes],
-    ) -> f32 {
-        let k = self.k();
-        let mass = self.sample.masses[row];
-        let zero = f32x8::splat(simd, 0.0);
-        let mut best = zero;
-        let mut sum = zero;
-        for block in &*scores {
+    fn update_contrast<S: Simd>(&mut self, simd: S, scores: &[Lanes], mass: f32) -> f32 {
+        let mut best = f32x8::splat(simd, 0.0);
+        let mut sum = f32x8::splat(simd, 0.0);
+        for block in scores {
             best = best.max(f32x8::from_slice(simd, block));
             sum += f32x8::from_slice(simd, block);
         }
         let best = best.reduce_max();
-        let contrast = (best - sum.reduce_sum() / k as f32) / mass;
+        let contrast = (best - sum.reduce_sum() / self.k() as f32) / mass;
         let rate = if self.contrast > 0.0 { CONTRAST_RATE } else { 1.0 };
         self.contrast += (contrast - self.contrast) * rate;
+        best
+    }
 
-        // Measured in contrasts, one sharpness suits every collection and every stage.
-        let slope = sharpness / (self.contrast.max(1.0) * mass);
-        let mut sum = zero;
-        let mut clusters = f32x8::from_fn(simd, |lane| lane as f32);
-        for block in &mut *scores {
-            let odds = exp2((f32x8::from_slice(simd, block) - best) * slope);
-            let odds = clusters.simd_lt(k as f32).select(odds, zero);
-            odds.store_slice(block);
+    /// Writes shares that sum to one. A share halves for each `1 / slope` that its score lacks.
+    #[inline(always)]
+    fn shares_of<S: Simd>(
+        &self,
+        simd: S,
+        scores: &[Lanes],
+        best: f32,
+        slope: f32,
+        shares: &mut [Lanes],
+    ) {
+        let mut sum = f32x8::splat(simd, 0.0);
+        for (block, shares) in shares.iter_mut().enumerate() {
+            let likelihood = exp2((f32x8::from_slice(simd, &scores[block]) - best) * slope);
+            let odds = likelihood * f32x8::from_slice(simd, &self.priors[block]);
+            odds.store_slice(shares);
             sum += odds;
-            clusters += LANES as f32;
         }
         let scale = 1.0 / sum.reduce_sum();
-        for block in scores {
+        for block in shares {
             (f32x8::from_slice(simd, block) * scale).store_slice(block);
         }
-        best
     }
 
     /// Moves a row's weights to where its new shares say.
@@ -220,7 +262,7 @@ impl<'a> Mixture<'a> {
 /// A float's bits are its logarithm, drawn as straight lines between the powers of two. That is
 /// rising and concave, which is all that clustering asks of it, and costs two instructions.
 #[inline(always)]
-pub fn gain<S: Simd>(probability: f32x8<S>, inverse_prior: f32) -> f32x8<S> {
+fn gain<S: Simd>(probability: f32x8<S>, inverse_prior: f32) -> f32x8<S> {
     let bits: i32x8<S> = (probability * inverse_prior + 1.0).bitcast();
     (bits - 1f32.to_bits() as i32).to_float()
 }
@@ -233,7 +275,7 @@ fn exp2<S: Simd>(x: f32x8<S>) -> f32x8<S> {
 
 /// One over a mass, kept small enough for an emptied cluster that rounding errors stay harmless.
 #[inline(always)]
-pub fn inverse<S: Simd>(mass: f32x8<S>) -> f32x8<S> {
+fn inverse<S: Simd>(mass: f32x8<S>) -> f32x8<S> {
     f32x8::splat(mass.simd, 1.0) / mass.max(1.0)
 }
 

@@ -5,9 +5,11 @@
 mod fill;
 mod merge;
 mod mixture;
+mod overlap;
 mod place;
 #[cfg(test)]
 mod tests;
+mod topics;
 mod training;
 mod tuning;
 mod units;
@@ -18,10 +20,11 @@ use self::fill::fill_empty_clusters;
 use self::merge::merge;
 use self::mixture::Mixture;
 use self::place::place;
+pub use self::topics::topics;
 use self::training::TrainingSample;
 use self::tuning::{
-    CLOSING_SHARPNESS, Effort, MAX_CLUSTERS_TO_MERGE, MIN_OPENING_ROWS, OPENING_SHARE,
-    OPENING_SHARPNESS, ROUGH_BUDGET, ROUGH_PASSES, SHARPNESS, sample_budget,
+    Effort, MAX_CLUSTERS_TO_MERGE, MIN_OPENING_ROWS, OPENING_SHARE, OPENING_SHARPNESS,
+    ROUGH_BUDGET, ROUGH_PASSES, SHARPNESS, sample_budget,
 };
 use self::units::Units;
 use crate::cluster::shared::assignment::Assignment;
@@ -104,19 +107,11 @@ fn fit<'a>(
     let too_many = (2 * k.max(LANES)).next_multiple_of(LANES);
     let too_many = too_many.min(rows / 3).min(MAX_CLUSTERS_TO_MERGE).max(k);
 
-    // The early passes only find the rough shape, for which a part of the sample is enough.
-    let first_rows = (rows as f32 * OPENING_SHARE).max(rows.min(MIN_OPENING_ROWS) as f32);
-    let mut random = Random::new(seed);
-    let mut mixture = Mixture::random(sample, too_many, first_rows as usize, &mut random);
-    for pass in 1..=effort.opening_passes {
-        let done = pass as f32 / effort.opening_passes as f32;
-        let reached = interpolate(first_rows, rows as f32, done).ceil() as usize;
-        let sharpness = interpolate(OPENING_SHARPNESS, SHARPNESS, done);
-        mixture.pass(reached.min(rows), sharpness, progress)?;
-    }
+    let mut mixture = open(sample, too_many, effort.opening_passes, seed, progress)?;
     while mixture.k() > k {
+        let overlap = mixture.measure_overlap(progress)?;
         let surplus = mixture.k() - k;
-        mixture = merge(&mixture, k + surplus / 2, progress)?;
+        mixture = merge(&mixture, &overlap, k + surplus / 2);
         if mixture.k() > k {
             for _ in 0..effort.merging_passes {
                 mixture.pass(rows, SHARPNESS, progress)?;
@@ -125,9 +120,32 @@ fn fit<'a>(
     }
     let mut score = 0.0;
     for _ in 0..effort.closing_passes {
-        score = mixture.pass(rows, CLOSING_SHARPNESS, progress)?;
+        mixture.favour_large_clusters();
+        score = mixture.pass(rows, SHARPNESS, progress)?;
     }
     Ok(Fit { mixture, score })
+}
+
+/// Finds the rough shape of k clusters, from a random start. Each pass is sharper than the last and
+/// covers more of the sample.
+fn open<'a>(
+    sample: &'a TrainingSample,
+    k: usize,
+    passes: usize,
+    seed: u64,
+    progress: &Progress,
+) -> Result<Mixture<'a>, Cancelled> {
+    let rows = sample.matrix.rows();
+    let first_rows = (rows as f32 * OPENING_SHARE).max(rows.min(MIN_OPENING_ROWS) as f32);
+    let mut mixture = Mixture::random(sample, k, first_rows as usize, &mut Random::new(seed));
+    for pass in 1..=passes {
+        // The pass that follows these is the first at full sharpness and over every row.
+        let done = pass as f32 / (passes + 1) as f32;
+        let reached = interpolate(first_rows, rows as f32, done).ceil() as usize;
+        let sharpness = interpolate(OPENING_SHARPNESS, SHARPNESS, done);
+        mixture.pass(reached.min(rows), sharpness, progress)?;
+    }
+    Ok(mixture)
 }
 
 /// The value that lies a fraction of the way from `start` to `end`, on a logarithmic scale.

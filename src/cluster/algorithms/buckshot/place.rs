@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use rayon::prelude::*;
 
 use super::mixture::{Lanes, Mixture};
-use super::tuning::{LENGTH_PRIOR, SMALL_CLUSTER_HANDICAP};
+use super::tuning::LENGTH_PRIOR;
 use super::units::Units;
 use crate::cluster::shared::assignment::Assignment;
 use crate::cluster::shared::space::TermSpace;
@@ -46,19 +46,14 @@ struct Votes<'a> {
     space: &'a TermSpace,
     /// By the space's slot and cluster.
     by_term: DenseVectors,
-    /// By cluster: the votes that it starts with.
+    /// By cluster: zero, and past the kth a vote that cannot win.
     initial: Vec<Lanes>,
 }
 
 impl<'a> Votes<'a> {
     fn new(mixture: &Mixture<'a>) -> Self {
-        let sizes = mixture.sizes();
-        let half_share = sizes.iter().sum::<f32>() / (2 * sizes.len()) as f32;
         let mut initial = vec![[f32::NEG_INFINITY; LANES]; mixture.masses.len()];
-        for (votes, size) in initial.as_flattened_mut().iter_mut().zip(sizes) {
-            let shortfall = ((size + 1.0) / (half_share + 1.0)).min(1.0);
-            *votes = SMALL_CLUSTER_HANDICAP * shortfall.log2();
-        }
+        initial.as_flattened_mut()[..mixture.k()].fill(0.0);
         Self { space: &mixture.sample.space, by_term: mixture.votes(), initial }
     }
 

@@ -45,8 +45,8 @@ pub const MIN_OPENING_ROWS: usize = 1000;
 pub const OPENING_SHARPNESS: f32 = 8.0;
 /// The sharpness that the opening passes rise to.
 pub const SHARPNESS: f32 = 16.0;
-/// The sharpness of the closing passes, nearer to the hard choice that follows them. Gains 0.001.
-pub const CLOSING_SHARPNESS: f32 = 24.0;
+/// In the closing passes, a cluster's odds are multiplied by its size to this power. Gains 0.005.
+pub const SIZE_PRIOR_POWER: f32 = 2.0;
 /// A change in a row's shares below this is skipped. It saves about a seventh of the time.
 pub const MIN_SHARE_CHANGE: f32 = 0.02;
 /// The passes of a rough fit.
@@ -54,6 +54,12 @@ pub const ROUGH_PASSES: usize = 5;
 
 // Merging.
 
+/// The sharpness of the shares by which overlap is measured. Sharper ones show too little of a
+/// row's second choices, and softer ones tie every cluster to every other.
+pub const OVERLAP_SHARPNESS: f32 = 6.0;
+/// The distance of two clusters grows with their size to this power. At 1 sizes come out even,
+/// and at 0 large clusters go on absorbing each other.
+pub const MERGE_SIZE_POWER: f64 = 0.15;
 /// Merging takes time with the square of the clusters, so a fit starts with no more than this.
 pub const MAX_CLUSTERS_TO_MERGE: usize = 96;
 /// A cluster with less than this part of an even share of the rows is merged first. A clump of
@@ -65,13 +71,23 @@ pub const HEAVY_SHARE: f32 = 0.25;
 /// Terms are varied if they are this many times as many as those of the longest row.
 pub const VARIED_TERMS: f32 = 1.25;
 
+// Topics.
+
+/// The sample for the topics of one cluster may cost this many entries.
+pub const TOPIC_BUDGET: usize = 60_000;
+/// The most that the samples of all clusters may cost together.
+pub const MAX_TOPICS_BUDGET: usize = 1_000_000;
+/// As many topics as the detail pane has room for, and as one instruction scores.
+pub const MAX_TOPICS: usize = LANES;
+/// A cluster has at most one topic for this many units, since fewer make no subject.
+pub const MIN_UNITS_PER_TOPIC: usize = 8;
+/// The passes that fit a cluster's topics.
+pub const TOPIC_PASSES: usize = 7;
+
 // Placing.
 
 /// Added to a text's length, so that a few lucky words do not make it the most central.
 pub const LENGTH_PRIOR: f32 = 20.0;
-/// The votes that a cluster must make up for each halving of its size below half an even share, so
-/// that a very small one does not collect the short texts that fit nowhere.
-pub const SMALL_CLUSTER_HANDICAP: f32 = 2.5;
 
 /// The most entries that the sample for k clusters may cost. It does not depend on the size of the
 /// set, so a larger set never gets a smaller sample.
@@ -100,9 +116,9 @@ impl Effort {
         Self {
             // Attempts come in pairs, since most machines run two for the price of one.
             attempts: 2 * affordable(500_000, 1, 4),
-            opening_passes: affordable(26_000_000, 4, 8),
-            merging_passes: affordable(8_500_000, 1, 2),
-            closing_passes: affordable(16_000_000, 2, 5),
+            opening_passes: affordable(23_000_000, 3, 7),
+            merging_passes: affordable(450_000, 0, 1),
+            closing_passes: affordable(10_000_000, 2, 3),
         }
     }
 }

@@ -1,0 +1,56 @@
+//! Naming the subclusters of a cluster.
+
+use super::labels::{Group, LabelShape, label_siblings};
+use super::sample::ClusterSample;
+use super::terms::TermFilter;
+use super::tuning::{MIN_TOPIC_COVER, OTHER_CLUSTERS_WEIGHT, TOPIC_CANDIDATES};
+use super::weights::{Background, Usage, Weighting};
+use crate::index::{Damaged, Index};
+
+/// One subject within a pane.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Topic {
+    /// One or two terms, which no other topic of the pane has.
+    pub label: String,
+    /// How many documents it has.
+    pub size: usize,
+}
+
+/// By subcluster: its label, unless it is too mixed for any label to be true of it.
+pub fn name_subclusters(
+    index: &Index,
+    filter: &TermFilter,
+    sample: &ClusterSample,
+    cluster: &Usage,
+    other_clusters: &Background,
+) -> Result<Vec<Option<String>>, Damaged> {
+    let mut groups = Vec::new();
+    for documents in &sample.subclusters {
+        let usage = Usage::new(sample, documents.clone());
+        let background = background(&usage, cluster, other_clusters);
+        let terms = usage.heaviest(index, &background, Weighting::Information, TOPIC_CANDIDATES);
+        groups.push(Group {
+            sample,
+            documents: documents.clone(),
+            candidates: filter.candidates(&terms)?,
+            shape: LabelShape::TOPIC,
+        });
+    }
+    let groups: Vec<&Group> = groups.iter().collect();
+    let mut names = Vec::new();
+    for label in label_siblings(&groups, Vec::new()) {
+        names.push(if label.cover >= MIN_TOPIC_COVER { Some(label.text()) } else { None });
+    }
+    Ok(names)
+}
+
+/// The rest of a subcluster's cluster, and a little of the other clusters.
+fn background(subcluster: &Usage, cluster: &Usage, other_clusters: &Background) -> Background {
+    let mut documents = Vec::with_capacity(cluster.tallies.len());
+    for (column, elsewhere) in other_clusters.documents.iter().enumerate() {
+        let beside = cluster.tallies[column].documents - subcluster.tallies[column].documents;
+        documents.push(beside.max(0.0) + OTHER_CLUSTERS_WEIGHT * elsewhere);
+    }
+    let size = cluster.size - subcluster.size + OTHER_CLUSTERS_WEIGHT * other_clusters.size;
+    Background { documents, size, prior: other_clusters.prior }
+}

@@ -145,7 +145,11 @@ fn run<T>(work: impl FnOnce(&Progress) -> Result<T>, progress: &Progress) -> Job
         Ok(Ok(value)) => JobOutcome::Done(value),
         Ok(Err(error)) if error.is::<Cancelled>() => JobOutcome::Cancelled,
         Ok(Err(error)) => JobOutcome::Failed(error),
-        Err(panic) => JobOutcome::Failed(anyhow!("internal error: {}", panic_message(&*panic))),
+        // Damage to an index unwinds with an ordinary error as its payload.
+        Err(panic) => match panic.downcast::<anyhow::Error>() {
+            Ok(error) => JobOutcome::Failed(*error),
+            Err(panic) => JobOutcome::Failed(anyhow!("internal error: {}", panic_message(&*panic))),
+        },
     }
 }
 

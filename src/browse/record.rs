@@ -148,7 +148,7 @@ impl<'a> TermWeights<'a> {
     /// later then has its number added.
     pub fn of(&self, row: Row) -> anyhow::Result<Vec<(String, f32)>> {
         let index = self.view.index();
-        let entries = index.vectors().row(row);
+        let entries = index.similarity().vector(row);
         let mut cells = Vec::new();
         self.space.weigh(entries, &mut cells);
         let terms = entries.iter().map(|entry| entry.term());
@@ -169,6 +169,11 @@ impl<'a> TermWeights<'a> {
 }
 
 impl View {
+    /// Fails if the index is damaged where the records of its documents lie.
+    pub(crate) fn verify_records(&self) -> anyhow::Result<()> {
+        Ok(self.index().verify_records(self.rows())?)
+    }
+
     /// Its documents in the order in which the sources have them.
     pub fn rows_in_source_order(&self) -> anyhow::Result<Vec<Row>> {
         let with_order = |&row: &Row| Ok((self.index().locations().reading_order(row)?, row));

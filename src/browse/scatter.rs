@@ -168,7 +168,7 @@ impl View {
     ) -> anyhow::Result<T> {
         let index = self.index();
         let features = features::columns(self)?;
-        let mut vectors = index.vectors();
+        let mut vectors = index.similarity().vectors_of(self.rows())?;
         let empty_starts;
         if self.settings().features_only && !features.is_empty() {
             // With all rows starting at zero, every vector is empty.

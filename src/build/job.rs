@@ -14,6 +14,8 @@ pub struct Job<'a> {
     pub amount: Amount,
     /// Read everything and learn the model again, whatever has changed.
     pub rebuild: bool,
+    /// An index of up to this size is verified whole, and a larger one as far as it is read.
+    pub verified_bytes: usize,
     /// Whether the index must outlast a power cut.
     pub durable: bool,
     pub observer: Observer<'a>,
@@ -25,7 +27,15 @@ pub type Observer<'a> = Option<&'a (dyn Fn(usize, &Found) + Sync)>;
 impl<'a> Job<'a> {
     pub fn new(folder: &Path, origin: &'a Origin, amount: Amount) -> Self {
         let folder = folder.to_owned();
-        Self { folder, origin, amount, rebuild: false, durable: false, observer: None }
+        Self {
+            folder,
+            origin,
+            amount,
+            rebuild: false,
+            verified_bytes: 0,
+            durable: false,
+            observer: None,
+        }
     }
 
     pub fn observed_by(self, observer: Observer<'a>) -> Self {

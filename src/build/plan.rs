@@ -51,9 +51,6 @@ impl LastCommit {
                 return Err(error.into());
             }
         };
-        if index.postings().is_err() {
-            return Ok(None);
-        }
         Ok(Self::read(index).ok())
     }
 

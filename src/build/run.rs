@@ -5,12 +5,11 @@ use std::path::Path;
 use anyhow::{bail, ensure};
 
 use super::contents::Contents;
-use super::dedupe::{self, Deduped};
 use super::job::{Amount, Changes, Job, NoDocuments};
 use super::origin::Origin;
 use super::plan::{BuildPlan, LastCommit, Survey, has_outgrown_its_model};
 use super::read::{self, Reading};
-use super::{analyse, catalogue, derive};
+use super::{analyse, catalogue, dedupe, derive};
 use crate::index::{
     self, About, Damaged, Index, IndexWriter, OpenError, Store, VectorPosting, WriteLock,
 };
@@ -24,16 +23,30 @@ pub fn list(origin: &Origin, progress: &Progress) -> anyhow::Result<Listing> {
 }
 
 /// Brings the index in `job.folder` up to date with the listed files, and opens it.
-pub fn update(job: Job, listing: Listing, progress: &Progress) -> anyhow::Result<(Index, Changes)> {
+pub fn update(
+    mut job: Job,
+    listing: Listing,
+    progress: &Progress,
+) -> anyhow::Result<(Index, Changes)> {
     // The first look takes no lock, so that an index that is up to date opens beside a writer.
     if let Some(last) = LastCommit::open(&job.folder)?
         && let BuildPlan::UpToDate = Survey::new(&listing, Some(&last)).plan(&job)
+        && last.index.is_sound(job.verified_bytes, progress)?
     {
+        if let Some(lock) = WriteLock::if_abandoned(&job.folder) {
+            tidy_and_open(&lock).ok();
+        }
         return Ok((last.index, Changes::default()));
     }
 
     let lock = WriteLock::new(&job.folder, progress)?;
     let last = LastCommit::open(&job.folder)?.filter(|last| last.index.check_references().is_ok());
+    if let Some(last) = &last
+        && !job.rebuild
+    {
+        // A damaged index may still give the documents their ids.
+        job.rebuild = !last.index.is_sound(job.verified_bytes, progress)?;
+    }
     let survey = Survey::new(&listing, last.as_ref());
     let outcome = BuildRun { job: &job, lock: &lock, survey: &survey, progress }.follow_plan();
     open_outcome(outcome, &lock)
@@ -50,6 +63,7 @@ impl Job<'_> {
     ) -> anyhow::Result<Index> {
         if let Some(earlier) = LastCommit::open(lock.folder())?
             && !earlier.index.is_outdated()
+            && earlier.index.is_sound(0, progress)?
         {
             return Ok(earlier.index);
         }
@@ -69,18 +83,28 @@ fn open_outcome(
     outcome: anyhow::Result<Changes>,
     lock: &WriteLock,
 ) -> anyhow::Result<(Index, Changes)> {
+    let index = tidy_and_open(lock);
+    match outcome {
+        Ok(changes) => Ok((index?, changes)),
+        Err(error) if is_failure_to_write(&error) => {
+            Err(error.context(format!("cannot write the index in {}", lock.folder().display())))
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// A source that can't be read is skipped, so any other failure of a file is the index's.
+fn is_failure_to_write(error: &anyhow::Error) -> bool {
+    error.is::<std::io::Error>() || error.is::<tantivy::TantivyError>()
+}
+
+fn tidy_and_open(lock: &WriteLock) -> Result<Index, OpenError> {
     let index = Index::open(lock.folder());
     if let Ok(_) | Err(OpenError::Unfinished(_)) = index {
         // Leftovers only waste space, so a failure here must not hide the outcome.
         index::remove_unused_files(lock, index.as_ref().ok()).ok();
     }
-    match outcome {
-        Ok(changes) => Ok((index?, changes)),
-        Err(error) if error.is::<std::io::Error>() => {
-            Err(error.context(format!("cannot write the index in {}", lock.folder().display())))
-        }
-        Err(error) => Err(error),
-    }
+    index
 }
 
 struct BuildRun<'a> {
@@ -95,7 +119,7 @@ impl BuildRun<'_> {
         match self.survey.plan(self.job) {
             BuildPlan::UpToDate => Ok(Changes::default()),
             BuildPlan::Rebuild => self.rebuild(),
-            BuildPlan::Append(last) => match self.append(last) {
+            BuildPlan::Append(last) => match Damaged::catch(|| self.append(last)) {
                 Ok(Some(changes)) => Ok(changes),
                 Ok(None) => self.rebuild(),
                 Err(error) if error.is::<Damaged>() => self.rebuild(),
@@ -116,7 +140,8 @@ impl BuildRun<'_> {
             return Ok(Some(Changes::default()));
         }
 
-        let (store, deduped) = self.dedupe(&mut reading, &mut writer)?;
+        let store = self.finish_reading(&mut writer)?;
+        let deduped = dedupe::dedupe(&mut reading.locations, &reading.names, &store, self.survey)?;
         let changes = deduped.changes;
         let mut about = base.about().clone();
         about.changed += changes.added + changes.removed;
@@ -149,10 +174,22 @@ impl BuildRun<'_> {
         mut about: About,
         mut writer: IndexWriter,
     ) -> anyhow::Result<Changes> {
-        let (store, mut deduped) = self.dedupe(&mut reading, &mut writer)?;
-        if let Some(last) = self.survey.last {
-            deduped.give_up_rows(&last.index)?;
-        }
+        let store = self.finish_reading(&mut writer)?;
+        let mut dedupe_beside = |survey: &Survey| {
+            let mut deduped =
+                dedupe::dedupe(&mut reading.locations, &reading.names, &store, survey)?;
+            if let Some(last) = survey.last {
+                deduped.give_up_rows(&last.index)?;
+            }
+            Ok(deduped)
+        };
+        let deduped = match Damaged::catch(|| dedupe_beside(self.survey)) {
+            // The last commit can't say which ids it gave, so they are given as if for the first time.
+            Err(error) if error.is::<Damaged>() => {
+                dedupe_beside(&Survey::new(self.survey.listing, None))?
+            }
+            result => result?,
+        };
         about.modelled = deduped.documents.len();
         let contents = Contents::new(deduped.documents, &store, None);
         self.index_and_commit(&contents, reading, about, writer)?;
@@ -167,16 +204,11 @@ impl BuildRun<'_> {
         Ok(reading)
     }
 
-    fn dedupe(
-        &self,
-        reading: &mut Reading,
-        writer: &mut IndexWriter,
-    ) -> anyhow::Result<(Store, Deduped)> {
+    fn finish_reading(&self, writer: &mut IndexWriter) -> anyhow::Result<Store> {
         self.progress.begin("threading", 0);
         let store = writer.store.reader()?;
         writer.flush_ahead();
-        let deduped = dedupe::dedupe(&mut reading.locations, &reading.names, &store, self.survey)?;
-        Ok((store, deduped))
+        Ok(store)
     }
 
     fn index_and_commit(
@@ -211,6 +243,7 @@ impl BuildRun<'_> {
         about.has_threads = contents.threads.has_any();
         about.has_dates = writer.documents.has_dates()?;
         self.progress.check()?;
+        self.lock.write_spare_origin(&origin.sources, &origin.reading)?;
         writer.commit(about)
     }
 }

@@ -1,6 +1,7 @@
 //! What all commands share: opening their sources, taking their steps, and how they end.
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::ensure;
 
@@ -36,6 +37,8 @@ impl ExitStatus {
 pub struct Invocation {
     pub general: GeneralArgs,
     pub progress: Progress,
+    /// Whether it has asked for a collection by its sources, from which an index can be made again.
+    pub has_named_sources: AtomicBool,
 }
 
 impl Invocation {
@@ -44,13 +47,15 @@ impl Invocation {
     }
 
     pub fn request(&self, sources: Vec<PathBuf>, opening: OpeningArgs) -> Request {
-        Request {
+        let request = Request {
             sources,
             index: opening.index,
             no_cache: self.general.no_cache,
             rebuild: false,
             reading: opening.reading.into(),
-        }
+        };
+        self.has_named_sources.store(library::names_sources(&request), Ordering::Relaxed);
+        request
     }
 
     /// Runs some work, showing its progress if it takes a while.

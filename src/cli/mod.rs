@@ -11,12 +11,16 @@ mod index;
 mod invocation;
 mod manual;
 mod messages;
+mod output;
 mod scope;
 mod watch;
 
+use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
 use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
 use std::process::ExitCode;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::bail;
@@ -24,21 +28,22 @@ use args::{Cli, CliCommand};
 use clap::Parser;
 use invocation::{ExitStatus, Invocation};
 use messages::warn;
+use output::StandardOutput;
 pub use scope::command_line;
 
+use crate::library::Damaged;
 use crate::progress::{Cancelled, Progress};
-use crate::{config, library};
+use crate::{config, ingest, library};
 
 /// Runs the program on its arguments.
 pub fn main() -> ExitCode {
     let arguments = args::with_default_command(std::env::args_os().collect());
-    let Cli { command, general } = Cli::parse_from(arguments);
-    let invocation = Invocation { general, progress: Progress::default() };
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
+    let Cli { command, general } = Cli::parse_from(&arguments);
+    let invocation =
+        Invocation { general, progress: Progress::default(), has_named_sources: false.into() };
     let result = catch_panic(|| {
-        let status = run(command, &invocation, &mut out)?;
-        out.flush()?;
-        Ok(status)
+        prepare(&command, &invocation)?;
+        run_past_damage(command, &arguments, &invocation)
     });
     library::remove_temporary_folders();
     let status = result.unwrap_or_else(|error| report_error(&error, &invocation.progress));
@@ -48,11 +53,7 @@ pub fn main() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-fn run(
-    command: CliCommand,
-    invocation: &Invocation,
-    out: &mut dyn Write,
-) -> anyhow::Result<ExitStatus> {
+fn prepare(command: &CliCommand, invocation: &Invocation) -> anyhow::Result<()> {
     if let Some(threads) = invocation.general.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
     }
@@ -60,6 +61,61 @@ fn run(
     if !matches!(command, CliCommand::Browse(_) | CliCommand::Demo(_)) {
         watch::cancel_on_signal(&invocation.progress)?;
     }
+    Ok(())
+}
+
+/// Runs a command, and once more if it met damage before it printed anything. The damaged index has
+/// been marked by then, so opening it by its sources makes it again.
+fn run_past_damage(
+    command: CliCommand,
+    arguments: &[OsString],
+    invocation: &Invocation,
+) -> anyhow::Result<ExitStatus> {
+    let mut stdout = StandardOutput::new();
+    match run_buffered(command, invocation, &mut stdout) {
+        Err(error) if error.is::<Damaged>() && invocation.has_named_sources.load(Relaxed) => {}
+        result => return result,
+    }
+    if stdout.has_printed() || arguments.iter().any(names_a_stream) {
+        bail!("the index is damaged; run this command again, which makes it anew");
+    }
+    warn("the index is damaged, and is being made again");
+    run_buffered(Cli::parse_from(arguments).command, invocation, &mut stdout)
+}
+
+/// Whether an argument, or the value in `--flag=value`, is something that can be read only once.
+fn names_a_stream(argument: &OsString) -> bool {
+    let argument = argument.to_string_lossy();
+    let value = argument.split_once('=').map_or(&*argument, |(_, value)| value);
+    ingest::is_stream(Path::new(value))
+}
+
+fn run_buffered(
+    command: CliCommand,
+    invocation: &Invocation,
+    stdout: &mut StandardOutput,
+) -> anyhow::Result<ExitStatus> {
+    let mut out = BufWriter::with_capacity(1 << 16, stdout);
+    match Damaged::catch(|| run(command, invocation, &mut out)) {
+        Ok(status) => {
+            out.flush()?;
+            Ok(status)
+        }
+        Err(error) => {
+            if error.is::<Damaged>() {
+                // Dropping the buffer whole would print what it holds.
+                drop(out.into_parts());
+            }
+            Err(error)
+        }
+    }
+}
+
+fn run(
+    command: CliCommand,
+    invocation: &Invocation,
+    out: &mut dyn Write,
+) -> anyhow::Result<ExitStatus> {
     match command {
         CliCommand::Browse(args) => browser::browse(args, invocation),
         CliCommand::Demo(args) => browser::demo(args, invocation),
@@ -110,10 +166,6 @@ fn catch_panic(work: impl FnOnce() -> anyhow::Result<ExitStatus>) -> anyhow::Res
     panic::set_hook(Box::new(move |panic| *last_panic() = panic.to_string()));
     match panic::catch_unwind(AssertUnwindSafe(work)) {
         Ok(result) => result,
-        Err(_) => bail!(
-            "internal error; if the index is damaged, delete it (`buckshot cache` lists them) \
-             and run this again\n{}",
-            last_panic()
-        ),
+        Err(_) => bail!("internal error: {}", last_panic()),
     }
 }

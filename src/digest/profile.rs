@@ -29,7 +29,7 @@ impl Profile {
     pub fn typicality(&self, index: &Index, row: Row) -> f32 {
         let mut product = 0.0;
         let mut squares = LENGTH_PRIOR;
-        for entry in index.vectors().row(row) {
+        for entry in index.similarity().vector(row) {
             let count = entry.damped();
             squares += count * count;
             if let Some(weight) = self.weights.get(&entry.term()) {

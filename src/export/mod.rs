@@ -88,6 +88,8 @@ pub fn export(
     {
         bail!("{} is a source of this collection, and is never written to", path.display());
     }
+    // What has gone down a pipe can't be taken back.
+    view.verify_records()?;
     progress.begin("exporting", view.len() as u64);
     let report = || Report::new(view, options.print_command, progress);
     let mut problems = Vec::new();

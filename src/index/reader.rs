@@ -3,17 +3,19 @@
 use std::io;
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use super::about::About;
 use super::documents::Documents;
 use super::error::{Damaged, OpenError, check};
 use super::locations::Locations;
 use super::postings::{LazyPostings, Postings};
 use super::similarity::SimilarityIndex;
-use super::storage::Commit;
+use super::storage::{Commit, Mark};
 use super::store::Store;
 use super::vocabulary::Vocabulary;
 use crate::document::Row;
-use crate::vector::Vectors;
+use crate::progress::Progress;
 
 /// One commit of an index. Opening it maps its files and reads next to nothing.
 pub struct Index {
@@ -27,19 +29,7 @@ pub struct Index {
 
 impl Index {
     pub fn open(folder: &Path) -> Result<Self, OpenError> {
-        let mut commit = Commit::read(folder)?;
-        loop {
-            let error = match Self::open_commit(commit.clone()) {
-                Ok(index) => return Ok(index),
-                Err(error) => error,
-            };
-            // A writer may have committed meanwhile, and removed the files of the commit before.
-            let latest = Commit::read(folder)?;
-            if latest.is_same_as(&commit) {
-                return Err(OpenError::from_io(folder, error));
-            }
-            commit = latest;
-        }
+        Commit::open_latest(folder, Self::open_commit)
     }
 
     fn open_commit(commit: Commit) -> io::Result<Self> {
@@ -56,12 +46,42 @@ impl Index {
         })
     }
 
-    /// Checks every number by which one column refers to another, as far as an update follows
-    /// them, so that damage is not carried into the next commit. It reads every row.
+    /// Whether it is fit to be used and added to. All of it is verified if it has no more than
+    /// `affordable_bytes`, or if a reader has met damage in it. Otherwise little is read.
+    pub fn is_sound(&self, affordable_bytes: usize, progress: &Progress) -> anyhow::Result<bool> {
+        let folder = self.commit.folder();
+        let is_suspect = Mark::Suspect.is_set(folder);
+        if is_suspect || self.commit.checked_bytes() <= affordable_bytes {
+            match self.commit.verify(progress) {
+                Ok(()) => {}
+                Err(error) if error.is::<Damaged>() => return Ok(false),
+                Err(error) => return Err(error),
+            }
+        }
+        if is_suspect {
+            // Where the mark can't be removed, it only costs time.
+            Mark::Suspect.clear(folder).ok();
+        }
+        Ok(self.postings().is_ok())
+    }
+
+    /// Verifies all that the records of some documents are read from.
+    pub fn verify_records(&self, rows: &[Row]) -> Result<(), Damaged> {
+        self.locations.verify_names()?;
+        rows.par_iter().try_for_each(|&row| {
+            self.documents.verify_record(row)?;
+            self.locations.verify_record(row)
+        })
+    }
+
+    /// For an index without checksums, checks every number by which one column refers to another,
+    /// as far as an upgrade follows them.
     pub fn check_references(&self) -> Result<(), Damaged> {
+        if !self.is_outdated() {
+            return Ok(());
+        }
         self.documents.check_references()?;
-        self.locations.check_references(self.live(), self.documents.store())?;
-        self.vocabulary.check_references()
+        self.locations.check_references(self.live(), self.documents.store())
     }
 
     /// Whether it has an earlier format. Its stored copies, ids and locations can be read, but its
@@ -114,7 +134,7 @@ impl Index {
     pub fn is_live(&self, row: Row) -> Result<bool, Damaged> {
         let row_count = self.documents.row_count();
         check(row.index() < row_count)?;
-        if self.live().len() == row_count {
+        if self.documents.live_count() == row_count {
             return Ok(true);
         }
         self.locations.has_any(row)
@@ -144,10 +164,5 @@ impl Index {
     #[inline]
     pub fn thread(&self, row: Row) -> Row {
         self.documents.thread(row)
-    }
-
-    #[inline]
-    pub fn vectors(&self) -> Vectors<'_> {
-        self.similarity.vectors()
     }
 }

@@ -7,7 +7,7 @@ use std::io;
 use bytemuck::{Pod, Zeroable};
 use rayon::slice::ParallelSliceMut;
 
-use super::error::{Damaged, check};
+use super::error::Damaged;
 use super::storage::{Column, Commit, Draft, Lists, columns, expect_length};
 use crate::analysis::{BoilerplateLine, Language, TermKey, TextModel};
 use crate::vector::TermId;
@@ -72,19 +72,18 @@ impl Vocabulary {
         Ok(Self { columns, usual_language: commit.about().language })
     }
 
-    pub(super) fn check_references(&self) -> Result<(), Damaged> {
-        let terms = self.term_count();
-        check(self.columns.key_order.iter().all(|term| term.index() < terms))
-    }
-
     pub fn term_count(&self) -> usize {
         self.columns.keys.len()
     }
 
     pub fn find(&self, key: TermKey) -> Option<TermId> {
         let Columns { keys, key_order, .. } = &self.columns;
-        let position = key_order.binary_search_by_key(&key, |term| keys[term.index()]).ok()?;
-        Some(key_order[position])
+        let position = key_order.partition_point(|term| keys[term.index()] < key);
+        if position == key_order.len() {
+            return None;
+        }
+        let term = key_order[position];
+        if keys[term.index()] == key { Some(term) } else { None }
     }
 
     /// A term as it is usually written.

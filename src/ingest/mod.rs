@@ -26,7 +26,7 @@ mod walk;
 
 pub use formats::mail::{Attachment, attachments};
 pub use formats::tantivy::STEMS_NOTE;
-pub use input::{Checkpoint, Found, Input, Listing, Outcome, Task};
+pub use input::{Checkpoint, Found, Input, Listing, Outcome, Task, is_stream};
 pub use options::{DateOrder, Options, parse_delimiter};
 pub use pipeline::{original, originals, read, sample};
 pub use walk::list;

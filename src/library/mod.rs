@@ -13,8 +13,10 @@ mod upgrade;
 
 pub(crate) use cache::CachedIndex;
 pub(crate) use folders::config_folder;
+pub(crate) use open::names_sources;
 pub use open::{open, open_with_preview, update};
 pub(crate) use temporary::remove_temporary_folders;
 pub(crate) use trails::{RecentCollection, Session, TrailStore, load_trail, recent_collections};
 
 pub use crate::browse::Request;
+pub use crate::index::Damaged;

@@ -18,11 +18,30 @@ use crate::progress::Progress;
 const DEMO: &[u8] = include_bytes!("../../assets/demo.mbox");
 const STANDARD_INPUT: &str = "-";
 
-type ShowPreview<'a> = &'a (dyn Fn(Collection) + Sync);
+/// An update, and a collection that stays open, verify the whole of an index of up to this size,
+/// which takes a few milliseconds.
+const VERIFIED_BYTES: usize = 64 << 20;
+
+/// What a collection is opened for.
+#[derive(Clone, Copy)]
+enum Purpose<'a> {
+    Command,
+    Update,
+    Browsing { show_preview: &'a (dyn Fn(Collection) + Sync) },
+}
+
+impl Purpose<'_> {
+    fn verified_bytes(self) -> usize {
+        match self {
+            Self::Command => 0,
+            Self::Update | Self::Browsing { .. } => VERIFIED_BYTES,
+        }
+    }
+}
 
 /// Opens an index as it is, or the index of raw sources after bringing it up to date.
 pub fn open(request: &Request, progress: &Progress) -> anyhow::Result<Collection> {
-    open_request(request, progress, None)
+    open_request(request, progress, Purpose::Command)
 }
 
 /// Like [`open`], for a collection that stays open. While a large archive is indexed for the first
@@ -32,7 +51,7 @@ pub fn open_with_preview(
     progress: &Progress,
     show_preview: &(dyn Fn(Collection) + Sync),
 ) -> anyhow::Result<Collection> {
-    let collection = open_request(request, progress, Some(show_preview))?;
+    let collection = open_request(request, progress, Purpose::Browsing { show_preview })?;
     // A later rebuild deletes the postings, so they are opened now.
     collection.index().postings()?;
     Ok(collection)
@@ -40,8 +59,10 @@ pub fn open_with_preview(
 
 /// Like [`open`], but an index is brought up to date too, from the sources that it was made of.
 pub fn update(request: &Request, progress: &Progress) -> anyhow::Result<Collection> {
-    let Some(folder) = ready_index(request) else { return open(request, progress) };
-    let origin = Origin::of(&Index::open(folder)?)?;
+    let Some(folder) = ready_index(request) else {
+        return open_request(request, progress, Purpose::Update);
+    };
+    let origin = Origin::of_folder(folder)?;
     ensure!(
         !origin.sources.iter().any(|source| source == Path::new(STANDARD_INPUT)),
         "{} was made from standard input, so name its sources",
@@ -52,7 +73,12 @@ pub fn update(request: &Request, progress: &Progress) -> anyhow::Result<Collecti
     if request.reading == ingest::Options::default() {
         request.reading = origin.reading;
     }
-    open(&request, progress)
+    open_request(&request, progress, Purpose::Update)
+}
+
+/// Whether a request names sources, and not just an index.
+pub fn names_sources(request: &Request) -> bool {
+    !request.sources.is_empty() && ready_index(request).is_none()
 }
 
 /// The folder of the index, if the request names one and no sources.
@@ -66,7 +92,7 @@ fn ready_index(request: &Request) -> Option<&Path> {
 fn open_request(
     request: &Request,
     progress: &Progress,
-    show_preview: Option<ShowPreview>,
+    purpose: Purpose,
 ) -> anyhow::Result<Collection> {
     let request = with_absolute_paths(request)?;
     if let Some(folder) = ready_index(&request) {
@@ -82,7 +108,7 @@ fn open_request(
             folder.display()
         );
     }
-    open_sources(request, progress, show_preview)
+    open_sources(request, progress, purpose)
 }
 
 /// The same request from any folder, with its sources in a fixed order.
@@ -137,7 +163,7 @@ fn key_of_index(folder: &Path, request: &Request) -> Option<String> {
 fn open_sources(
     request: Request,
     progress: &Progress,
-    show_preview: Option<ShowPreview>,
+    purpose: Purpose,
 ) -> anyhow::Result<Collection> {
     let origin = Origin { sources: request.sources.clone(), reading: request.reading.clone() };
     let listing = build::list(&origin, progress)?;
@@ -151,12 +177,13 @@ fn open_sources(
     let build_whole = |observer: Observer| match &folder {
         Some(folder) => {
             let job = Job::new(folder, &origin, Amount::All).observed_by(observer);
-            let job = Job { rebuild: request.rebuild, durable: true, ..job };
+            let verified_bytes = purpose.verified_bytes();
+            let job = Job { rebuild: request.rebuild, verified_bytes, durable: true, ..job };
             build::update(job, listing.clone(), progress)
         }
         None => build_temporary(&origin, listing.clone(), Amount::All, observer, progress),
     };
-    let (index, changes) = if let Some(show_preview) = show_preview
+    let (index, changes) = if let Purpose::Browsing { show_preview } = purpose
         && !folder.as_deref().is_some_and(has_usable_index)
     {
         let build_preview = |amount| {

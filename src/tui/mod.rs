@@ -30,6 +30,7 @@ use anyhow::Result;
 
 use crate::browse::{CommandPrinter, Settings, View};
 use crate::config::Config;
+use crate::library::Damaged;
 use crate::library::Request;
 use crate::progress::Progress;
 use app::App;
@@ -63,10 +64,12 @@ pub enum Exit {
 pub fn run(config: Config, start: Start) -> Result<Exit> {
     let mut terminal = Terminal::open(config.mouse)?;
     let mut app = App::new(config.keys.clone(), start, terminal.waker())?;
-    let exit = event_loop(&mut app, &mut terminal, &config).unwrap_or(Exit::Interrupted);
+    let exit = Damaged::catch(|| {
+        Ok(event_loop(&mut app, &mut terminal, &config).unwrap_or(Exit::Interrupted))
+    });
     drop(terminal);
     app.finish()?;
-    Ok(exit)
+    exit
 }
 
 fn event_loop(

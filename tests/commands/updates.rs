@@ -241,7 +241,8 @@ fn damage_to_any_file_is_reported_and_mended() {
     let names = || {
         let mut paths: Vec<_> =
             fs::read_dir(home.path("index")).unwrap().map(|entry| entry.unwrap().path()).collect();
-        paths.retain(|path| path.metadata().unwrap().len() > 0);
+        // The spare copy of the origin is read only when the index itself is damaged.
+        paths.retain(|path| path.metadata().unwrap().len() > 0 && !path.ends_with("spare-origin"));
         paths.sort_by_key(|path| (path.extension().map(ToOwned::to_owned), path.clone()));
         paths
     };

@@ -96,10 +96,18 @@ impl Documents {
     pub(super) fn check_references(&self) -> Result<(), Damaged> {
         check(self.live().is_sorted_by(|row, next| row < next))?;
         for &row in self.live() {
-            check(key_of(self.id(row)?) == self.key(row))?;
+            check(row.index() < self.row_count() && key_of(self.id(row)?) == self.key(row))?;
             self.facts(row)?;
         }
         Ok(())
+    }
+
+    pub(super) fn verify_record(&self, row: Row) -> Result<(), Damaged> {
+        self.id(row)?;
+        self.id(*self.columns.thread_roots.item(row.index())?)?;
+        self.columns.keys.item(row.index())?;
+        self.columns.dates.item(row.index())?;
+        self.store.verify(self.copy(row)?)
     }
 
     pub(super) fn store(&self) -> &Store {
@@ -110,6 +118,12 @@ impl Documents {
     #[inline]
     pub fn row_count(&self) -> usize {
         self.columns.keys.len()
+    }
+
+    /// How many rows have not been deleted.
+    #[inline]
+    pub fn live_count(&self) -> usize {
+        self.columns.live.len()
     }
 
     /// The rows that have not been deleted, in rising order.
@@ -135,23 +149,13 @@ impl Documents {
     /// The live document with an id.
     pub fn row_of(&self, id: &str) -> Result<Option<Row>, Damaged> {
         let wanted = key_of(id);
-        let mut candidates = &self.columns.key_order[..];
-        // A binary search by hand, since each step follows a stored row that may be wrong.
-        while !candidates.is_empty() {
-            let middle = candidates.len() / 2;
-            let row = candidates[middle];
-            let key = *self.columns.keys.get(row.index()).ok_or(Damaged)?;
-            if key < wanted {
-                candidates = &candidates[middle + 1..];
-            } else if key > wanted {
-                candidates = &candidates[..middle];
-            } else {
-                let found = self.id(row)?;
-                check(key_of(found) == key)?;
-                return Ok(if found == id { Some(row) } else { None });
-            }
+        let key_order = &self.columns.key_order;
+        let position = key_order.partition_point(|&row| self.key(row) < wanted);
+        if position == key_order.len() {
+            return Ok(None);
         }
-        Ok(None)
+        let row = key_order[position];
+        Ok(if self.id(row)? == id { Some(row) } else { None })
     }
 
     #[inline]
@@ -229,7 +233,7 @@ impl Documents {
 
     #[inline]
     fn copy(&self, row: Row) -> Result<CopyId, Damaged> {
-        self.columns.copies.get(row.index()).copied().ok_or(Damaged)
+        self.columns.copies.item(row.index()).copied()
     }
 
     #[inline]

@@ -5,6 +5,7 @@
 
 mod files;
 mod names;
+mod spare;
 mod writer;
 
 use std::ffi::OsString;
@@ -87,6 +88,18 @@ impl Locations {
         }
         for &row in live {
             self.first(row)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn verify_names(&self) -> Result<(), Damaged> {
+        self.columns.names.texts().map(drop)
+    }
+
+    pub(super) fn verify_record(&self, row: Row) -> Result<(), Damaged> {
+        self.columns.source_sets.item(row.index())?;
+        for location in self.columns.locations.get(row.index())? {
+            self.columns.files.get(location.file.index())?;
         }
         Ok(())
     }

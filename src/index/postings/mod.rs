@@ -43,7 +43,7 @@ impl LazyPostings {
         let searcher = match self.searcher.get() {
             Some(searcher) => searcher,
             None => {
-                let searcher = self.open_searcher().context(Damaged)?;
+                let searcher = Damaged::catch(|| self.open_searcher().context(Damaged))?;
                 check(searcher.num_docs() == self.columns.rows.len() as u64)?;
                 self.searcher.get_or_init(|| searcher)
             }

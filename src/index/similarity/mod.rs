@@ -11,12 +11,16 @@ use std::io;
 
 use bytemuck::{Pod, Zeroable};
 use counts::TermCounts;
+use rayon::prelude::*;
 pub use writer::SimilarityWriter;
 
 use super::error::{Damaged, check};
 use super::storage::{Column, Commit, Lists, columns, expect_length};
 use crate::document::Row;
 use crate::vector::{Entry, TermId, Vectors};
+
+/// Fewer vectors are verified sooner than another thread wakes.
+const MIN_ROWS_PER_THREAD: usize = 4096;
 
 columns! {
     /// By row: its full term counts, from which its vector is derived.
@@ -116,16 +120,24 @@ impl SimilarityIndex {
         TermCounts::new(self.columns.counts.get(row.index()), self.term_count())
     }
 
+    /// A row's heaviest terms.
     #[inline]
-    pub fn vectors(&self) -> Vectors<'_> {
+    pub fn vector(&self, row: Row) -> &[Entry] {
+        self.columns.vectors.get(row.index()).unwrap_or_else(|damage| damage.unwind())
+    }
+
+    /// The vectors of some rows. Those of other rows are not verified, and must not be read.
+    pub fn vectors_of(&self, rows: &[Row]) -> Result<Vectors<'_>, Damaged> {
         let lists = &self.columns.vectors;
-        Vectors { starts: lists.starts(), entries: lists.items(), terms: self.term_count() }
+        let verify = |row: &Row| lists.get(row.index()).map(drop);
+        rows.par_iter().with_min_len(MIN_ROWS_PER_THREAD).try_for_each(verify)?;
+        let (starts, entries) = lists.unverified();
+        Ok(Vectors { starts, entries, terms: self.term_count() })
     }
 
     /// A row's vector as "more like this" weighs it, of length one.
     pub fn weights(&self, row: Row) -> impl Iterator<Item = (TermId, f32)> {
-        let salience = &self.columns.salience[..];
-        unit_weights(self.vectors().row(row), |term| salience[term.index()])
+        unit_weights(self.vector(row), |term| self.columns.salience[term.index()])
     }
 
     /// How many rows the model was learned from.
@@ -161,7 +173,8 @@ impl SimilarityIndex {
         let mut scores = Vec::<f32>::new();
         for (term, weight) in vector {
             let first = centroids.partition_point(|cell| cell.term < term);
-            for cell in centroids[first..].iter().take_while(|cell| cell.term == term) {
+            let end = centroids.partition_point(|cell| cell.term <= term);
+            for cell in centroids.slice(first..end)? {
                 let cluster = cell.cluster.0 as usize;
                 if cluster >= scores.len() {
                     // There are never more clusters than rows.

@@ -3,34 +3,92 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::marker::PhantomData;
-use std::ops::Deref;
+use std::ops::{Deref, Index, Range};
+use std::sync::Arc;
 
 use bytemuck::Pod;
-use memmap2::{Mmap, MmapOptions};
+use memmap2::Mmap;
 
+use super::checksums::Verifier;
 use super::commit::{Commit, not_as_written};
 use super::declare::{ColumnType, Update};
 use super::draft::{Draft, OpenFile};
+use super::folder::map_start;
+use crate::index::error::Damaged;
 
 /// Most columns are written a few bytes at a time, which would otherwise cost a system call each.
 const BUFFER_BYTES: usize = 1 << 16;
 
-/// A memory-mapped array.
+/// A memory-mapped array, whose items are verified before they are first handed out.
+///
+/// Its own methods and `column[position]` verify only the blocks that they touch. Using it as a
+/// slice verifies all of it, once. Where there is no error to return, damage [`Damaged::unwind`]s.
 pub struct Column<T> {
     /// A whole number of items.
     map: Mmap,
+    /// `None` for what this run has written, and for format 1, which has no checksums.
+    verifier: Option<Arc<Verifier>>,
     item: PhantomData<T>,
 }
 
 impl<T: Pod> Column<T> {
-    /// Maps the first `bytes` of a file.
-    #[allow(unsafe_code, reason = "no safe call maps a file, and reading it all would be slow")]
-    fn map(file: &File, bytes: u64) -> io::Result<Self> {
-        let length = usize::try_from(bytes).map_err(io::Error::other)?;
-        // SAFETY: written bytes are never changed or cut off while they can be mapped. A file is
-        // only appended to, or unlinked and replaced.
-        let map = unsafe { MmapOptions::new().len(length).map(file)? };
-        Ok(Self { map, item: PhantomData })
+    fn map(open: &OpenFile, name: &str) -> io::Result<Self> {
+        let length = usize::try_from(open.bytes).map_err(io::Error::other)?;
+        let map = map_start(&open.file, length, name)?;
+        Ok(Self { map, verifier: open.verifier.clone(), item: PhantomData })
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.unverified().len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline]
+    pub fn item(&self, position: usize) -> Result<&T, Damaged> {
+        Ok(&self.slice(position..position + 1)?[0])
+    }
+
+    #[inline]
+    pub fn slice(&self, range: Range<usize>) -> Result<&[T], Damaged> {
+        let items = self.unverified().get(range.clone()).ok_or(Damaged)?;
+        if let Some(verifier) = &self.verifier {
+            verifier.verify(&self.map, range.start * size_of::<T>()..range.end * size_of::<T>())?;
+        }
+        Ok(items)
+    }
+
+    /// The position of the first item that is not `is_before`, by binary search.
+    pub fn partition_point(&self, is_before: impl Fn(&T) -> bool) -> usize {
+        let mut candidates = 0..self.len();
+        while !candidates.is_empty() {
+            let middle = candidates.start.midpoint(candidates.end);
+            if is_before(&self[middle]) {
+                candidates.start = middle + 1;
+            } else {
+                candidates.end = middle;
+            }
+        }
+        candidates.start
+    }
+
+    #[inline]
+    pub(super) fn unverified(&self) -> &[T] {
+        // The cast cannot fail, since a map starts at a page and its length has been checked.
+        bytemuck::cast_slice(&self.map)
+    }
+}
+
+impl<T: Pod> Index<usize> for Column<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, position: usize) -> &T {
+        assert!(position < self.len(), "a column has no item {position}");
+        self.item(position).unwrap_or_else(|damage| damage.unwind())
     }
 }
 
@@ -39,8 +97,10 @@ impl<T: Pod> Deref for Column<T> {
 
     #[inline]
     fn deref(&self) -> &[T] {
-        // The cast cannot fail, since a map starts at a page and its length has been checked.
-        bytemuck::cast_slice(&self.map)
+        if let Some(verifier) = &self.verifier {
+            verifier.verify_all(&self.map).unwrap_or_else(|damage| damage.unwind());
+        }
+        self.unverified()
     }
 }
 
@@ -48,11 +108,11 @@ impl<T: Pod> ColumnType for Column<T> {
     type Writer = ColumnWriter<T>;
 
     fn open(commit: &Commit, name: &str) -> io::Result<Self> {
-        let (file, bytes) = commit.open_column(name)?;
-        if !bytes.is_multiple_of(size_of::<T>() as u64) {
+        let open = commit.open_column(name, File::options().read(true))?;
+        if !open.bytes.is_multiple_of(size_of::<T>() as u64) {
             return Err(not_as_written(name));
         }
-        Self::map(&file, bytes)
+        Self::map(&open, name)
     }
 
     fn writer(draft: &Draft, name: &str, update: Update) -> io::Result<ColumnWriter<T>> {
@@ -63,34 +123,30 @@ impl<T: Pod> ColumnType for Column<T> {
         Ok(ColumnWriter::new(open))
     }
 
-    fn finish(writer: ColumnWriter<T>, draft: &mut Draft, name: &str) -> io::Result<()> {
-        let ColumnWriter { file, bytes, commit, .. } = writer;
-        draft.finish_column(name, OpenFile { file: file.into_inner()?, bytes, commit })
+    fn finish(mut writer: ColumnWriter<T>, draft: &mut Draft, name: &str) -> io::Result<()> {
+        writer.buffer.flush()?;
+        draft.finish_column(name, writer.buffer.get_ref())
     }
 }
 
 pub struct ColumnWriter<T> {
-    file: BufWriter<File>,
-    bytes: u64,
-    /// The commit that started the file.
-    commit: u64,
+    buffer: BufWriter<OpenFile>,
     item: PhantomData<T>,
 }
 
 impl<T: Pod> ColumnWriter<T> {
-    fn new(OpenFile { file, bytes, commit }: OpenFile) -> Self {
-        let file = BufWriter::with_capacity(BUFFER_BYTES, file);
-        Self { file, bytes, commit, item: PhantomData }
+    fn new(open: OpenFile) -> Self {
+        Self { buffer: BufWriter::with_capacity(BUFFER_BYTES, open), item: PhantomData }
     }
 
     /// Writes to an empty file that belongs to no commit.
     pub fn unnamed(file: File) -> Self {
-        Self::new(OpenFile { file, bytes: 0, commit: 0 })
+        Self::new(OpenFile { file, bytes: 0, commit: 0, verifier: None })
     }
 
     /// How many items it has so far.
     pub fn count(&self) -> usize {
-        self.bytes as usize / size_of::<T>()
+        (self.buffer.get_ref().bytes as usize + self.buffer.buffer().len()) / size_of::<T>()
     }
 
     pub fn push(&mut self, item: T) -> io::Result<()> {
@@ -98,13 +154,12 @@ impl<T: Pod> ColumnWriter<T> {
     }
 
     pub fn extend(&mut self, items: &[T]) -> io::Result<()> {
-        self.bytes += size_of_val(items) as u64;
-        self.file.write_all(bytemuck::cast_slice(items))
+        self.buffer.write_all(bytemuck::cast_slice(items))
     }
 
     /// All that has been written so far.
     pub fn map(&mut self) -> io::Result<Column<T>> {
-        self.file.flush()?;
-        Column::map(self.file.get_ref(), self.bytes)
+        self.buffer.flush()?;
+        Column::map(self.buffer.get_ref(), "a new column")
     }
 }

@@ -1,42 +1,55 @@
 //! The next commit while it is being written, and committing it whole or not at all.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use tantivy::IndexMeta;
 use tantivy::index::SegmentMeta;
 use tantivy::schema::Schema;
 
+use super::checksums::{self, NewChecksums, Verifier};
 use super::commit::Commit;
 use super::directory::SegmentDirectory;
-use super::folder::{META, WriteLock, create_private_file};
+use super::folder::{META, Mark, WriteLock, create_private_file};
 use super::manifest::{ColumnFile, FORMAT, Manifest, file_name, fingerprint};
+use super::sync::{sync_files, sync_folder, sync_large_files};
 use crate::index::about::About;
-
-/// A smaller file takes so little time to sync that it can wait for the commit.
-const FLUSH_AHEAD_FROM_BYTES: u64 = 1 << 20;
-/// A sync is mostly waiting, so several at once overlap on any number of cores.
-const SYNC_THREADS: usize = 16;
 
 pub struct Draft {
     folder: PathBuf,
     number: u64,
-    /// The columns of the commit that this one adds to.
-    base: Option<BTreeMap<String, ColumnFile>>,
+    /// The commit that this one adds to.
+    base: Option<Commit>,
     finished: BTreeMap<String, ColumnFile>,
     directory: SegmentDirectory,
     schema: Schema,
     durable: bool,
 }
 
-/// A column's file, open at its end.
+/// A column's file.
 pub struct OpenFile {
     pub file: File,
+    /// How many of its bytes belong to the column.
     pub bytes: u64,
     /// The commit that started it.
     pub commit: u64,
+    /// For the bytes that have been committed.
+    pub verifier: Option<Arc<Verifier>>,
+}
+
+impl Write for OpenFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.file.write(bytes)?;
+        self.bytes += written as u64;
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
 }
 
 impl Draft {
@@ -47,19 +60,20 @@ impl Draft {
         durable: bool,
     ) -> anyhow::Result<Self> {
         let folder = lock.folder().to_owned();
+        Mark::Untidy.set(&folder)?;
         // With no commit that can be read, there are no files in use to keep clear of.
         let last_number = Commit::read(&folder).map_or(0, |last| last.manifest.commit);
         let directory = match base {
             Some(base) => base.segment_directory()?,
             None => {
                 let empty = serde_json::to_vec(&IndexMeta::with_schema(schema.clone()))?;
-                SegmentDirectory::new(&folder, empty.into())?
+                SegmentDirectory::new(&folder, empty.into(), None)?
             }
         };
         Ok(Self {
             folder,
             number: last_number + 1,
-            base: base.map(|base| base.manifest.files.clone()),
+            base: base.cloned(),
             finished: BTreeMap::new(),
             directory,
             schema,
@@ -74,32 +88,31 @@ impl Draft {
 
     /// Whether this commit adds to one that was written without a column.
     pub(super) fn base_lacks(&self, column: &str) -> bool {
-        self.base.as_ref().is_some_and(|base| !base.contains_key(column))
+        self.base.as_ref().is_some_and(|base| !base.has_column(column))
     }
 
     /// Starts a new file for a column.
     pub(super) fn create_column(&self, column: &str) -> io::Result<OpenFile> {
         let file = create_private_file(&self.folder.join(file_name(column, self.number)))?;
-        Ok(OpenFile { file, bytes: 0, commit: self.number })
+        Ok(OpenFile { file, bytes: 0, commit: self.number, verifier: None })
     }
 
     /// Like [`Self::create_column`], but goes on with the base's file if there is one.
     pub(super) fn continue_column(&self, column: &str) -> io::Result<OpenFile> {
-        let Some(committed) = self.base.as_ref().and_then(|base| base.get(column)) else {
+        let Some(base) = self.base.as_ref().filter(|base| base.has_column(column)) else {
             return self.create_column(column);
         };
-        let path = self.folder.join(file_name(column, committed.commit));
-        let mut file = OpenOptions::new().read(true).write(true).open(path)?;
+        let mut open = base.open_column(column, File::options().read(true).write(true))?;
         // Anything further is left over from a run that did not commit.
-        file.set_len(committed.bytes)?;
-        file.seek(SeekFrom::End(0))?;
-        Ok(OpenFile { file, bytes: committed.bytes, commit: committed.commit })
+        open.file.set_len(open.bytes)?;
+        open.file.seek(SeekFrom::End(0))?;
+        Ok(open)
     }
 
     /// Enters a column, all of whose bytes have been written, in the manifest.
-    pub(super) fn finish_column(&mut self, column: &str, written: OpenFile) -> io::Result<()> {
-        let OpenFile { file, bytes, commit } = written;
-        let fingerprint = fingerprint(&file, bytes)?;
+    pub(super) fn finish_column(&mut self, column: &str, written: &OpenFile) -> io::Result<()> {
+        let &OpenFile { bytes, commit, .. } = written;
+        let fingerprint = fingerprint(&written.file, bytes)?;
         self.finished.insert(column.to_owned(), ColumnFile { commit, bytes, fingerprint });
         Ok(())
     }
@@ -117,50 +130,58 @@ impl Draft {
         for (column, file) in &self.finished {
             written.push(self.folder.join(file_name(column, file.commit)));
         }
-        let manifest =
-            Manifest { buckshot: FORMAT, commit: self.number, files: self.finished, about };
-        let meta = IndexMeta {
-            segments,
-            payload: Some(serde_json::to_string(&manifest)?),
-            ..IndexMeta::with_schema(self.schema)
+        let mut meta = IndexMeta { segments, ..IndexMeta::with_schema(self.schema.clone()) };
+        let checksums = self.checksums(&written, meta.list_segment_files())?;
+        let table = self.folder.join(file_name(checksums::TABLE, self.number));
+        create_private_file(&table)?.write_all(bytemuck::cast_slice(&checksums.table))?;
+        written.push(table);
+
+        let manifest = Manifest {
+            buckshot: FORMAT,
+            commit: self.number,
+            files: self.finished,
+            checked_files: checksums.files,
+            about,
         };
+        meta.payload = Some(serde_json::to_string(&manifest)?);
         let next_meta = self.folder.join("meta.draft");
-        create_private_file(&next_meta)?.write_all(&serde_json::to_vec(&meta)?)?;
+        create_private_file(&next_meta)?
+            .write_all(&checksums::seal(&serde_json::to_vec(&meta)?))?;
         written.push(next_meta.clone());
 
         if self.durable {
             sync_files(&written)?;
+            // Otherwise a power cut could keep the rename, and lose the files that it refers to.
+            sync_folder(&self.folder)?;
         }
         fs::rename(next_meta, self.folder.join(META))?;
         if self.durable {
-            File::open(&self.folder)?.sync_all()?;
+            sync_folder(&self.folder)?;
+        }
+        if self.base.is_none() {
+            Mark::Suspect.clear(&self.folder)?;
         }
         Ok(())
     }
-}
 
-fn sync_large_files(folder: &Path) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        if entry.metadata()?.len() > FLUSH_AHEAD_FROM_BYTES {
-            File::open(entry.path())?.sync_data()?;
+    /// The checksums of the files that were written, and of the base's segments.
+    fn checksums(
+        &self,
+        written: &[PathBuf],
+        segment_files: HashSet<PathBuf>,
+    ) -> anyhow::Result<NewChecksums> {
+        let base = self.base.as_ref().and_then(|base| base.checksums.as_ref());
+        let mut checksums = NewChecksums::default();
+        for path in written {
+            checksums.add(path, base)?;
         }
+        if let Some(base) = base {
+            for name in segment_files {
+                checksums.keep(&name.to_string_lossy(), base);
+            }
+        }
+        Ok(checksums)
     }
-    Ok(())
-}
-
-fn sync_files(paths: &[PathBuf]) -> io::Result<()> {
-    let sync = |paths: &[PathBuf]| paths.iter().try_for_each(|path| File::open(path)?.sync_data());
-    std::thread::scope(|scope| {
-        let mut threads = Vec::new();
-        for share in paths.chunks(paths.len().div_ceil(SYNC_THREADS)) {
-            threads.push(scope.spawn(move || sync(share)));
-        }
-        for thread in threads {
-            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-        }
-        Ok(())
-    })
 }
 
 /// Deletes the columns and segments that `commit` does not use, or all of them if there is none.
@@ -169,6 +190,7 @@ pub fn remove_unused_files(lock: &WriteLock, commit: Option<&Commit>) -> anyhow:
     if let Some(commit) = commit {
         let postings = tantivy::Index::open(commit.segment_directory()?)?;
         used = postings.load_metas()?.list_segment_files();
+        used.insert(file_name(checksums::TABLE, commit.manifest.commit).into());
         for (column, file) in &commit.manifest.files {
             used.insert(file_name(column, file.commit).into());
         }
@@ -179,7 +201,7 @@ pub fn remove_unused_files(lock: &WriteLock, commit: Option<&Commit>) -> anyhow:
             fs::remove_file(lock.folder().join(name))?;
         }
     }
-    Ok(())
+    Ok(Mark::Untidy.clear(lock.folder())?)
 }
 
 fn is_column_or_segment(name: &Path) -> bool {

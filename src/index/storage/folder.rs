@@ -7,7 +7,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, bail};
+use memmap2::{Mmap, MmapOptions};
+use nix::errno::Errno;
 
+use super::commit::not_as_written;
 use crate::files::create_private_folder;
 use crate::progress::Progress;
 
@@ -26,12 +29,62 @@ pub fn is_index(folder: &Path) -> bool {
 
 /// Creates a file. An old one is unlinked rather than emptied, since a reader may have it mapped.
 pub fn create_private_file(path: &Path) -> io::Result<File> {
-    if let Err(error) = fs::remove_file(path)
-        && error.kind() != io::ErrorKind::NotFound
-    {
-        return Err(error);
-    }
+    remove_if_present(path)?;
     OpenOptions::new().read(true).write(true).create_new(true).mode(OWNER_ONLY).open(path)
+}
+
+fn remove_if_present(path: &Path) -> io::Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        result => result,
+    }
+}
+
+/// Maps the first `bytes` of a file, which must have that many.
+#[allow(unsafe_code, reason = "no safe call maps a file, and reading it all would be slow")]
+pub fn map_start(file: &File, bytes: usize, name: &str) -> io::Result<Mmap> {
+    if file.metadata()?.len() < bytes as u64 {
+        return Err(not_as_written(name));
+    }
+    // SAFETY: written bytes are never changed or cut off while they can be mapped. A file is
+    // only appended to, or unlinked and replaced.
+    unsafe { MmapOptions::new().len(bytes).map(file) }
+}
+
+/// Whether an error says that the file system has no locks or syncs, as some network ones do not.
+pub fn is_unsupported(error: &io::Error) -> bool {
+    let codes = [Errno::ENOLCK, Errno::ENOSYS, Errno::ENOTSUP, Errno::EOPNOTSUPP, Errno::EINVAL];
+    error.raw_os_error().is_some_and(|code| codes.contains(&Errno::from_raw(code)))
+}
+
+/// An empty file by which one run tells the next that the index needs attention.
+#[derive(Clone, Copy)]
+pub enum Mark {
+    /// A reader has met damage.
+    Suspect,
+    /// A writer has started, and has not yet removed the files that are no longer used.
+    Untidy,
+}
+
+impl Mark {
+    fn path(self, folder: &Path) -> PathBuf {
+        match self {
+            Self::Suspect => folder.join("suspect"),
+            Self::Untidy => folder.join("untidy"),
+        }
+    }
+
+    pub fn is_set(self, folder: &Path) -> bool {
+        self.path(folder).exists()
+    }
+
+    pub fn set(self, folder: &Path) -> io::Result<()> {
+        create_private_file(&self.path(folder)).map(drop)
+    }
+
+    pub fn clear(self, folder: &Path) -> io::Result<()> {
+        remove_if_present(&self.path(folder))
+    }
 }
 
 /// The sole right to write to an index, until it is dropped.
@@ -41,7 +94,8 @@ pub struct WriteLock {
 }
 
 impl WriteLock {
-    /// Locks an index or an empty folder, waiting for any other writer to finish.
+    /// Locks an index or an empty folder, waiting for any other writer to finish. On a file system
+    /// without locks it goes ahead.
     pub fn new(folder: &Path, progress: &Progress) -> anyhow::Result<Self> {
         create_private_folder(folder)?;
         let is_empty = fs::read_dir(folder)?.next().is_none();
@@ -59,7 +113,8 @@ impl WriteLock {
             .with_context(|| format!("cannot write to {}", folder.display()))?;
         loop {
             match marker.try_lock() {
-                Ok(()) => return Ok(Self { folder: folder.to_owned(), _marker: marker }),
+                Ok(()) => break,
+                Err(TryLockError::Error(error)) if is_unsupported(&error) => break,
                 Err(TryLockError::Error(error)) => {
                     return Err(error).with_context(|| format!("cannot lock {}", folder.display()));
                 }
@@ -70,6 +125,17 @@ impl WriteLock {
                 }
             }
         }
+        Ok(Self { folder: folder.to_owned(), _marker: marker })
+    }
+
+    /// Locks an index that a killed writer left files in, if it is certain that none is at work.
+    pub fn if_abandoned(folder: &Path) -> Option<Self> {
+        if !Mark::Untidy.is_set(folder) {
+            return None;
+        }
+        let marker = OpenOptions::new().append(true).open(folder.join(MARKER)).ok()?;
+        marker.try_lock().ok()?;
+        Some(Self { folder: folder.to_owned(), _marker: marker })
     }
 
     pub fn folder(&self) -> &Path {

@@ -33,10 +33,8 @@ impl<T: Pod> Lists<T> {
 
     #[inline]
     pub fn get(&self, position: usize) -> Result<&[T], Damaged> {
-        let Some(&[start, end]) = self.starts.get(position..position + 2) else {
-            return Err(Damaged);
-        };
-        self.items.get(start as usize..end as usize).ok_or(Damaged)
+        let bounds = self.starts.slice(position..position + 2)?;
+        self.items.slice(bounds[0] as usize..bounds[1] as usize)
     }
 
     #[inline]
@@ -48,6 +46,12 @@ impl<T: Pod> Lists<T> {
     #[inline]
     pub fn items(&self) -> &[T] {
         &self.items
+    }
+
+    /// Like [`Self::starts`] and [`Self::items`], for a caller that has got each list that it will
+    /// read from them with [`Self::get`].
+    pub fn unverified(&self) -> (&[u32], &[T]) {
+        (self.starts.unverified(), self.items.unverified())
     }
 }
 

@@ -9,11 +9,13 @@ use std::os::unix::fs::FileExt;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::checksums::CheckedFile;
 use crate::index::about::About;
 
 /// The version of everything that an index stores, and of the analysis that its words and terms came
 /// from. An index of an earlier format is opened only to be upgraded.
 pub const FORMAT: u32 = 2;
+pub const FIRST_FORMAT_WITH_CHECKSUMS: u32 = 2;
 
 /// How many bytes at each end of a file its fingerprint covers. This is part of the format.
 const FINGERPRINT_BYTES: usize = 256;
@@ -27,6 +29,9 @@ pub struct Manifest {
     /// By name of a column: its file.
     #[serde(rename = "extents")]
     pub files: BTreeMap<String, ColumnFile>,
+    /// By name of a file, be it a column's or a segment's: where its checksums are.
+    #[serde(default)]
+    pub checked_files: BTreeMap<String, CheckedFile>,
     #[serde(flatten)]
     pub about: About,
 }
@@ -44,7 +49,8 @@ pub fn file_name(column: &str, commit: u64) -> String {
     format!("{column}.{commit}.col")
 }
 
-/// A hash of both ends of a file's first `bytes`, which notices most damage at little cost.
+/// A hash of both ends of a file's first `bytes`, by which a file that has been replaced or cut
+/// short is noticed on opening.
 pub fn fingerprint(file: &File, bytes: u64) -> io::Result<u64> {
     let length = bytes.min(FINGERPRINT_BYTES as u64);
     let mut ends = [0; 2 * FINGERPRINT_BYTES];

@@ -1,6 +1,7 @@
 //! How an index lies in its folder: columns in files, a manifest that lists them, and the one
 //! rename that commits them together with tantivy's segments.
 
+mod checksums;
 mod column;
 mod commit;
 mod declare;
@@ -9,6 +10,7 @@ mod draft;
 mod folder;
 mod lists;
 mod manifest;
+mod sync;
 #[cfg(test)]
 mod tests;
 
@@ -18,5 +20,5 @@ pub(super) use declare::columns;
 pub use declare::{ColumnType, Update, expect_length};
 pub use directory::SegmentDirectory;
 pub use draft::{Draft, remove_unused_files};
-pub use folder::{WriteLock, is_index};
+pub use folder::{Mark, WriteLock, create_private_file, is_index};
 pub use lists::{Lists, ListsBuffer, ListsWriter};

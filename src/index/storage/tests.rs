@@ -4,8 +4,8 @@ use std::path::Path;
 
 use tantivy::schema::Schema;
 
-use super::{Column, Commit, Draft, Lists, WriteLock};
-use crate::index::About;
+use super::{Column, ColumnType, Commit, Draft, Lists, Mark, Update, WriteLock};
+use crate::index::{About, Damaged};
 use crate::progress::Progress;
 
 /// Commits whatever `write` writes, on top of the last commit if `append` is set.
@@ -110,6 +110,45 @@ fn an_earlier_version_drops_the_columns_that_it_cannot_keep_true() {
     assert_eq!(later::read(folder).unwrap(), contents(&[2, 3], None, None));
 }
 
+/// An index whose one column has grown over two commits, with the lowest bit of one number flipped
+/// between them.
+fn grown_around_damage(folder: &Path, count: u32, damaged: usize) -> anyhow::Result<()> {
+    let write = |base: Option<Commit>| {
+        let lock = WriteLock::new(folder, &Progress::default())?;
+        let mut draft = Draft::new(&lock, base.as_ref(), Schema::builder().build(), false)?;
+        let mut numbers = Column::<u32>::writer(&draft, "numbers", Update::Append)?;
+        numbers.extend(&(0..count).collect::<Vec<_>>())?;
+        Column::finish(numbers, &mut draft, "numbers")?;
+        draft.commit(Vec::new(), About::default())
+    };
+    write(None)?;
+    let mut bytes = std::fs::read(folder.join("numbers.1.col"))?;
+    bytes[damaged * 4] ^= 1;
+    std::fs::write(folder.join("numbers.1.col"), bytes)?;
+    write(Some(Commit::read(folder)?))
+}
+
+#[test]
+fn only_the_blocks_that_are_read_are_verified_and_an_append_keeps_their_checksums() {
+    let folder = tempfile::tempdir().unwrap();
+    grown_around_damage(folder.path(), 3000, 1500).unwrap();
+    let numbers = Column::<u32>::open(&Commit::read(folder.path()).unwrap(), "numbers").unwrap();
+    assert_eq!([numbers[1023], numbers[2048], numbers[5999]], [1023, 2048, 2999]);
+    assert!(!Mark::Suspect.is_set(folder.path()));
+
+    assert_eq!(numbers.item(1024), Err(Damaged));
+    assert_eq!(numbers.slice(1000..1025), Err(Damaged));
+    assert!(Damaged::catch(|| Ok(numbers[1500])).unwrap_err().is::<Damaged>());
+    assert!(Damaged::catch(|| Ok(numbers.to_vec())).unwrap_err().is::<Damaged>());
+    assert!(Mark::Suspect.is_set(folder.path()));
+}
+
+#[test]
+fn an_append_does_not_vouch_for_damage_in_the_block_that_it_extends() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(grown_around_damage(folder.path(), 3000, 2500).unwrap_err().is::<Damaged>());
+}
+
 #[test]
 fn an_optional_column_that_was_lost_is_damage() {
     let folder = tempfile::tempdir().unwrap();
@@ -120,8 +159,6 @@ fn an_optional_column_that_was_lost_is_damage() {
 
 #[test]
 fn a_column_that_is_absent_or_ends_within_an_item_is_damage() {
-    use super::{ColumnType, Update};
-
     let folder = tempfile::tempdir().unwrap();
     commit(folder.path(), false, |_| {});
     assert!(earlier::read(folder.path()).is_err());

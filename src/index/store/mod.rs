@@ -51,7 +51,7 @@ impl Store {
     }
 
     fn get(&self, copy: CopyId) -> Result<&StoredCopy, Damaged> {
-        self.columns.copies.get(copy.0 as usize).ok_or(Damaged)
+        self.columns.copies.item(copy.0 as usize)
     }
 
     /// Like [`Self::facts`], for a number that was read from a column and may be wrong.
@@ -71,8 +71,27 @@ impl Store {
         self.columns.copies[copy.0 as usize].text_length
     }
 
+    pub(super) fn verify(&self, copy: CopyId) -> Result<(), Damaged> {
+        self.head_bytes(copy)?;
+        self.block(copy).map(drop)
+    }
+
     fn head_bytes(&self, copy: CopyId) -> Result<&[u8], Damaged> {
-        self.columns.heads.get(self.get(copy)?.head_start as usize..).ok_or(Damaged)
+        let Columns { copies, heads, .. } = &self.columns;
+        let start = self.get(copy)?.head_start as usize;
+        let next = copy.0 as usize + 1;
+        let end =
+            if next < copies.len() { copies.item(next)?.head_start as usize } else { heads.len() };
+        heads.slice(start..end)
+    }
+
+    /// The compressed block that holds a copy's text.
+    fn block(&self, copy: CopyId) -> Result<&[u8], Damaged> {
+        let Columns { copies, texts, .. } = &self.columns;
+        let start = self.get(copy)?.block_start;
+        let next = copies.partition_point(|copy| copy.block_start <= start);
+        let end = if next < copies.len() { copies[next].block_start as usize } else { texts.len() };
+        texts.slice(start as usize..end)
     }
 
     pub fn head(&self, copy: CopyId) -> Result<DocumentHead<'_>, Damaged> {
@@ -113,26 +132,23 @@ impl CopyReader<'_> {
     pub fn text(&mut self, copy: CopyId) -> Result<&str, Damaged> {
         let stored = self.store.get(copy)?;
         if self.block_start != Some(stored.block_start) {
-            self.load_block(stored.block_start)?;
+            self.block_start = None;
+            self.decompress(self.store.block(copy)?)?;
+            self.block_start = Some(stored.block_start);
         }
         let start = stored.text_start as usize;
         let bytes = self.texts.get(start..start + stored.text_length as usize).ok_or(Damaged)?;
         str::from_utf8(bytes).map_err(|_| Damaged)
     }
 
-    fn load_block(&mut self, start: u64) -> Result<(), Damaged> {
-        self.block_start = None;
+    fn decompress(&mut self, frame: &[u8]) -> Result<(), Damaged> {
         self.texts.clear();
-        let rest = self.store.columns.texts.get(start as usize..).ok_or(Damaged)?;
-        let length = zstd::zstd_safe::find_frame_compressed_size(rest).map_err(|_| Damaged)?;
-        let frame = &rest[..length];
         let Ok(Some(size)) = zstd::zstd_safe::get_frame_content_size(frame) else {
             return Err(Damaged);
         };
         // A damaged frame may claim any size.
         self.texts.try_reserve(size as usize).map_err(|_| Damaged)?;
         self.decompressor.decompress_to_buffer(frame, &mut self.texts).map_err(|_| Damaged)?;
-        self.block_start = Some(start);
         Ok(())
     }
 }

@@ -9,9 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::layout::LineRole;
 use super::word_lists::{LanguageVotes, WordLists};
 use super::words::{Gap, is_unspaced};
-
-/// Longer words are neither terms nor searchable.
-pub const MAX_WORD_BYTES: usize = 128;
+use super::zones::{ListMarks, Zone};
 
 /// The length of a term, in characters. Single letters say nothing, and very long words are
 /// seldom language.
@@ -174,14 +172,34 @@ impl TokenisedLine {
     }
 }
 
-/// A document's title and text.
+/// Words that a search sees side by side. No phrase reaches from one passage into the next.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Passage {
+    /// The range of its tokens in the batch.
+    pub(super) start: u32,
+    pub(super) end: u32,
+    pub(super) zone: u32,
+}
+
+impl Passage {
+    pub fn zone(self) -> Zone {
+        bytemuck::checked::cast(self.zone)
+    }
+}
+
+/// A document's words. Terms are counted in its lines, and searches look in its passages.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct TokenisedText {
     /// The range of its lines in the batch.
     pub(super) start: u32,
     pub(super) end: u32,
+    /// The range of its passages.
+    pub(super) passages_start: u32,
+    pub(super) passages_end: u32,
     pub(super) is_message: u32,
+    pub list_marks: ListMarks,
     pub votes: LanguageVotes,
 }
 
@@ -200,6 +218,7 @@ pub struct TokenBatch {
     pub(super) spellings: String,
     pub(super) spelling_ends: Vec<u32>,
     pub(super) lines: Vec<TokenisedLine>,
+    pub(super) passages: Vec<Passage>,
     pub(super) tokens: Vec<WordToken>,
 }
 
@@ -218,6 +237,15 @@ impl TokenBatch {
         &self.tokens[line.start as usize..line.end as usize]
     }
 
+    pub fn passages(&self, text: TokenisedText) -> &[Passage] {
+        &self.passages[text.passages_start as usize..text.passages_end as usize]
+    }
+
+    #[inline]
+    pub fn passage_tokens(&self, passage: Passage) -> &[WordToken] {
+        &self.tokens[passage.start as usize..passage.end as usize]
+    }
+
     pub fn token_count(&self) -> usize {
         self.tokens.len()
     }
@@ -229,6 +257,7 @@ impl TokenBatch {
         write_array(self.spellings.as_bytes(), out)?;
         write_array(&self.spelling_ends, out)?;
         write_array(&self.lines, out)?;
+        write_array(&self.passages, out)?;
         write_array(&self.tokens, out)
     }
 
@@ -239,6 +268,7 @@ impl TokenBatch {
             spellings: String::from_utf8(read_array(input)?).map_err(io::Error::other)?,
             spelling_ends: read_array(input)?,
             lines: read_array(input)?,
+            passages: read_array(input)?,
             tokens: read_array(input)?,
         })
     }

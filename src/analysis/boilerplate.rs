@@ -24,8 +24,7 @@ const MIN_PERCENT_AT_FOOT: usize = 80;
 /// A footer is found under one subject in this many. The bar is low, since a collection can mix
 /// many lists.
 const FOOTER_ONE_IN: usize = 500;
-/// The same for a line that mostly one person sends, which is otherwise their signature and should
-/// stay searchable.
+/// The same for a line that mostly one person sends, which is otherwise their signature.
 const PERSONAL_FOOTER_ONE_IN: usize = 10;
 
 /// People seldom write the same line of this many words by chance...
@@ -50,7 +49,7 @@ pub enum Recurrence {
     Common = 0,
     /// One sender's signature, or a robot's template. Never clustered.
     Template = 1,
-    /// A list's or a company's footer. Never clustered, and searched only on request.
+    /// A list's or a company's footer. Never clustered.
     Footer = 2,
 }
 
@@ -280,11 +279,5 @@ impl Boilerplate {
     /// Whether the same body, numbers and addresses aside, is found under many subjects.
     pub fn is_form_letter(&self, lines: &[TokenisedLine]) -> bool {
         self.by_hash.contains_key(&body_hash(lines))
-    }
-
-    /// Whether a line is a footer in this text. The same words higher up are the author's own.
-    pub fn is_footer(&self, line: TokenisedLine, text: TokenisedText) -> bool {
-        let is_own_text = line.role() == LineRole::Body && !line.at_foot();
-        !is_own_text && text.is_message() && self.recurrence(line) == Some(Recurrence::Footer)
     }
 }

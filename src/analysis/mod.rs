@@ -1,8 +1,8 @@
 //! Text to counted terms: cleaning, language, stems and phrases. Knows nothing of formats or the
 //! index.
 //!
-//! 1. The `Tokeniser` gives each line of a document a role (`layout`), splits it into words and
-//!    adds those to a `TokenBatch`.
+//! 1. The `Tokeniser` gives each line of a document a role (`layout`) and a place for searches
+//!    (`zones`), splits it into words and adds those to a `TokenBatch`.
 //! 2. The `ModelLearner` finds the usual language, the boilerplate and the phrases in a sample of
 //!    the batches. The result is a `TextModel`.
 //! 3. The `TermCounter` uses that model to count the terms of each text.
@@ -24,20 +24,22 @@ mod term;
 mod tokeniser;
 mod word_lists;
 mod words;
+mod zones;
 
-pub use batch::{MAX_WORD_BYTES, TokenBatch, TokenisedText};
+pub use batch::{TokenBatch, TokenisedText};
 pub use boilerplate::BoilerplateLine;
 pub use counter::{TermCounter, ThreadContext};
 pub use folding::{fold, fold_into, folded_words};
 pub use language::Language;
-pub use layout::{LineRole, is_rule};
+pub use layout::is_rule;
 pub use model::{ModelLearner, TextModel, TextOrigin};
 pub use names::{listed_name_hashes, name_hashes, word_hashes};
 pub use shapes::{TextShape, hash_of_parts};
 pub use subject::Subject;
 pub use term::{TermCount, TermKey};
 pub use tokeniser::Tokeniser;
-pub use words::{is_unspaced, words};
+pub use words::{is_hyphen, is_invisible, is_unspaced, words};
+pub use zones::{ListMarks, Zone};
 
 use crate::document::{Document, Kind};
 

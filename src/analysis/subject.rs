@@ -16,6 +16,8 @@ const MAX_TAG_BYTES: usize = 40;
 pub struct Subject<'a> {
     /// The marks and tags in front.
     pub prefix: &'a str,
+    /// The first of those tags, with its brackets, or nothing.
+    pub tag: &'a str,
     /// The rest.
     pub bare: &'a str,
     pub is_reply: bool,
@@ -30,6 +32,7 @@ impl<'a> Subject<'a> {
     pub fn new(title: &'a str, kind: Kind) -> Self {
         let mut rest = title.trim_start();
         let mut is_reply = false;
+        let mut tag = "";
         loop {
             if let Some(after) = strip_mark(rest, &REPLY_MARKS) {
                 is_reply = true;
@@ -39,13 +42,16 @@ impl<'a> Subject<'a> {
             } else if kind == Kind::Message
                 && let Some(after) = strip_tag(rest)
             {
+                if tag.is_empty() {
+                    tag = rest[..rest.len() - after.len()].trim_end();
+                }
                 rest = after;
             } else {
                 break;
             }
         }
         let prefix = &title[..title.len() - rest.len()];
-        Self { prefix, bare: rest.trim_end(), is_reply }
+        Self { prefix, tag, bare: rest.trim_end(), is_reply }
     }
 }
 
@@ -80,6 +86,7 @@ mod tests {
         let subject =
             Subject::new("AW: [club] Re[2]: Fwd: [OT] Note: slugs [solved]", Kind::Message);
         assert_eq!((subject.bare, subject.is_reply), ("Note: slugs [solved]", true));
+        assert_eq!(subject.tag, "[club]");
         assert!(!Subject::new("Fwd: slugs", Kind::Message).is_reply);
         assert_eq!(Subject::new("[no subject]", Kind::Message).bare, "[no subject]");
         assert_eq!(Subject::new("[C#] Generics", Kind::Record).bare, "[C#] Generics");

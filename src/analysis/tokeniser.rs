@@ -6,12 +6,12 @@ use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::addresses::find_addresses;
-use super::batch::{TokenBatch, TokenisedLine, TokenisedText, Word, WordToken};
+use super::batch::{Passage, TokenBatch, TokenisedLine, TokenisedText, Word, WordToken};
 use super::folding::lower_into;
-use super::layout::{ClassifiedLine, LineRole, classify_lines};
-use super::subject::Subject;
+use super::layout::ClassifiedLine;
 use super::word_lists::LanguageVotes;
 use super::words::{Gap, words};
+use super::zones::{Zone, ZonedLine, ZonedLines, for_each_search_only_text};
 use crate::document::{Document, Kind};
 
 /// Lines are handled in groups of this many: enough for long loops, and few enough that their
@@ -51,33 +51,29 @@ struct RawWord<'a> {
 impl Tokeniser {
     /// Appends a document to the batch, as one text.
     pub fn add(&mut self, document: &Document) {
-        let lines = lines_of(document);
+        let lines = ZonedLines::of(document);
         let first_line = self.batch.lines.len();
+        let first_passage = self.batch.passages.len();
+        let mut last_zone = None;
         let mut votes = LanguageVotes::default();
         let mut raw_words = Vec::with_capacity(WORDS_PER_GROUP);
         let mut line_ends = Vec::with_capacity(LINES_PER_GROUP);
 
         // Splitting, numbering and summing up are separate loops. The last two wait for memory,
         // and a processor overlaps such waits only where it can predict the branches.
-        for group in lines.chunks(LINES_PER_GROUP) {
+        for group in lines.all().chunks(LINES_PER_GROUP) {
             raw_words.clear();
             line_ends.clear();
-            for line in group {
+            for ZonedLine { line, .. } in group {
                 split_line(line.text, &mut raw_words);
                 line_ends.push(raw_words.len());
             }
 
             let first_token = self.batch.tokens.len();
-            for word in &raw_words {
-                let number = match self.word_numbers.get(&word.key) {
-                    Some(&number) => number,
-                    None => self.add_word(word),
-                };
-                self.batch.tokens.push(WordToken::new(number, word.gap));
-            }
+            self.add_tokens(&raw_words);
 
             let mut start = 0;
-            for (line, &end) in group.iter().zip(&line_ends) {
+            for (&ZonedLine { line, zone }, &end) in group.iter().zip(&line_ends) {
                 if start == end {
                     continue;
                 }
@@ -87,17 +83,55 @@ impl Tokeniser {
                 if line.role.is_own_words() && self.batch.lines.len() - first_line < VOTING_LINES {
                     self.vote(tokens.clone(), &mut votes);
                 }
-                self.add_line(line, tokens);
+                self.add_to_passage(tokens.clone(), zone, last_zone == Some(zone));
+                last_zone = Some(zone);
+                self.add_line(&line, tokens);
                 start = end;
             }
         }
 
+        for_each_search_only_text(document, &lines, |text, zone| self.add_passage(text, zone));
+
         self.batch.texts.push(TokenisedText {
             start: first_line as u32,
             end: self.batch.lines.len() as u32,
+            passages_start: first_passage as u32,
+            passages_end: self.batch.passages.len() as u32,
             is_message: u32::from(document.kind == Kind::Message),
+            list_marks: lines.marks,
             votes,
         });
+    }
+
+    #[inline]
+    fn add_tokens(&mut self, raw_words: &[RawWord]) {
+        for word in raw_words {
+            let number = match self.word_numbers.get(&word.key) {
+                Some(&number) => number,
+                None => self.add_word(word),
+            };
+            self.batch.tokens.push(WordToken::new(number, word.gap));
+        }
+    }
+
+    /// Adds a text that only searches see.
+    fn add_passage(&mut self, text: &str, zone: Zone) {
+        let mut raw_words = Vec::new();
+        split_line(text, &mut raw_words);
+        let start = self.batch.tokens.len();
+        self.add_tokens(&raw_words);
+        self.add_to_passage(start..self.batch.tokens.len(), zone, false);
+    }
+
+    /// Makes tokens that are already in the batch a passage, or the end of the last one.
+    #[inline]
+    fn add_to_passage(&mut self, tokens: Range<usize>, zone: Zone, continues_last: bool) {
+        let (start, end) = (tokens.start as u32, tokens.end as u32);
+        if continues_last && let Some(last) = self.batch.passages.last_mut() {
+            last.end = end;
+        } else if start < end {
+            self.batch.passages.push(Passage { start, end, zone: zone as u32 });
+        }
     }
 
     /// Adds a spelling that the batch has not seen, and returns its number.
@@ -157,20 +191,6 @@ impl Tokeniser {
             is_figures: u8::from(numbers >= MIN_NUMBERS_IN_FIGURES && numbers > hashed_words),
         });
     }
-}
-
-/// The lines of a document that may have words: the two parts of its title, and then its text.
-fn lines_of(document: &Document) -> Vec<ClassifiedLine<'_>> {
-    let subject = Subject::of(document);
-    let is_reply = subject.is_reply || !document.references.is_empty();
-    let mut lines = classify_lines(&document.text, document.kind, is_reply);
-    lines.retain(|line| !matches!(line.role, LineRole::Blank | LineRole::Blob));
-    let title = [
-        ClassifiedLine::new(subject.prefix, LineRole::Tag),
-        ClassifiedLine::new(subject.bare, LineRole::Title),
-    ];
-    lines.splice(..0, title);
-    lines
 }
 
 #[inline]

@@ -52,6 +52,17 @@ pub fn is_unspaced(character: char) -> bool {
     )
 }
 
+/// Characters that take no room, so that a word with one inside is seen as one word: the soft
+/// hyphen, the zero-width space and the joiners.
+pub fn is_invisible(character: char) -> bool {
+    matches!(character, '\u{AD}' | '\u{200B}' | '\u{200D}' | '\u{2060}' | '\u{FEFF}')
+}
+
+/// What may break a word at a line's end. Scanned books often have `¬`.
+pub fn is_hyphen(character: char) -> bool {
+    matches!(character, '-' | '\u{AD}' | '\u{2010}' | '\u{2011}' | '\u{58A}' | '\u{2E17}' | '¬')
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum CharClass {
     Other,
@@ -102,16 +113,20 @@ impl WordRanges<'_> {
 
     /// The end of a word that is not all ASCII, scanning on from `at`.
     #[cold]
-    fn end_of_word(&self, mut at: usize, word_class: CharClass) -> usize {
-        while let Some(next) = self.character(at) {
+    fn end_of_word(&self, at: usize, word_class: CharClass) -> usize {
+        let mut end = at;
+        for (offset, next) in self.text[at..].char_indices() {
+            if is_invisible(next) {
+                continue;
+            }
             let continues_word = is_combining_mark(next)
                 || (word_class != CharClass::Unspaced && class(next) == word_class);
             if !continues_word {
                 break;
             }
-            at += next.len_utf8();
+            end = at + offset + next.len_utf8();
         }
-        at
+        end
     }
 }
 
@@ -198,6 +213,11 @@ mod tests {
     #[test]
     fn splits_unspaced_scripts_into_characters() {
         assert_eq!(split("用Linux的データ 씨앗"), ["用", "Linux", "的", "データ", "씨", "앗"]);
+    }
+
+    #[test]
+    fn what_is_invisible_parts_no_word() {
+        assert_eq!(split("\u{FEFF}Ge\u{AD}samt\u{AD} a\u{200B}b"), ["Ge\u{AD}samt", "a\u{200B}b"]);
     }
 
     #[test]

@@ -1,7 +1,6 @@
 //! An open collection, and what can be asked of its documents one by one.
 
 use std::any::Any;
-use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -241,10 +240,5 @@ impl Collection {
     /// A whole document.
     pub fn document(&self, row: Row) -> anyhow::Result<Document> {
         Ok(self.index().documents().reader().document(row)?)
-    }
-
-    /// Where any form of some words stands in a text.
-    pub(crate) fn highlights(&self, text: &str, words: &[String]) -> Vec<Range<usize>> {
-        search::highlights(self.index(), text, words)
     }
 }

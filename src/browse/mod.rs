@@ -8,6 +8,7 @@ mod list;
 mod membership;
 mod numbers;
 mod preview;
+mod query;
 mod record;
 mod scatter;
 mod set;
@@ -41,4 +42,4 @@ pub use crate::cluster::{Algorithm, ClusterCount, Direction, Init, Linkage, Para
 pub use crate::digest::{Bars, Digest, Example, Histogram, Period, Term, TimeUnit, Weighting};
 pub use crate::document::{Document, Kind, Locator, Place, Row, Skipped};
 pub use crate::ingest::{Attachment, DateOrder, Options as ReadOptions};
-pub use crate::search::{Hit, QueryError, Via};
+pub use crate::search::{Highlighter, Hit, QueryError, Via};

@@ -12,17 +12,18 @@ pub struct DocumentSet {
     rows: Option<Arc<[Row]>>,
     scores: Option<Arc<[f32]>>,
     probe: Option<Arc<Probe>>,
+    footer_hits: usize,
 }
 
 impl DocumentSet {
     pub fn whole_collection() -> Self {
-        Self { rows: None, scores: None, probe: None }
+        Self { rows: None, scores: None, probe: None, footer_hits: 0 }
     }
 
     pub fn unranked(mut rows: Vec<Row>) -> Self {
         rows.sort();
         rows.dedup();
-        Self { rows: Some(rows.into()), scores: None, probe: None }
+        Self { rows: Some(rows.into()), scores: None, probe: None, footer_hits: 0 }
     }
 
     pub fn ranked(mut hits: Vec<Hit>) -> Self {
@@ -32,11 +33,21 @@ impl DocumentSet {
             rows: Some(hits.iter().map(|hit| hit.row).collect()),
             scores: Some(hits.iter().map(|hit| hit.score).collect()),
             probe: None,
+            footer_hits: 0,
         }
     }
 
     pub fn with_probe(self, probe: Option<Arc<Probe>>) -> Self {
         Self { probe, ..self }
+    }
+
+    pub fn with_footer_hits(self, footer_hits: usize) -> Self {
+        Self { footer_hits, ..self }
+    }
+
+    /// How many documents a query left out, since they match only by a list's tag or footer.
+    pub fn footer_hits(&self) -> usize {
+        self.footer_hits
     }
 
     /// The rows, unless the set is the whole collection.

@@ -11,7 +11,7 @@ use super::view::View;
 use crate::cluster::Direction;
 use crate::document::Row;
 use crate::progress::Progress;
-use crate::search::{self, Query, Via};
+use crate::search::Via;
 use crate::text::grouped;
 
 /// One step from a set of documents to the next. Panes and nodes are numbered from 1.
@@ -201,10 +201,8 @@ impl View {
                 (name.clone(), DocumentSet::unranked(rows))
             }
             Step::Query { query, anywhere, via } => {
-                let rows = self.rows_to_search(*anywhere);
-                let parsed = Query::parse(query)?;
-                let found = search::search(self.index(), &parsed, rows, *via, progress)?;
-                (query_label(query) + self.label_suffix(*anywhere), DocumentSet::ranked(found.hits))
+                let set = self.query_set(query, self.rows_to_search(*anywhere), *via, progress)?;
+                (query_label(query) + self.label_suffix(*anywhere), set)
             }
             Step::Similar { like, anywhere, via } => {
                 let set = self.similar_set(like, self.rows_to_search(*anywhere), *via, progress)?;

@@ -12,7 +12,7 @@ use crate::cluster::{Direction, Params};
 use crate::document::Row;
 use crate::index::Index;
 use crate::progress::Progress;
-use crate::search::{self, Hit, Matching, Query};
+use crate::search::{self, Hit};
 
 /// Gives the shell command that leads to a view. Only the command line knows its flags, so it hands
 /// this to the browser and to reports. It may write a file.
@@ -144,23 +144,6 @@ impl View {
             }
         }
         crumbs
-    }
-
-    /// The words and phrases that the trail has searched for. A prefix keeps its `*`.
-    pub fn words(&self) -> Vec<String> {
-        let mut searched = Vec::new();
-        for step in self.steps() {
-            let Step::Query { query, .. } = step else { continue };
-            let Ok(query) = Query::parse(query) else { continue };
-            for words in query.wanted() {
-                if words.matching == Matching::Prefix {
-                    searched.push(words.text.clone());
-                } else {
-                    searched.push(words.text.trim_end_matches('*').to_owned());
-                }
-            }
-        }
-        searched
     }
 
     pub(super) fn set(&self) -> &DocumentSet {

@@ -7,9 +7,8 @@ use serde::Serialize;
 use super::args::{HitArgs, ScopeArgs, SearchArgs, SimilarArgs, SourceArgs};
 use super::invocation::{ExitStatus, Invocation};
 use super::messages::{underline_query_error, warn};
-use crate::browse::{Collection, Hit, Like, Step, View};
+use crate::browse::{Collection, Hit, Like, Step};
 use crate::export::RecordJson;
-use crate::progress::Progress;
 use crate::text::{counted, format_date, grouped, inert_line};
 
 pub fn search(
@@ -33,15 +32,11 @@ pub fn search(
         let total = counted(found.len(), "hit");
         warn(&format!("{} of {total} shown; -n 0 shows all", grouped(hits.len())));
     }
-    if hits.is_empty() && is_in_footers(&scope, &args.query, &invocation.progress) {
-        warn("footers hold this, but only `footer:` searches them");
+    if let Some(note) = found.footer_note() {
+        out.flush()?;
+        warn(&note);
     }
     Ok(ExitStatus::of(&found))
-}
-
-fn is_in_footers(scope: &View, query: &str, progress: &Progress) -> bool {
-    let found = scope.apply(Step::query(format!("footer:({query})")), progress);
-    found.is_ok_and(|found| !found.is_empty())
 }
 
 pub fn similar(

@@ -34,7 +34,7 @@ pub use error::{Damaged, OpenError};
 pub use locations::{
     FileId, FileRecord, Location, MemberId, NameTable, Remarks, ResumePoint, SourceSetId,
 };
-pub use postings::{NewSegment, Postings, Zone};
+pub use postings::{NewSegment, Postings, zone_field};
 pub use reader::Index;
 pub use scratch::{MappedArray, MappedVectors, Scratch, ScratchArray};
 pub use similarity::{CentroidCell, FineCluster, SimilarityWriter, VectorPosting, unit_weights};

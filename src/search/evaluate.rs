@@ -1,8 +1,8 @@
 //! Finding the documents that a query asks for, part by part.
 
-use super::hit::{Hit, rows_of};
+use super::hit::{Hit, add_hits, rows_of};
 use super::probe::Probe;
-use super::query::Query;
+use super::query::{Query, Words};
 use super::via::Via;
 use super::{clusters, conditions, similar, words};
 use crate::document::Row;
@@ -35,6 +35,24 @@ pub fn search(
     let allowed = rows_of(&matches(index, &query.without_wanted_words(), rows, progress)?);
     let members = clusters::members_near(index, &probe, &allowed)?;
     Ok(SearchResults { hits: similar::cosines(index, &probe, &members), scored: members.len() })
+}
+
+/// How many of `rows` a query would find beyond its `hits` if it searched lists' tags and footers too.
+pub fn count_footer_hits(
+    index: &Index,
+    query: &Query,
+    rows: &[Row],
+    hits: &[Hit],
+    progress: &Progress,
+) -> anyhow::Result<usize> {
+    // Most words are in no footer, which is much quicker to find out.
+    for in_footers in query.wanted().into_iter().filter_map(Words::in_footers) {
+        if !words::find(index, &in_footers, progress)?.is_empty() {
+            let all = matches(index, &query.with_footers(), rows, progress)?;
+            return Ok(all.len() - hits.len());
+        }
+    }
+    Ok(0)
 }
 
 pub fn matches(
@@ -98,20 +116,6 @@ fn unscored(rows: impl IntoIterator<Item = Row>) -> Vec<Hit> {
 fn keep_only(hits: &mut Vec<Hit>, rows: &[Row]) {
     let mut rows = SortedRows(rows);
     hits.retain(|hit| rows.advance_to(hit.row));
-}
-
-/// Adds more hits, summing the scores of a row that is in both lists.
-fn add_hits(hits: &mut Vec<Hit>, more: Vec<Hit>) {
-    hits.extend(more);
-    // These are two sorted runs, which the stable sort merges in one pass.
-    hits.sort_by_key(|hit| hit.row);
-    hits.dedup_by(|next, kept| {
-        let is_same_row = next.row == kept.row;
-        if is_same_row {
-            kept.score += next.score;
-        }
-        is_same_row
-    });
 }
 
 /// What is left of a list of rows that is walked through once.

@@ -1,8 +1,6 @@
 //! The other forms of a word, by the stemmers of the languages that a collection has.
 
-use std::ops::Range;
-
-use crate::analysis::{Language, fold, folded_words, is_unspaced, words};
+use crate::analysis::{Language, is_unspaced};
 use crate::index::Index;
 
 // Stemming every word of the index would be slow, so these cheap tests rule most of them out first.
@@ -32,6 +30,7 @@ impl LanguageSet {
     }
 }
 
+#[derive(Clone)]
 pub struct Forms {
     word: String,
     stems: Vec<(Language, String)>,
@@ -53,7 +52,9 @@ impl Forms {
 
     /// The languages in which a folded word is a form of this one.
     pub fn languages_of(&self, other: &str) -> LanguageSet {
-        if other == self.word {
+        // `count++` shows the word "count", whereas C++ is not C.
+        let is_incremented = self.word.len() > 1 && other.strip_suffix("++") == Some(&self.word);
+        if other == self.word || is_incremented {
             return LanguageSet::ALL;
         }
         let mut languages = LanguageSet::NONE;
@@ -83,30 +84,4 @@ fn common_prefix(word: &str, stems: &[(Language, String)]) -> String {
         prefix.pop();
     }
     prefix
-}
-
-/// Where any form of the wanted words stands in a text. A wanted word may end in `*`.
-pub fn highlights(index: &Index, text: &str, wanted: &[String]) -> Vec<Range<usize>> {
-    let mut prefixes = Vec::new();
-    let mut forms = Vec::new();
-    for phrase in wanted {
-        if phrase.ends_with('*') {
-            prefixes.push(fold(phrase.trim_end_matches('*')));
-        } else {
-            forms.extend(folded_words(phrase).iter().map(|word| Forms::new(index, word)));
-        }
-    }
-    prefixes.retain(|prefix| !prefix.is_empty());
-
-    let language = index.about().language;
-    let mut ranges = Vec::new();
-    for (range, _) in words(text) {
-        let word = fold(&text[range.clone()]);
-        if prefixes.iter().any(|prefix| word.starts_with(prefix))
-            || forms.iter().any(|forms| forms.languages_of(&word).contains(language))
-        {
-            ranges.push(range);
-        }
-    }
-    ranges
 }

@@ -30,3 +30,20 @@ pub fn best(index: &Index, mut hits: Vec<Hit>, count: usize) -> Vec<Hit> {
 pub fn rows_of(hits: &[Hit]) -> Vec<Row> {
     hits.iter().map(|hit| hit.row).collect()
 }
+
+/// Adds more hits, summing the scores of a row that is in both lists.
+pub fn add_hits(hits: &mut Vec<Hit>, more: Vec<Hit>) {
+    if more.is_empty() {
+        return;
+    }
+    hits.extend(more);
+    // These are two sorted runs, which the stable sort merges in one pass.
+    hits.sort_by_key(|hit| hit.row);
+    hits.dedup_by(|next, kept| {
+        let is_same_row = next.row == kept.row;
+        if is_same_row {
+            kept.score += next.score;
+        }
+        is_same_row
+    });
+}

@@ -1,245 +1,88 @@
-//! Finding words in the postings, and scoring them by BM25 over the zones of a document.
+//! Where the words of a query are looked for, and what a match in each place counts for.
 
-use std::io;
-
-use foldhash::HashMap;
-use tantivy::postings::TermInfo;
-use tantivy::query::{EnableScoring, PhrasePrefixQuery, PhraseQuery};
-use tantivy::schema::IndexRecordOption;
-use tantivy::{InvertedIndexReader, SegmentReader, Term};
-
-use super::forms::{Forms, LanguageSet};
-use super::hit::Hit;
-use super::query::{Matching, Within, Words};
-use crate::document::Row;
-use crate::index::{Index, Postings, Zone};
+use super::conditions;
+use super::hit::{Hit, add_hits};
+use super::lists::{SplitHits, split_footer_hits, split_tag_hits};
+use super::query::{Condition, Matching, Pattern, TextAttribute, Within, Words};
+use super::scoring::score;
+use crate::analysis::Zone;
+use crate::index::Index;
 use crate::progress::Progress;
 
-/// BM25's k1 and b. These are the usual values, which tantivy scores phrases with too.
-const SATURATION: f32 = 1.2;
-const LENGTH_EFFECT: f32 = 0.75;
-
 /// A title says what the whole document is about.
-const TITLE_BOOST: f32 = 3.0;
+const TITLE: (Zone, f32) = (Zone::Title, 3.0);
+/// A bracket in front of it more often says what kind of document it is.
+const TAG: (Zone, f32) = (Zone::Tag, 0.5);
+const BODY: (Zone, f32) = (Zone::Body, 1.0);
 /// A quoted word still finds the reply, which then ranks below the message that it quotes.
-const QUOTE_BOOST: f32 = 0.2;
-/// A list's tag is in the subject, but was not chosen by the author.
-const TAG_BOOST: f32 = 0.5;
-
-/// The zones to look in, and what an occurrence in each counts for.
-fn zones(within: Within) -> &'static [(Zone, f32)] {
-    match within {
-        Within::Text => {
-            &[(Zone::Title, TITLE_BOOST), (Zone::Body, 1.0), (Zone::Quote, QUOTE_BOOST)]
-        }
-        Within::Subject => &[(Zone::Title, 1.0), (Zone::Tag, TAG_BOOST)],
-        Within::Body => &[(Zone::Body, 1.0), (Zone::Quote, QUOTE_BOOST)],
-        Within::Footer => &[(Zone::Footer, 1.0)],
-    }
-}
+const QUOTE: (Zone, f32) = (Zone::Quote, 0.2);
+/// A name is often in both a sender's name and address. Even so, the mail that speaks of someone
+/// should rank above the mail that they sent.
+const HEADER: (Zone, f32) = (Zone::Header, 0.05);
+/// This is scored apart from the text, where the word may be much commoner, and so needs a weight
+/// that keeps it last in any case.
+const FOOTER: (Zone, f32) = (Zone::Footer, 0.001);
+/// The score of a document that has the words only in the name of its source.
+const SOURCE_SCORE: f32 = 0.001;
 
 /// The live documents that hold the words.
 pub fn find(index: &Index, words: &Words, progress: &Progress) -> anyhow::Result<Vec<Hit>> {
-    let postings = index.postings()?;
-    let found = match words.folded.as_slice() {
-        [] => Vec::new(),
-        [word] => find_word(index, postings, word, words, progress)?,
-        _ => find_phrase(postings, words, progress)?,
-    };
-    let mut hits = Vec::with_capacity(found.len());
-    for hit in found {
-        if index.is_live(hit.row)? {
-            hits.push(hit);
+    let finder = Finder { index, words, progress };
+    let mut hits;
+    match words.within {
+        Within::Text => {
+            hits = finder.in_zones(&[TITLE, BODY, QUOTE, HEADER])?;
+            add_hits(&mut hits, finder.in_tags()?.by_sender);
+            add_hits(&mut hits, finder.in_footers()?.by_sender);
         }
-    }
-    hits.sort_unstable_by_key(|hit| hit.row);
-    Ok(hits)
-}
-
-/// The documents to which `score` gives more than zero. It is called for each segment, with the
-/// rows of its documents and a score for each.
-fn score_segments(
-    postings: Postings,
-    mut score: impl FnMut(&SegmentReader, &[Row], &mut [f32]) -> anyhow::Result<()>,
-) -> anyhow::Result<Vec<Hit>> {
-    let mut hits = Vec::new();
-    let mut scores = Vec::new();
-    for (segment, rows) in postings.segments() {
-        scores.clear();
-        scores.resize(rows.len(), 0.0);
-        score(segment, rows, &mut scores)?;
-        for (&row, &score) in rows.iter().zip(&scores) {
-            if score > 0.0 {
-                hits.push(Hit { row, score });
-            }
+        Within::Subject => hits = finder.in_zones(&[(Zone::Title, 1.0), TAG])?,
+        Within::Body => {
+            hits = finder.in_zones(&[BODY, QUOTE])?;
+            add_hits(&mut hits, finder.in_footers()?.by_sender);
+        }
+        Within::Footer => {
+            hits = finder.in_zones(&[(Zone::Footer, 1.0)])?;
+            add_hits(&mut hits, finder.in_tags()?.by_list);
         }
     }
     Ok(hits)
 }
 
-/// All forms of the word, in all zones, add up to one frequency, which is saturated once.
-fn find_word(
-    index: &Index,
-    postings: Postings,
-    word: &str,
-    words: &Words,
-    progress: &Progress,
-) -> anyhow::Result<Vec<Hit>> {
-    let mut zone_scorers = Vec::new();
-    for &(zone, boost) in zones(words.within) {
-        let average_length = average_length(postings, zone)?;
-        zone_scorers.push(ZoneScorer { index, zone, boost, average_length, progress });
-    }
-    let mut finder = SpellingFinder::new(index, word, words.matching);
-    let mut hits = score_segments(postings, |segment, rows, frequencies| {
-        for scorer in &zone_scorers {
-            scorer.add_frequencies(segment, &mut finder, rows, frequencies)?;
-        }
-        Ok(())
-    })?;
-
-    let documents = postings.document_count() as f32;
-    let found = hits.len() as f32;
-    let idf = (1.0 + (documents - found + 0.5) / (found + 0.5)).ln();
-    for hit in &mut hits {
-        hit.score *= idf * (SATURATION + 1.0) / (hit.score + SATURATION);
-    }
-    Ok(hits)
-}
-
-/// In words, and at least one.
-fn average_length(postings: Postings, zone: Zone) -> tantivy::Result<f32> {
-    let mut words = 0;
-    for segment in postings.searcher().segment_readers() {
-        words += segment.inverted_index(zone.field())?.total_num_tokens();
-    }
-    Ok((words as f32 / postings.document_count() as f32).max(1.0))
-}
-
-struct ZoneScorer<'a> {
+struct Finder<'a> {
     index: &'a Index,
-    zone: Zone,
-    boost: f32,
-    average_length: f32,
+    words: &'a Words,
     progress: &'a Progress,
 }
 
-impl ZoneScorer<'_> {
-    /// Adds how often each document of a segment has the word, allowing for its length.
-    fn add_frequencies(
-        &self,
-        segment: &SegmentReader,
-        finder: &mut SpellingFinder,
-        rows: &[Row],
-        frequencies: &mut [f32],
-    ) -> anyhow::Result<()> {
-        let inverted = segment.inverted_index(self.zone.field())?;
-        let lengths = segment.get_fieldnorms_reader(self.zone.field())?;
-        let documents = self.index.documents();
-        for (spelling, languages) in finder.spellings_in(&inverted)? {
-            self.progress.check()?;
-            let mut block = inverted
-                .read_block_postings_from_terminfo(&spelling, IndexRecordOption::WithFreqs)?;
-            while !block.docs().is_empty() {
-                for (&document, &count) in block.docs().iter().zip(block.freqs()) {
-                    let is_a_form_here = languages == LanguageSet::ALL
-                        || languages.contains(documents.language(rows[document as usize]));
-                    if is_a_form_here {
-                        let length = lengths.fieldnorm(document) as f32 / self.average_length;
-                        frequencies[document as usize] += self.boost * count as f32
-                            / (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length);
-                    }
-                }
-                block.advance();
-            }
+impl Finder<'_> {
+    fn in_zones(&self, zones: &[(Zone, f32)]) -> anyhow::Result<Vec<Hit>> {
+        score(self.index, self.words, zones, self.progress)
+    }
+
+    fn in_footers(&self) -> anyhow::Result<SplitHits> {
+        Ok(split_footer_hits(self.index, self.index.postings()?, self.in_zones(&[FOOTER])?))
+    }
+
+    /// The name of a list that has a tag is as much the list's own as that tag.
+    fn in_tags(&self) -> anyhow::Result<SplitHits> {
+        let mut hits = self.in_zones(&[TAG])?;
+        add_hits(&mut hits, self.in_source_names()?);
+        Ok(split_tag_hits(self.index, self.index.postings()?, hits))
+    }
+
+    /// A word that every source has in its name is the name of the collection, and finds nothing.
+    fn in_source_names(&self) -> anyhow::Result<Vec<Hit>> {
+        let Self { index, words, .. } = self;
+        if index.locations().only_source_set().is_some() {
+            return Ok(Vec::new());
         }
-        Ok(())
-    }
-}
-
-/// Finds the indexed spellings that one word of a query stands for.
-struct SpellingFinder<'a> {
-    word: &'a str,
-    matching: Matching,
-    forms: Forms,
-    /// Every segment and zone has much the same words, which need be stemmed only once.
-    stemmed: HashMap<Vec<u8>, LanguageSet>,
-}
-
-impl<'a> SpellingFinder<'a> {
-    fn new(index: &Index, word: &'a str, matching: Matching) -> Self {
-        // A single letter has no other forms, and would have every word that starts with it stemmed.
-        let is_letter = matching == Matching::Forms && word.len() == 1;
-        let matching = if is_letter { Matching::Exact } else { matching };
-        Self { word, matching, forms: Forms::new(index, word), stemmed: HashMap::default() }
-    }
-
-    /// Each spelling, with the languages in which it counts.
-    fn spellings_in(
-        &mut self,
-        inverted: &InvertedIndexReader,
-    ) -> io::Result<Vec<(TermInfo, LanguageSet)>> {
-        let mut spellings = Vec::new();
-        match self.matching {
-            Matching::Exact => {
-                if let Some(term) = inverted.terms().get(self.word)? {
-                    spellings.push((term, LanguageSet::ALL));
-                }
-            }
-            Matching::Prefix => for_each_with_prefix(inverted, self.word, |_, term| {
-                spellings.push((term.clone(), LanguageSet::ALL));
-            })?,
-            Matching::Forms => for_each_with_prefix(inverted, &self.forms.prefix, |word, term| {
-                let stem = || self.forms.languages_of(&String::from_utf8_lossy(word));
-                let languages = *self.stemmed.entry(word.to_vec()).or_insert_with(stem);
-                if languages != LanguageSet::NONE {
-                    spellings.push((term.clone(), languages));
-                }
-            })?,
+        let last_is_prefix = words.matching == Matching::Prefix;
+        let pattern = Pattern::Holds { words: words.folded.clone(), last_is_prefix };
+        let condition = Condition::Text(TextAttribute::Source, pattern);
+        let rows = conditions::select(index, &condition, index.live())?;
+        if rows.len() == index.live().len() {
+            return Ok(Vec::new());
         }
-        Ok(spellings)
-    }
-}
-
-fn for_each_with_prefix(
-    inverted: &InvertedIndexReader,
-    prefix: &str,
-    mut visit: impl FnMut(&[u8], &TermInfo),
-) -> io::Result<()> {
-    let mut stream = inverted.terms().range().ge(prefix).into_stream()?;
-    while stream.advance() && stream.key().starts_with(prefix.as_bytes()) {
-        visit(stream.key(), stream.value());
-    }
-    Ok(())
-}
-
-fn find_phrase(postings: Postings, words: &Words, progress: &Progress) -> anyhow::Result<Vec<Hit>> {
-    let scoring = EnableScoring::enabled_from_searcher(postings.searcher());
-    let mut zone_weights = Vec::new();
-    for &(zone, boost) in zones(words.within) {
-        // tantivy has saturated these scores already, so a full boost would count for too much.
-        zone_weights.push((phrase_query(words, zone).weight(scoring)?, boost.sqrt()));
-    }
-    score_segments(postings, |segment, _, scores| {
-        for (weight, boost) in &zone_weights {
-            progress.check()?;
-            weight.for_each(segment, &mut |document, score| {
-                // A match must score above zero to be a hit.
-                scores[document as usize] += boost * score.max(f32::EPSILON);
-            })?;
-        }
-        Ok(())
-    })
-}
-
-fn phrase_query(words: &Words, zone: Zone) -> Box<dyn tantivy::query::Query> {
-    let terms = words.folded.iter().map(|word| Term::from_field_text(zone.field(), word)).collect();
-    match words.matching {
-        Matching::Prefix => {
-            let mut query = PhrasePrefixQuery::new(terms);
-            query.set_max_expansions(u32::MAX);
-            Box::new(query)
-        }
-        Matching::Exact | Matching::Forms => Box::new(PhraseQuery::new(terms)),
+        Ok(rows.into_iter().map(|row| Hit { row, score: SOURCE_SCORE }).collect())
     }
 }

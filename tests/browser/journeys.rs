@@ -1,7 +1,7 @@
 //! Finding one's way through a collection.
 
 use crate::pty::{CLUB, ENTER, ESC};
-use crate::support::Home;
+use crate::support::{Home, message};
 
 #[test]
 fn mark_gather_undo_search_find_similar_read_and_quit() {
@@ -21,6 +21,23 @@ fn mark_gather_undo_search_find_similar_read_and_quit() {
     session.send("q").expect("enter read");
     session.send("s").expect("enter gather");
     assert_eq!(session.send("q").end(), 0);
+}
+
+#[test]
+fn hits_that_are_left_to_footers_are_counted_while_typing_and_afterwards() {
+    let home = Home::new();
+    let mail = |number: usize| {
+        let text = if number == 0 { "How do I unsubscribe?" } else { "Slugs again." };
+        let body = format!("{text}\n_____\nTo unsubscribe, write to off@example.org");
+        message(number, &format!("p{number}@example.org"), &format!("matter {number}"), "", &body)
+    };
+    home.write("a.mbox", (0..12).map(mail).collect::<String>());
+    let mut session = home.browse("buckshot a.mbox");
+    session.send("/write").expect("no matches · 12 more only in a list's tag or footer");
+    session.send(ENTER).expect("No hits for write; 12 more");
+    session.send("/unsubscribe").expect("1 hit · enter keeps them · 11 more");
+    let screen = session.send(ENTER).expect("enter read");
+    assert!(screen.contains("11 more only in a list's tag or footer"), "{screen}");
 }
 
 #[test]

@@ -77,7 +77,8 @@ fn it_is_read_as_it_is_and_left_as_it_was() {
         assert_eq!(document["fields"]["pages"], "3");
 
         assert!(!home.titles("theirs", "nebula").is_empty());
-        assert!(home.titles("theirs", "zeppelin").is_empty());
+        assert!(home.titles("theirs", "body:zeppelin").is_empty());
+        assert_eq!(home.titles("theirs", "zeppelin").len(), 79);
         let exported = home.lines(&["export", "theirs", "--text-field", "desk"]);
         assert_eq!(strings(&exported, "text")[0], "zeppelin");
 

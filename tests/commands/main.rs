@@ -6,6 +6,7 @@ mod damage;
 mod docs;
 mod eval;
 mod export;
+mod findable;
 mod foreign;
 mod layers;
 mod mail;

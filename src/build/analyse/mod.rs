@@ -49,7 +49,7 @@ pub fn analyse(
         let tokenised: Vec<TokenisedText> =
             new_texts.iter().map(|text| text.within(batch)).collect();
         let (segment, counted) = rayon::join(
-            || writer.postings.write_segment(batch, &tokenised, &model),
+            || writer.postings.write_segment(batch, &tokenised),
             || collector.count(batch, new_texts, progress),
         );
         progress.advance(new_texts.len() as u64);

@@ -3,7 +3,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::analysis::{Subject, is_rule, words};
+use crate::analysis::{Subject, is_invisible, is_rule, words};
 use crate::document::{Document, Kind};
 use crate::index::{Facts, StoredDate, link_hash};
 
@@ -14,7 +14,11 @@ const FOOTER_SIGNS: [&str; 3] = ["subscri", "mailing list", "listinfo"];
 
 pub fn facts_of(document: &Document) -> Facts {
     let subject = Subject::of(document);
-    let lower_case = subject.bare.to_lowercase();
+    let mut lower_case = subject.bare.to_lowercase();
+    if !lower_case.is_ascii() {
+        // In these hashes an invisible character parts two words, though nowhere else.
+        lower_case = lower_case.replace(is_invisible, " ");
+    }
     let subject_words: Vec<&str> =
         words(&lower_case).map(|(range, _)| &lower_case[range]).collect();
     let plain_subject = subject_words.join(" ");

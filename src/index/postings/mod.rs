@@ -13,16 +13,18 @@ use std::sync::OnceLock;
 use anyhow::Context;
 use tantivy::index::SegmentMeta;
 use tantivy::{ReloadPolicy, Searcher, SegmentReader};
-pub use zone::{Zone, schema};
+pub use zone::{schema, zone_field};
 
 use super::error::{Damaged, check};
 use super::storage::{Column, Commit, Draft, SegmentDirectory, columns, expect_length};
-use crate::analysis::{TextModel, TokenBatch, TokenisedText};
+use crate::analysis::{ListMarks, TokenBatch, TokenisedText};
 use crate::document::Row;
 
 columns! {
     /// The row of each of tantivy's documents, segment after segment.
     rows: Column<Row> = Append "addresses",
+    /// By row: what a list may have added to it.
+    list_marks: Option<Column<ListMarks>> = Append "list_marks",
 }
 
 /// Postings that are opened on first use, since most commands never search for a word.
@@ -36,6 +38,9 @@ impl LazyPostings {
     pub fn open(commit: &Commit, rows: usize) -> io::Result<Self> {
         let columns = Columns::open(commit)?;
         expect_length("addresses", columns.rows.len(), rows)?;
+        if let Some(marks) = &columns.list_marks {
+            expect_length("list_marks", marks.len(), rows)?;
+        }
         Ok(Self { columns, directory: commit.segment_directory()?, searcher: OnceLock::new() })
     }
 
@@ -48,7 +53,11 @@ impl LazyPostings {
                 self.searcher.get_or_init(|| searcher)
             }
         };
-        Ok(Postings { searcher, rows: &self.columns.rows })
+        Ok(Postings {
+            searcher,
+            rows: &self.columns.rows,
+            list_marks: self.columns.list_marks.as_ref(),
+        })
     }
 
     fn open_searcher(&self) -> tantivy::Result<Searcher> {
@@ -62,6 +71,7 @@ impl LazyPostings {
 pub struct Postings<'a> {
     searcher: &'a Searcher,
     rows: &'a [Row],
+    list_marks: Option<&'a Column<ListMarks>>,
 }
 
 impl<'a> Postings<'a> {
@@ -72,6 +82,11 @@ impl<'a> Postings<'a> {
     /// How many documents the segments hold, deleted ones too.
     pub fn document_count(self) -> usize {
         self.rows.len()
+    }
+
+    #[inline]
+    pub fn list_marks(self, row: Row) -> ListMarks {
+        self.list_marks.map(|marks| marks[row.index()]).unwrap_or_default()
     }
 
     /// Each segment, with the row of each of its documents.
@@ -88,19 +103,25 @@ impl<'a> Postings<'a> {
 }
 
 /// A segment whose files have been written, but whose documents have no rows yet.
-pub struct NewSegment(SegmentMeta);
+pub struct NewSegment {
+    meta: SegmentMeta,
+    /// By text.
+    list_marks: Vec<ListMarks>,
+}
 
 pub struct PostingsWriter {
     columns: ColumnWriters,
     index: tantivy::Index,
     segments: Vec<SegmentMeta>,
+    /// Of the new rows, in the order of their segments.
+    list_marks: Vec<(Row, ListMarks)>,
 }
 
 impl PostingsWriter {
     pub(super) fn new(draft: &Draft) -> anyhow::Result<Self> {
         let index = tantivy::Index::open(draft.segment_directory())?;
         let segments = index.searchable_segment_metas()?;
-        Ok(Self { columns: ColumnWriters::new(draft)?, index, segments })
+        Ok(Self { columns: ColumnWriters::new(draft)?, index, segments, list_marks: Vec::new() })
     }
 
     /// Writes some texts of a batch as one segment. Many threads may do so at once.
@@ -108,19 +129,26 @@ impl PostingsWriter {
         &self,
         batch: &TokenBatch,
         texts: &[TokenisedText],
-        model: &TextModel,
     ) -> anyhow::Result<NewSegment> {
-        Ok(NewSegment(segment::write(&self.index, batch, texts, model)?))
+        let meta = segment::write(&self.index, batch, texts)?;
+        Ok(NewSegment { meta, list_marks: texts.iter().map(|text| text.list_marks).collect() })
     }
 
     /// Makes a segment part of the commit, given the row of each of its texts.
-    pub fn add_segment(&mut self, NewSegment(segment): NewSegment, rows: &[Row]) -> io::Result<()> {
-        assert_eq!(rows.len(), segment.max_doc() as usize, "every text needs a row");
-        self.segments.push(segment);
+    pub fn add_segment(&mut self, segment: NewSegment, rows: &[Row]) -> io::Result<()> {
+        assert_eq!(rows.len(), segment.meta.max_doc() as usize, "every text needs a row");
+        self.segments.push(segment.meta);
+        self.list_marks.extend(rows.iter().copied().zip(segment.list_marks));
         self.columns.rows.extend(rows)
     }
 
-    pub(super) fn finish(self, draft: &mut Draft) -> io::Result<Vec<SegmentMeta>> {
+    pub(super) fn finish(mut self, draft: &mut Draft) -> io::Result<Vec<SegmentMeta>> {
+        if let Some(column) = &mut self.columns.list_marks {
+            self.list_marks.sort_unstable_by_key(|&(row, _)| row);
+            for &(_, marks) in &self.list_marks {
+                column.push(marks)?;
+            }
+        }
         self.columns.finish(draft)?;
         Ok(self.segments)
     }

@@ -12,17 +12,16 @@ use tantivy::store::{Compressor, StoreWriter};
 use tantivy::tokenizer::TokenizerManager;
 
 use super::dictionary::Dictionary;
-use super::zone::Zone;
-use crate::analysis::{LineRole, MAX_WORD_BYTES, TextModel, TokenBatch, TokenisedText};
+use super::zone::zone_field;
+use crate::analysis::{TokenBatch, TokenisedText, Zone};
 
 pub fn write(
     index: &tantivy::Index,
     batch: &TokenBatch,
     texts: &[TokenisedText],
-    model: &TextModel,
 ) -> tantivy::Result<SegmentMeta> {
     let segment = index.new_segment().with_max_doc(texts.len() as u32);
-    let texts = ZonedTexts::new(batch, texts, model);
+    let texts = ZonedTexts::new(batch, texts);
     write_lengths(&segment, &texts)?;
     write_words(&segment, &texts)?;
     write_empty_files(&segment)?;
@@ -36,40 +35,25 @@ struct WordPosition {
     position: u32,
 }
 
-/// The texts of one segment, with each line put in a zone.
+/// The texts of one segment.
 struct ZonedTexts<'a> {
     batch: &'a TokenBatch,
     texts: &'a [TokenisedText],
-    /// The zone of each line, text after text.
-    zones: Vec<Zone>,
     /// By zone, and then by text: how many words it has there.
     lengths: Vec<Vec<u32>>,
     dictionary: Dictionary,
 }
 
 impl<'a> ZonedTexts<'a> {
-    fn new(batch: &'a TokenBatch, texts: &'a [TokenisedText], model: &TextModel) -> Self {
-        let mut zones = Vec::new();
+    fn new(batch: &'a TokenBatch, texts: &'a [TokenisedText]) -> Self {
         let mut lengths = vec![vec![0u32; texts.len()]; Zone::ALL.len()];
         for (document, &text) in texts.iter().enumerate() {
-            for &line in batch.lines(text) {
-                let role = line.role();
-                let zone = if role == LineRole::Title {
-                    Zone::Title
-                } else if role == LineRole::Tag {
-                    Zone::Tag
-                } else if model.boilerplate.is_footer(line, text) {
-                    Zone::Footer
-                } else if role.is_quoted() {
-                    Zone::Quote
-                } else {
-                    Zone::Body
-                };
-                lengths[zone as usize][document] += batch.tokens(line).len() as u32;
-                zones.push(zone);
+            for &passage in batch.passages(text) {
+                let length = batch.passage_tokens(passage).len() as u32;
+                lengths[passage.zone() as usize][document] += length;
             }
         }
-        Self { batch, texts, zones, lengths, dictionary: Dictionary::new(batch) }
+        Self { batch, texts, lengths, dictionary: Dictionary::new(batch) }
     }
 
     /// Numbers the pairs of a zone and a dictionary entry, in the order in which they are written.
@@ -81,24 +65,19 @@ impl<'a> ZonedTexts<'a> {
     /// Visits every word of every text, with its slot.
     #[inline]
     fn for_each_word(&self, mut visit: impl FnMut(usize, WordPosition)) {
-        let mut zones = self.zones.iter();
         for (document, &text) in (0..).zip(self.texts) {
             let mut next_positions = [0; Zone::ALL.len()];
-            let mut last_zone = Zone::Title;
-            for (&line, &zone) in self.batch.lines(text).iter().zip(&mut zones) {
+            for &passage in self.batch.passages(text) {
+                let zone = passage.zone();
                 let mut position = next_positions[zone as usize];
-                if zone != last_zone {
-                    // No phrase may reach across what stood between two runs of one zone.
-                    position += 1;
-                }
                 let first_slot = self.slot(zone, 0);
-                for token in self.batch.tokens(line) {
+                for token in self.batch.passage_tokens(passage) {
                     let entry = self.dictionary.position_of(token.word());
                     visit(first_slot + entry, WordPosition { document, position });
                     position += 1;
                 }
-                next_positions[zone as usize] = position;
-                last_zone = zone;
+                // The position that is left empty keeps a phrase from reaching into the next passage.
+                next_positions[zone as usize] = position + 1;
             }
         }
     }
@@ -128,7 +107,7 @@ fn write_lengths(segment: &Segment, texts: &ZonedTexts) -> tantivy::Result<()> {
     for zone in Zone::ALL {
         let lengths = texts.lengths[zone as usize].iter().copied();
         let norms: Vec<u8> = lengths.map(FieldNormReader::fieldnorm_to_id).collect();
-        serializer.serialize_field(zone.field(), &norms)?;
+        serializer.serialize_field(zone_field(zone), &norms)?;
     }
     Ok(serializer.close()?)
 }
@@ -141,14 +120,12 @@ fn write_words(segment: &Segment, texts: &ZonedTexts) -> tantivy::Result<()> {
     for zone in Zone::ALL {
         let word_count = texts.lengths[zone as usize].iter().copied().map(u64::from).sum();
         // Lengths would serve only to skip low scores, and every search wants all its hits.
-        let mut field = serializer.new_field(zone.field(), word_count, None)?;
+        let mut field = serializer.new_field(zone_field(zone), word_count, None)?;
         for entry in 0..texts.dictionary.entry_count() {
             let end = ends[texts.slot(zone, entry)] as usize;
             if end > start {
                 let word = texts.dictionary.entry(entry);
-                if word.len() <= MAX_WORD_BYTES {
-                    write_word(&mut field, word, &occurrences[start..end], &mut steps)?;
-                }
+                write_word(&mut field, word, &occurrences[start..end], &mut steps)?;
             }
             start = end;
         }

@@ -2,34 +2,22 @@
 
 use tantivy::schema::{Field, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
 
-/// The part of a document that a word stands in. Each is a tantivy field, so their order and names
-/// are part of the format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Zone {
-    Title,
-    /// A list's tag in a subject, such as `[users]`.
-    Tag,
-    Body,
-    Quote,
-    Footer,
+use crate::analysis::Zone;
+
+/// The field that holds the words of a zone.
+pub fn zone_field(zone: Zone) -> Field {
+    Field::from_field_id(zone as u32)
 }
 
-impl Zone {
-    pub(super) const ALL: [Self; 5] =
-        [Self::Title, Self::Tag, Self::Body, Self::Quote, Self::Footer];
-
-    pub fn field(self) -> Field {
-        Field::from_field_id(self as u32)
-    }
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Title => "title",
-            Self::Tag => "tag",
-            Self::Body => "body",
-            Self::Quote => "quote",
-            Self::Footer => "footer",
-        }
+/// These names are part of the format.
+fn field_name(zone: Zone) -> &'static str {
+    match zone {
+        Zone::Title => "title",
+        Zone::Tag => "tag",
+        Zone::Body => "body",
+        Zone::Quote => "quote",
+        Zone::Footer => "footer",
+        Zone::Header => "header",
     }
 }
 
@@ -39,7 +27,7 @@ pub fn schema() -> Schema {
     let options = TextOptions::default().set_indexing_options(indexing);
     let mut schema = Schema::builder();
     for zone in Zone::ALL {
-        schema.add_text_field(zone.name(), options.clone());
+        schema.add_text_field(field_name(zone), options.clone());
     }
     schema.build()
 }

@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::pattern::Pattern;
 use super::period::Period;
 use super::tree::{Condition, Matching, Query, QueryError, State, TextAttribute, Within, Words};
-use crate::analysis::folded_words;
+use crate::analysis::{Subject, folded_words};
+use crate::document::Kind;
 
 /// The `name:` or `name=` before a value or a bracket.
 #[derive(Clone, Copy)]
@@ -35,10 +36,10 @@ pub fn interpret(
     value: TypedValue,
     at: Range<usize>,
 ) -> Result<Query, QueryError> {
-    let Some(prefix) = prefix else { return Ok(words(value, Within::Text)) };
+    let Some(prefix) = prefix else { return Ok(words_or_subject(value, Within::Text)) };
     let text = |attribute| Condition::Text(attribute, pattern(&value, prefix));
     let condition = match prefix.name.to_lowercase().as_str() {
-        "subject" | "title" => return Ok(words(value, Within::Subject)),
+        "subject" | "title" => return Ok(words_or_subject(value, Within::Subject)),
         "body" | "text" => return Ok(words(value, Within::Body)),
         "footer" => return Ok(words(value, Within::Footer)),
         "from" | "author" => text(TextAttribute::Author),
@@ -65,6 +66,28 @@ pub fn interpret(
         }
     };
     Ok(Query::Condition(condition))
+}
+
+/// The tag of a subject is indexed apart from the rest, so a phrase that could be a whole subject is
+/// also looked for in those two parts.
+fn words_or_subject(value: TypedValue, within: Within) -> Query {
+    let subject = Subject::new(&value.text, Kind::Message);
+    if !value.is_quoted || subject.tag.is_empty() {
+        return words(value, within);
+    }
+    let mut parts = Vec::new();
+    for text in value.text.split(subject.tag).chain([subject.tag]) {
+        if text.contains(char::is_alphanumeric) {
+            parts.push(words(
+                TypedValue { text: text.to_owned(), is_quoted: true },
+                Within::Subject,
+            ));
+        }
+    }
+    if parts.is_empty() {
+        return words(value, within);
+    }
+    Query::Or(vec![words(value, within), Query::And(parts)])
 }
 
 fn words(value: TypedValue, within: Within) -> Query {

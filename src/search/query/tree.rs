@@ -42,6 +42,16 @@ pub struct Words {
     pub within: Within,
 }
 
+impl Words {
+    /// The same words in lists' tags and footers, if they are not looked for there already.
+    pub fn in_footers(&self) -> Option<Self> {
+        match self.within {
+            Within::Text | Within::Body => Some(Self { within: Within::Footer, ..self.clone() }),
+            Within::Subject | Within::Footer => None,
+        }
+    }
+}
+
 /// How the words of a query meet those of a document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Matching {
@@ -56,10 +66,11 @@ pub enum Matching {
 /// Where in a document words are looked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Within {
-    /// The title and the text, without footers.
+    /// All that a reader sees, but for a list's own tag and footer.
     Text,
     Subject,
     Body,
+    /// A list's own tag, and footers.
     Footer,
 }
 
@@ -109,6 +120,19 @@ impl Query {
             Self::And(parts) | Self::Or(parts) => parts.iter().flat_map(Self::wanted).collect(),
             Self::Words(words) => vec![words],
             Self::Not(_) | Self::Condition(_) => Vec::new(),
+        }
+    }
+
+    /// The query with the words that it asks for also looked for in lists' tags and footers.
+    pub fn with_footers(&self) -> Self {
+        match self {
+            Self::And(parts) => Self::And(parts.iter().map(Self::with_footers).collect()),
+            Self::Or(parts) => Self::Or(parts.iter().map(Self::with_footers).collect()),
+            Self::Words(words) => match words.in_footers() {
+                Some(in_footers) => Self::Or(vec![self.clone(), Self::Words(in_footers)]),
+                None => self.clone(),
+            },
+            Self::Not(_) | Self::Condition(_) => self.clone(),
         }
     }
 

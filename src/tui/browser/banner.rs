@@ -31,6 +31,9 @@ pub fn banner(
         return Some(spans.into());
     }
     let mut parts = Vec::new();
+    if let Some(note) = state.view().footer_note() {
+        parts.push(vec![Span::styled(note, FAINT)]);
+    }
     if let Some(note) = state.screen().note() {
         parts.push(vec![Span::styled(note.to_owned(), FAINT)]);
     }

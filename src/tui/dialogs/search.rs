@@ -134,12 +134,14 @@ impl SearchDialog {
     }
 
     fn show_hits(&mut self, hits: HistoryEntry) {
-        match hits.view().len() {
-            0 => self.editor.set_advice("no matches"),
-            count => {
-                self.editor.set_advice(format!("{} · enter keeps them", counted(count, "hit")))
-            }
+        let mut advice = match hits.view().len() {
+            0 => "no matches".to_owned(),
+            count => format!("{} · enter keeps them", counted(count, "hit")),
+        };
+        if let Some(note) = hits.view().footer_note() {
+            advice += &format!(" · {note}");
         }
+        self.editor.set_advice(advice);
         self.hits = Some(hits);
     }
 
@@ -153,10 +155,13 @@ impl SearchDialog {
         if self.is_submitted || self.editor.has_error() {
             return DialogResponse::StayOpen(self.refresh());
         }
+        let footer_note = self.hits.as_ref().and_then(|hits| hits.view().footer_note());
         let command = if let Some(hits) = self.hits.take()
             && !hits.view().is_empty()
         {
             Command::Push(hits)
+        } else if let Some(note) = footer_note {
+            Command::Say(format!("No hits for {query}; {note}."))
         } else if self.is_everything || self.mode().anywhere {
             Command::Say(format!("Nothing matches {query}."))
         } else {

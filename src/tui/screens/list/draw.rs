@@ -42,7 +42,7 @@ impl ListScreen {
     fn draw_preview(&mut self, canvas: &mut Canvas, area: Rect, row: Row, view: &View) {
         let preview = match self.preview.take() {
             Some(cached) if cached.row() == row => cached,
-            _ => DocumentPreview::new(view, row, &self.words_for(view, row)),
+            _ => DocumentPreview::new(view, row, &self.highlighter(view, row)),
         };
         preview.draw(canvas, area);
         self.preview = Some(preview);

@@ -21,7 +21,7 @@ impl ListScreen {
     ) -> Option<Command> {
         Some(match action {
             Action::Open => self.with_focused(|row| {
-                ReaderScreen::open(row, self.words_for(context.view, row), context)
+                ReaderScreen::open(row, self.highlighter(context.view, row), context)
             }),
             Action::Detail => self.with_focused(|row| explain::show(row, context)),
             Action::Pager | Action::Editor => self.with_focused(|row| {

@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::{MouseButton, Screen, ScreenContext, ScreenHeader};
-use crate::browse::{Order, Row, Step, Subjects, View};
+use crate::browse::{Highlighter, Order, Row, Step, Subjects, View};
 use crate::config::{Action, ScreenKind};
 use crate::progress::Progress;
 use crate::tui::command::Command;
@@ -76,12 +76,12 @@ impl ListScreen {
         view.collection().order_threads_for_reading(&mut documents)?;
         let lines = ListLines::new(documents, order);
         let subjects = Subjects::of(view.collection())?;
-        let mut words = view.words();
         if panes.is_empty() {
-            return Ok(Self::new(lines, subjects, ListSource::WholeSet, words));
+            return Ok(Self::new(lines, subjects, ListSource::WholeSet, Vec::new()));
         }
         let scatter = view.scatter(progress)?;
         let mut labels = Vec::new();
+        let mut words = Vec::new();
         for number in &panes {
             let pane = &scatter.panes[number - 1];
             labels.push(pane.label.clone());
@@ -145,11 +145,11 @@ impl ListScreen {
         self.lines.reveal(row);
     }
 
-    /// The words to highlight in a document.
-    pub fn words_for(&self, view: &View, row: Row) -> Vec<String> {
+    /// Finds the words to highlight in a document.
+    pub fn highlighter(&self, view: &View, row: Row) -> Highlighter {
         let mut words = self.highlighted_words.clone();
         words.extend(view.shared_terms(row));
-        words
+        view.highlighter(row, &words)
     }
 
     /// The marked documents, or else those under the cursor.

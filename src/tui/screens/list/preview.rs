@@ -5,7 +5,7 @@ use std::ops::Range;
 use ratatui::layout::Rect;
 use ratatui::text::Line;
 
-use crate::browse::{Row, View};
+use crate::browse::{Highlighter, Row, View};
 use crate::text::format_date;
 use crate::tui::paint::style::{FAINT, PLAIN, TERM};
 use crate::tui::paint::{Canvas, split_top, text};
@@ -27,7 +27,7 @@ pub struct DocumentPreview {
 }
 
 impl DocumentPreview {
-    pub fn new(view: &View, row: Row, highlighted_words: &[String]) -> Self {
+    pub fn new(view: &View, row: Row, highlighter: &Highlighter) -> Self {
         let collection = view.collection();
         let summary = collection.summary(row);
         let mut facts = Vec::new();
@@ -44,7 +44,7 @@ impl DocumentPreview {
             Ok(document) => paragraphs(&document.text),
             Err(error) => paragraphs(&format!("{error:#}")),
         };
-        let hits = collection.highlights(&text, highlighted_words);
+        let hits = highlighter.ranges(&text);
         Self { row, title: summary.title, heading, text, hits }
     }
 

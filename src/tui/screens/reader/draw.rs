@@ -100,7 +100,7 @@ impl ReaderScreen {
         let wrapped = self.wrapped(context);
         let mut areas = layout.text.rows();
         for (index, line) in self.lines.iter().enumerate().skip(self.top.line) {
-            let hits = self.highlight.hits(context.collection(), &line.text);
+            let hits = self.highlight.hits(&self.lines, index);
             for (row, bytes) in wrapped.rows(index).into_iter().enumerate() {
                 let position = TextPosition { line: index, row };
                 if position < self.top {

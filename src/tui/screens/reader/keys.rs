@@ -67,8 +67,8 @@ impl ReaderScreen {
         let highlight = match &self.highlight {
             Highlight::Text(_) => self.highlight.clone(),
             Highlight::Words(_) => match screens::find::<ListScreen>(context.below) {
-                Some(list) => Highlight::Words(list.words_for(context.view, row)),
-                None => Highlight::Words(Vec::new()),
+                Some(list) => Highlight::Words(list.highlighter(context.view, row)),
+                None => Highlight::Words(context.view.highlighter(row, &[])),
             },
         };
         Self::open_with(row, highlight, context)
@@ -141,7 +141,7 @@ impl ReaderScreen {
         // The first line is looked at twice: ahead of the start at first, and whole in the end.
         for distance in 0..=count {
             let line = (from.line + if forward { distance } else { count - distance }) % count;
-            let hits = self.highlight.hits(context.collection(), &self.lines[line].text);
+            let hits = self.highlight.hits(&self.lines, line);
             let mut positions = wrapped.positions(line, &hits);
             if distance == 0 && forward {
                 positions

@@ -14,7 +14,7 @@ use anyhow::Result;
 pub use content::{ReaderOptions, document_text, is_quote};
 
 use super::{MouseButton, Screen, ScreenContext, ScreenHeader};
-use crate::browse::{Collection, Row, Subjects};
+use crate::browse::{Collection, Highlighter, Row, Subjects};
 use crate::config::{Action, ScreenKind};
 use crate::tui::command::Command;
 use crate::tui::cursor::Cursor;
@@ -42,8 +42,8 @@ pub struct ReaderScreen {
 }
 
 impl ReaderScreen {
-    pub fn open(row: Row, highlighted_words: Vec<String>, context: &ScreenContext) -> Command {
-        Self::open_with(row, Highlight::Words(highlighted_words), context)
+    pub fn open(row: Row, highlighter: Highlighter, context: &ScreenContext) -> Command {
+        Self::open_with(row, Highlight::Words(highlighter), context)
     }
 
     fn open_with(row: Row, highlight: Highlight, context: &ScreenContext) -> Command {

@@ -28,6 +28,7 @@ mod files;
 mod index;
 mod ingest;
 mod jobs;
+mod mail_header;
 mod search;
 mod text;
 mod tui;

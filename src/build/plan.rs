@@ -8,7 +8,7 @@ use super::job::Job;
 use super::origin::Origin;
 use crate::document::Skipped;
 use crate::index::{self, About, Damaged, FileId, FileRecord, Index, OpenError};
-use crate::ingest::{Input, Listing};
+use crate::ingest::{self, Input, Listing};
 
 /// The model is learned again once one document in this many has come or gone. Until then its
 /// weights describe most of the collection, and the cost of a rebuild is spread over many changes.
@@ -148,12 +148,20 @@ impl<'a> Survey<'a> {
 
     /// Whether a file could not be read for a reason that may have passed.
     pub fn is_worth_retrying(&self, file: FileId) -> bool {
-        self.record(file).is_some_and(|record| record.is_worth_retrying)
+        self.record(file).is_some_and(|record| record.is_worth_retrying) || self.can_read_more(file)
     }
 
-    /// Whether the last commit was made from just these files, as they are now.
+    /// Whether a program that was missing for a file's attachments has been installed since.
+    pub fn can_read_more(&self, file: FileId) -> bool {
+        self.record(file).is_some_and(|record| ingest::can_read_more(&record.remarks.notes))
+    }
+
+    /// Whether the last commit was made from just these files, as they would be read now.
     pub fn finds_no_change(&self) -> bool {
         let Some(last) = self.last else { return false };
+        if self.files().any(|file| self.can_read_more(file)) {
+            return false;
+        }
         if self.renumbered.contains(&None) || !self.files().all(|file| self.is_unchanged(file)) {
             return false;
         }

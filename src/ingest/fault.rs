@@ -1,6 +1,7 @@
 //! Why something could not be read.
 
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::limits;
 use crate::progress::Cancelled;
@@ -73,6 +74,11 @@ impl Fault {
     pub fn is_worth_retrying(&self) -> bool {
         matches!(self, Self::Unavailable(_))
     }
+}
+
+/// Runs a parser, so that a bug in it costs one document instead of the run.
+pub fn catch_panic<T>(work: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or(Err(Fault::Panicked))
 }
 
 impl From<anyhow::Error> for Fault {

@@ -28,18 +28,20 @@ impl Meter {
         offset.saturating_sub(self.packed.fetch_max(offset, Relaxed))
     }
 
-    /// Wraps a decompressor, which then fails once the file has grown past the limit.
+    /// Records that more bytes have been unpacked, and fails once the file has grown past the limit.
+    pub fn count(&self, bytes: u64) -> Result<(), Fault> {
+        let allowed = EXPANSION_ALLOWANCE + EXPANSION_RATIO * self.packed.load(Relaxed);
+        if self.unpacked.fetch_add(bytes, Relaxed) <= allowed {
+            return Ok(());
+        }
+        Err(Fault::OverLimit(format!(
+            "unpacks to more than the limit of {EXPANSION_RATIO} times its size"
+        )))
+    }
+
+    /// Wraps a decompressor, so that all that it gives is counted.
     pub fn limit<'a>(&'a self, reader: impl Read + 'a) -> impl Read + 'a {
-        let on_read = |count| {
-            let allowed = EXPANSION_ALLOWANCE + EXPANSION_RATIO * self.packed.load(Relaxed);
-            if self.unpacked.fetch_add(count, Relaxed) <= allowed {
-                return Ok(());
-            }
-            Err(io::Error::other(Fault::OverLimit(format!(
-                "unpacks to more than the limit of {EXPANSION_RATIO} times its size"
-            ))))
-        };
-        CountingReader { reader, on_read }
+        CountingReader { reader, on_read: |bytes| self.count(bytes).map_err(io::Error::other) }
     }
 }
 

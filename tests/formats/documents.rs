@@ -113,12 +113,12 @@ fn what_cannot_be_read_is_named_with_a_way_to_convert_it() {
         .with("note.txt", "Check the brakes.")
         .with("bike.png", PICTURE)
         .with(".directory", "[Desktop]")
-        .with("mail.pst", b"!BDN\0\0\0\0SM")
+        .with("mail.dbx", b"\xCF\xAD\x12\xFE\0\0")
         .read()
         .has("text", &["Check the brakes."])
         .says("bike.png")
         .says(".directory")
-        .says("readpst");
+        .says("undbx");
 }
 
 #[test]

@@ -258,3 +258,118 @@ fn a_note_that_opens_with_a_colon_is_no_message() {
     let note = "Note: bring lights.\nDate: Friday\nThe lane is dark.";
     read("reminder.txt", note).has("text", &[note]).has("title", &["reminder"]);
 }
+
+#[test]
+fn takeout_labels_are_understood_in_other_languages() {
+    let labelled = |labels: &str| message(labels, &format!("X-Gmail-Labels: {labels}\n"), "Hello.");
+    let messages = [
+        "=?UTF-8?Q?Archiviert,Ge=C3=B6ffnet,Kategorie_Foren,Touren?=",
+        "Важные,Входящие,Категория Форумы",
+        "Pósthólf,Opnað,Ferðir",
+    ];
+    read("All mail.mbox", mbox(ENVELOPE, &messages.map(labelled)))
+        .has("source", &["Touren", "Входящие", "Ferðir"]);
+}
+
+#[test]
+fn a_second_envelope_line_hides_no_message() {
+    let envelope = format!("{ENVELOPE}\n>{ENVELOPE}\n>>{ENVELOPE} remote from relay");
+    read("rides", mbox(&envelope, &pair())).has("title", SUBJECTS);
+    read("1", format!(">{ENVELOPE}\n{}", pair()[0])).has("title", &SUBJECTS[..1]);
+}
+
+#[test]
+fn the_real_author_is_found_behind_a_list() {
+    let kit = "Kit Vale <kit@wheelers.example>";
+    for (from, headers, author) in [
+        ("\"'Kit Vale' via Rides\" <r@lists.example>", format!("X-Original-From: {kit}"), kit),
+        ("Kit Vale via Rides <r@lists.example>", format!("Reply-To: r@lists.example, {kit}"), kit),
+        ("Kit Vale via Rides <r@lists.example>", format!("Cc: \"Lind, Bo\" <b@b>, {kit}"), kit),
+        ("Kit Vale via groups.io <kit=wheelers.example@groups.io>", "To: bo".to_owned(), kit),
+        ("Kit Vale via Rides <rides@lists.example>", "To: bo".to_owned(), "Kit Vale"),
+        ("kit at wheelers.example (Kit Vale via Rides)", "To: bo".to_owned(), kit),
+        (
+            "Kit [rides] <r@lists.example>",
+            format!("To: r@lists.example\nX-Original-From: {kit}"),
+            kit,
+        ),
+        (kit, "X-Original-From: bo@wheelers.example".to_owned(), kit),
+    ] {
+        read("a.eml", format!("From: {from}\n{headers}\n\nHello.")).has("author", &[author]);
+    }
+}
+
+#[test]
+fn an_implausible_date_gives_way_to_that_of_the_servers() {
+    let received = "Received: by relay; 12 Jun 2021 08:30:00 +0000\n";
+    for (date, servers, expected) in [
+        ("1 Jan 2099 10:00 +0000", 1, "2021-06-12T08:30:00Z"),
+        ("1 Jan 1980 00:10 +0100", 1, "2021-06-12T08:30:00Z"),
+        ("3 Feb 1970 10:00 +0000", 1, "2021-06-12T08:30:00Z"),
+        ("12 Jun 2023 08:00 +0000", 1, "2021-06-12T08:30:00Z"),
+        ("12 Jun 2001 08:00 +0000", 2, "2021-06-12T08:30:00Z"),
+        ("12 Jun 2001 08:00 +0000", 1, "2001-06-12T08:00:00Z"),
+        ("12 May 2021 08:00 +0000", 2, "2021-05-12T08:00:00Z"),
+        ("1 Jan 2099 10:00 +0000", 0, ""),
+    ] {
+        let headers = format!("{}Date: {date}\n", received.repeat(servers));
+        read("a", message("A", &headers, "Hello.")).has("date", &[expected]);
+    }
+}
+
+#[test]
+fn early_news_and_mail_that_outlook_saved_as_text_have_titles_and_dates() {
+    Folder::new()
+        .with("1", "Aford.7\nnet.bicycle\nford!kit\nFri Nov 19 16:14:55 1982\nGears\nHello.\n")
+        .with("2", "From: ford!bo\nTitle: Chains\nPosted: Sat Nov 20 16:14:55 1982\n\nHello.\n")
+        .with(
+            "3.txt",
+            "From:\tKit\nSent:\tMonday, March 1, 2021 10:00 AM\nSubject:\tPumps\n\nHello.",
+        )
+        .read()
+        .has("title", &["Gears", "Chains", "Pumps"])
+        .has("text", &["Hello."; 3])
+        .has("date", &["1982-11-19T16:14:55Z", "1982-11-20T16:14:55Z", "2021-03-01T10:00:00Z"]);
+}
+
+#[test]
+fn the_bookkeeping_of_imap_servers_and_apple_mail_is_named_but_not_read() {
+    let internal = message("FOLDER INTERNAL DATA", "X-IMAP: 1623486600 0000000002\n", "Keep.");
+    Folder::new()
+        .with("rides", mbox(ENVELOPE, &[internal, pair()[0].clone()]))
+        .with(
+            "A.mbox/Info.plist",
+            "<plist><dict><key>MailboxID</key><string>0A</string></dict></plist>",
+        )
+        .read()
+        .has("title", &SUBJECTS[..1])
+        .says("rides: line 1: a mail program's own bookkeeping")
+        .says("Info.plist: a mail program's own bookkeeping");
+}
+
+#[test]
+fn folder_names_in_modified_utf7_are_decoded() {
+    let text = |subject| message(subject, "", "Hello.");
+    Folder::new()
+        .with(".Entw&APw-rfe/cur/1", text("A"))
+        .with("&BBAEQARFBDgEMg- &- Co", mbox(ENVELOPE, &[text("B")]))
+        .with("R&D-notes/a.eml", text("C"))
+        .read()
+        .has("source", &["Entwürfe", "Архив & Co", "R&D-notes"]);
+}
+
+#[test]
+fn a_later_epoch_withdraws_messages_from_an_earlier_one() {
+    let folder = Folder::new().with("inbox.lock", "");
+    let add_epoch = |name: &str, commits: &[String]| {
+        let repository = folder.path().join("git").join(name);
+        let mut git = assert_cmd::Command::new("git");
+        git.args(["init", "--bare", "-q"]).arg(&repository).assert().success();
+        import_commits(&repository, commits);
+    };
+    let [first, second] = pair();
+    add_epoch("9.git", &[inbox_commit("m", &first), inbox_commit("m", &second)]);
+    folder.read().has("title", SUBJECTS);
+    add_epoch("10.git", &[inbox_commit("d", &second)]);
+    folder.read().has("title", &SUBJECTS[..1]);
+}

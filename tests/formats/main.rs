@@ -2,12 +2,16 @@
 
 mod documents;
 mod mail;
+mod mail_bodies;
+mod outlook;
 mod records;
 mod wrapping;
 
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use serde_json::Value;
 
 /// A scratch folder of sources.
@@ -114,6 +118,16 @@ impl Export {
 /// A message with these further headers.
 fn message(subject: &str, headers: &str, body: &str) -> String {
     format!("From: Kit Vale <kit@wheelers.example>\nSubject: {subject}\n{headers}\n{body}\n")
+}
+
+/// A message with a text and one attachment.
+fn with_file(text: &str, media_type: &str, name: &str, bytes: impl AsRef<[u8]>) -> String {
+    let body = format!(
+        "--z\n\n{text}\n--z\nContent-Type: {media_type}; name={name}\n\
+         Content-Transfer-Encoding: base64\n\n{}\n--z--",
+        BASE64_STANDARD.encode(bytes)
+    );
+    message("A", "Content-Type: multipart/mixed; boundary=z\n", &body)
 }
 
 const ENVELOPE: &str = "From kit@wheelers.example Sat Jun 12 08:30:00 2021";

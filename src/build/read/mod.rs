@@ -104,6 +104,7 @@ fn task<'a>(survey: &Survey<'a>, base: Option<&Index>, file: FileId) -> Task<'a>
     if base.is_some()
         && let Some(record) = survey.record(file)
         && record.source == input.source
+        && !survey.can_read_more(file)
     {
         resume = record.resume.map(|point| Checkpoint { offset: point.offset, hash: point.hash });
     }

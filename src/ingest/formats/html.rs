@@ -41,7 +41,7 @@ pub fn is_page(head: &[u8], extension: &str) -> bool {
 }
 
 /// The name of the first element, in lower case. HTML's DOCTYPE counts as `html`.
-fn first_element(head: &[u8]) -> Option<Vec<u8>> {
+pub fn first_element(head: &[u8]) -> Option<Vec<u8>> {
     if !head.starts_with(b"<") {
         return None;
     }

@@ -10,6 +10,7 @@ mod json;
 mod lines;
 pub mod mail;
 mod office;
+mod outlook;
 mod pdf;
 mod plain;
 mod public_inbox;
@@ -32,6 +33,8 @@ const FORMATS: &[Format] = &[
     Format::of::<tantivy::TantivyIndex>(),
     Format::of::<public_inbox::PublicInbox>(),
     // Binary formats, known by their first bytes. An Office file is also a zip file.
+    Format::of::<outlook::Pst>(),
+    Format::of::<outlook::OutlookMessage>(),
     Format::of::<pdf::Pdf>(),
     Format::of::<office::Office>(),
     Format::of::<archive::Zip>(),

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
@@ -49,6 +50,13 @@ pub fn recognise(head: &[u8], extension: &str) -> bool {
     let window =
         if extension == "pdf" { SIGNATURE_WINDOW_WITH_EXTENSION } else { SIGNATURE_WINDOW };
     memmem::find(&head[..head.len().min(window)], b"%PDF-").is_some()
+}
+
+/// Whether `pdftotext` is installed. That is looked into once.
+pub fn has_converter() -> bool {
+    static IS_INSTALLED: LazyLock<bool> =
+        LazyLock::new(|| Command::new("pdftotext").arg("-v").output().is_ok());
+    *IS_INSTALLED
 }
 
 pub fn document(bytes: &[u8]) -> Result<Document, Fault> {

@@ -31,6 +31,16 @@ const LOG_ARGUMENTS: [&str; 10] = [
     "--format=",
 ];
 
+/// A message is added as the first of these files, and withdrawn by adding it again as the second.
+const ADDED: &str = "m";
+const WITHDRAWN: &str = "d";
+
+struct Change {
+    /// The object id of the message.
+    id: String,
+    is_added: bool,
+}
+
 /// One repository. Its messages are its members, each named by its object id.
 pub struct PublicInbox {
     repository: PathBuf,
@@ -81,28 +91,46 @@ impl PublicInbox {
 
     /// The object ids of the messages that have not been withdrawn, newest first.
     fn message_ids(&self) -> Result<Vec<String>, Fault> {
+        let changes = self.changes(&[ADDED, WITHDRAWN])?;
+        if changes.is_empty() {
+            let reason = "a git repository that holds no public-inbox messages";
+            return Err(Fault::Unsupported(reason.to_owned()));
+        }
+        // Only the newest epoch is written to, so that is where a message of this one is withdrawn.
+        let mut seen = HashSet::new();
+        for repository in later_epochs(&self.repository) {
+            // An epoch that cannot be read is named when its own turn comes.
+            let withdrawals = Self { repository }.changes(&[WITHDRAWN]).unwrap_or_default();
+            seen.extend(withdrawals.into_iter().map(|change| change.id));
+        }
+        let mut ids = Vec::new();
+        for Change { id, is_added } in changes {
+            let is_newest = seen.insert(id.clone());
+            if is_newest && is_added {
+                ids.push(id);
+            }
+        }
+        Ok(ids)
+    }
+
+    /// What the commits that write one of these files do, newest first.
+    fn changes(&self, files: &[&str]) -> Result<Vec<Change>, Fault> {
         let log = self.git().args(LOG_ARGUMENTS).output();
         let log = log.context("a public-inbox archive, which needs `git`")?;
         if !log.status.success() {
             let complaint = String::from_utf8_lossy(&log.stderr);
             return Err(Fault::damaged(format!("git cannot read it: {}", complaint.trim())));
         }
-        let mut ids = Vec::new();
-        let mut seen = HashSet::new();
+        let mut changes = Vec::new();
         for line in String::from_utf8_lossy(&log.stdout).lines() {
             let words: Vec<&str> = line.split_whitespace().collect();
-            // A message is added as the file `m`, and withdrawn by adding it again as `d`.
-            let [_, _, _, id, _, file @ ("m" | "d")] = words[..] else { continue };
-            let is_newest = seen.insert(id.to_owned());
-            if is_newest && file == "m" {
-                ids.push(id.to_owned());
+            if let [_, _, _, id, _, file] = words[..]
+                && files.contains(&file)
+            {
+                changes.push(Change { id: id.to_owned(), is_added: file == ADDED });
             }
         }
-        if seen.is_empty() {
-            let reason = "a git repository that holds no public-inbox messages";
-            return Err(Fault::Unsupported(reason.to_owned()));
-        }
-        Ok(ids)
+        Ok(changes)
     }
 
     fn visit(&self, ids: &[String], visit: &mut MemberVisitor) -> Result<(), Fault> {
@@ -159,18 +187,35 @@ fn is_repository(folder: &Path) -> bool {
 
 /// Whether a repository is named as public-inbox names its epochs: `0.git`, `1.git` and so on.
 fn is_epoch(name: &str) -> bool {
-    name.trim_end_matches(".git").parse::<u32>().is_ok()
+    epoch_number(name).is_some()
+}
+
+fn epoch_number(name: &str) -> Option<u32> {
+    name.trim_end_matches(".git").parse().ok()
+}
+
+/// The epochs beside this one that have higher numbers.
+fn later_epochs(repository: &Path) -> Vec<PathBuf> {
+    let number_of = |path: &Path| epoch_number(&names::file_name(path));
+    let Some(own) = number_of(repository) else { return Vec::new() };
+    let siblings = repository.parent().and_then(|folder| fs::read_dir(folder).ok());
+    let paths = siblings.into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.filter(|path| number_of(path) > Some(own) && is_repository(path)).collect()
 }
 
 fn as_input(repository: &Path) -> FolderInput {
     let files = changing_files(repository);
+    // A change to a later epoch may withdraw a message from this one.
+    let later_files: Vec<Metadata> =
+        later_epochs(repository).iter().flat_map(|later| changing_files(later)).collect();
+    let times = files.iter().chain(&later_files).flat_map(Metadata::modified);
     // The epochs of the inbox `gardens` are `gardens/git/0.git` and so on.
     let mut folder_names = repository.ancestors().map(names::file_name);
     let inbox = folder_names.find(|name| name != "git" && !is_epoch(name)).unwrap_or_default();
     FolderInput {
         source: names::folder_source(&[inbox.trim_end_matches(".git")], ""),
         size: files.iter().map(Metadata::len).sum(),
-        modified: files.iter().flat_map(Metadata::modified).map(nanoseconds).max().unwrap_or(0),
+        modified: times.map(nanoseconds).max().unwrap_or(0),
         comes_last: false,
     }
 }

@@ -1,5 +1,8 @@
 //! Naming the files that cannot be read, with a way to convert those that hold documents.
 
+use memchr::memmem;
+
+use super::mail::mapi::msg::COMPOUND_FILE;
 use crate::ingest::fault::Fault;
 use crate::ingest::names;
 use crate::ingest::reader::{Item, Output, Reader, Recognition};
@@ -11,9 +14,6 @@ pub const UNKNOWN: &str = "not text, nor any format that can be read";
 const PICTURE: &str = "a picture";
 const UTF_32: &str = "UTF-32 text; convert it with `iconv -f UTF-32 -t UTF-8`";
 
-/// How Outlook's messages and the old Office formats start.
-const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0";
-
 /// Formats that look like text, by their first bytes.
 const TEXT_SIGNATURES: &[(&[u8], &str)] = &[
     (b"%!PS", "PostScript; convert it with `ps2pdf`"),
@@ -24,14 +24,12 @@ const TEXT_SIGNATURES: &[(&[u8], &str)] = &[
 /// Binary formats, by their first bytes. A text may start with `Rar!` too, so these are looked for
 /// only in what is not text.
 const BINARY_SIGNATURES: &[(&[u8], &str)] = &[
-    (b"!BDN", "an Outlook PST or OST file; convert it with `readpst -r FILE` (from libpst)"),
     (
         COMPOUND_FILE,
         "an old or encrypted Office document; convert it with `libreoffice --convert-to docx` \
          (or csv, for a spreadsheet)",
     ),
     (b"\xCF\xAD\x12\xFE", "an Outlook Express mailbox; convert it with `undbx`"),
-    (b"\x78\x9F\x3E\x22", "an Outlook TNEF attachment; unpack it with `tnef`"),
     (b"7z\xBC\xAF", "a 7-Zip archive; unpack it with `7z x`"),
     (b"Rar!", "a RAR archive; unpack it with `unar`"),
     (b"\x1F\x9D", "packed by compress; unpack it with `gzip -d`"),
@@ -86,10 +84,10 @@ fn reason(head: &[u8], extension: &str) -> Option<&'static str> {
         Some(reason)
     } else if extension == "svg" {
         Some(PICTURE)
+    } else if extension == "plist" && memmem::find(head, b"<key>Mailbox").is_some() {
+        Some(names::BOOKKEEPING)
     } else if !is_binary(head) {
         None
-    } else if extension == "msg" && head.starts_with(COMPOUND_FILE) {
-        Some("an Outlook message; convert it with `msgconvert`")
     } else {
         Some(look_up(BINARY_SIGNATURES).unwrap_or(UNKNOWN))
     }

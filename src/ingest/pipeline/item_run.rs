@@ -1,14 +1,13 @@
 //! The reading of one file or archive member: its documents, and its faults.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::input_run::{BadRecord, InputRun};
 use crate::document::{Document, Locator, Position};
-use crate::ingest::fault::Fault;
+use crate::ingest::fault::{Fault, catch_panic};
 use crate::ingest::input::Found;
 use crate::ingest::reader::Parsed;
+use crate::ingest::text::imap_utf7;
 
 /// The reading of a file, or of a member of one.
 #[derive(Clone, Copy)]
@@ -71,7 +70,8 @@ impl ItemRun<'_> {
         }
         // A cross-posted article is filed under the group in whose folder it was found.
         if sources.is_empty() || is_posted_to(&document, self.source) {
-            sources = vec![self.source.to_owned()];
+            sources =
+                vec![imap_utf7::decode(self.source).unwrap_or_else(|| self.source.to_owned())];
         }
         let locator = Locator::new(self.member.map(str::to_owned), position, hash);
         self.input_run.send(Found { document, sources, locator }, || self.path());
@@ -90,9 +90,4 @@ impl ItemRun<'_> {
 fn is_posted_to(document: &Document, newsgroup: &str) -> bool {
     let mut groups = document.field("newsgroups").flat_map(|groups| groups.split([',', ' ']));
     groups.any(|group| group == newsgroup)
-}
-
-/// Runs a parser, so that a bug in it costs one document instead of the run.
-fn catch_panic<T>(work: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or(Err(Fault::Panicked))
 }

@@ -73,6 +73,10 @@ impl Output for ItemRun<'_> {
         ArchiveRun { item_run: self, folder_name, read_member }.read(visit_all)
     }
 
+    fn advance_to(&self, offset: u64) {
+        self.input_run.advance_to(offset);
+    }
+
     fn note(&self, note: String) {
         self.input_run.note(note);
     }

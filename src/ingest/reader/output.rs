@@ -42,6 +42,9 @@ pub trait Output: Sync {
     /// read as the files of a folder called `folder_name`, or else named for the item's source.
     fn members(&self, folder_name: Option<&str>, visit_all: VisitAll) -> Result<(), Fault>;
 
+    /// Moves the progress bar to an offset, for a reader that opens the item's file on disk itself.
+    fn advance_to(&self, offset: u64);
+
     /// Tells the user what was chosen on their behalf. It names no path, so that equal notes merge.
     fn note(&self, note: String);
 

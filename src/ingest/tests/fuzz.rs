@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::mail_seeds;
 use super::support::{ENVELOPE, ReadResult, ScratchFile, gzip, mbox, message, pool, tar, zip};
 use crate::ingest::fault::Fault;
 use crate::ingest::originals;
@@ -44,6 +45,7 @@ fn seeds() -> Vec<(&'static str, Vec<u8>)> {
         "a.tar",
         tar(&[("m/cur/1", message(0).as_bytes()), ("b.zip", &zip(&[("c.gz", &gzip(mbox(0..2)))]))]),
     ));
+    seeds.extend(mail_seeds::seeds());
     seeds
 }
 
@@ -93,6 +95,19 @@ impl Mutator {
         bytes.splice(place, replacement);
     }
 
+    /// A copy of the seed with a few bytes overwritten. Unlike `damage` it keeps every offset, so it
+    /// gets past the header of a binary format. Runs of zeros are mostly padding, and are left alone.
+    fn overwrite(&mut self, seed: &[u8]) -> Vec<u8> {
+        let used: Vec<usize> = (0..seed.len()).filter(|&at| seed[at] != 0).collect();
+        let mut bytes = seed.to_vec();
+        for _ in 0..=self.below(4) {
+            let at = (used[self.below(used.len())] + self.below(4)).min(seed.len() - 1);
+            let choices = [0, 0xFF, bytes[at] ^ 1 << self.below(8), self.below(256) as u8];
+            bytes[at] = choices[self.below(choices.len())];
+        }
+        bytes
+    }
+
     /// A copy of the seed with a few changes.
     fn damage(&mut self, seed: &[u8], seeds: &[(&str, Vec<u8>)]) -> Vec<u8> {
         let mut bytes = seed.to_vec();
@@ -135,6 +150,7 @@ fn damaged_files_are_read_or_named_and_never_panic() {
             assert!(!file.read().found.is_empty(), "{name}");
             for _ in 0..rounds {
                 check(&file, &mutator.damage(seed, &seeds));
+                check(&file, &mutator.overwrite(seed));
             }
         }
     });

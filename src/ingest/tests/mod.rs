@@ -4,6 +4,7 @@
 mod fuzz;
 mod imports;
 mod limits;
+mod mail_seeds;
 mod originals;
 mod properties;
 mod reading;

@@ -102,6 +102,8 @@ impl Output for CutInTwo {
         panic!("read as an archive")
     }
 
+    fn advance_to(&self, _: u64) {}
+
     fn note(&self, _: String) {}
 
     fn report_stems(&self) {}

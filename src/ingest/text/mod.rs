@@ -4,6 +4,7 @@ pub mod charset;
 pub mod date;
 pub mod entities;
 pub mod html;
+pub mod imap_utf7;
 pub mod lines;
 pub mod markup;
 pub mod tidy;

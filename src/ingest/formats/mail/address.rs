@@ -1,17 +1,29 @@
 //! Senders, as mail programs write them and as list archives disguise them.
 
-/// `Name <address>`, or whichever is known, from a decoded `From` header.
-pub fn author(header: &str) -> Option<String> {
-    let sender = Sender::parse(header.trim());
-    let name = unquoted(sender.name);
-    let address = undisguised(sender.address.trim());
-    let has_name = !name.is_empty() && !undisguised(&name).eq_ignore_ascii_case(&address);
-    let has_address = !address.is_empty();
-    match (has_name, has_address) {
-        (true, true) => Some(format!("{name} <{address}>")),
-        (true, false) => Some(name),
-        (false, true) => Some(address),
-        (false, false) => None,
+/// A name and an address. Either may be empty.
+pub struct Mailbox {
+    pub name: String,
+    pub address: String,
+}
+
+impl Mailbox {
+    /// Reads a decoded `From` header, or one item of a list of addresses.
+    pub fn parse(header: &str) -> Self {
+        let sender = Sender::parse(header.trim());
+        Self { name: unquoted(sender.name), address: undisguised(sender.address.trim()) }
+    }
+
+    /// `Name <address>`, or whichever is known.
+    pub fn into_author(self) -> Option<String> {
+        let Self { name, address } = self;
+        let has_name = !name.is_empty() && !undisguised(&name).eq_ignore_ascii_case(&address);
+        let has_address = !address.is_empty();
+        match (has_name, has_address) {
+            (true, true) => Some(format!("{name} <{address}>")),
+            (true, false) => Some(name),
+            (false, true) => Some(address),
+            (false, false) => None,
+        }
     }
 }
 
@@ -34,7 +46,7 @@ impl<'a> Sender<'a> {
             main = &header[..open];
             comment = &unclosed[open + 1..];
         }
-        if let Some(open) = find_from(main, '<', after_name) {
+        if let Some(open) = address_start(main, after_name) {
             let name = &main[..open];
             let address = main[open + 1..].split('>').next().unwrap_or_default();
             Self { name: if name.trim().is_empty() { comment } else { name }, address }
@@ -46,12 +58,20 @@ impl<'a> Sender<'a> {
     }
 }
 
+/// The first `<` that opens an address. A name that came encoded may hold others.
+fn address_start(text: &str, start: usize) -> Option<usize> {
+    let before_sign = find_from(text, '@', start).map_or(text, |sign| &text[..sign]);
+    let nearest = before_sign[start..].rfind('<').map(|at| start + at);
+    nearest.or_else(|| find_from(text, '<', start))
+}
+
 /// The length of the quoted string that the text starts with, quotes included, or 0.
 fn quoted_length(text: &str) -> usize {
     if !text.starts_with('"') {
         return 0;
     }
-    find_from(text, '"', 1).map_or(0, |close| close + 1)
+    let mut quotes = text.match_indices('"').skip(1).map(|(at, _)| at);
+    quotes.find(|&at| !text[..at].ends_with('\\')).map_or(0, |close| close + 1)
 }
 
 fn find_from(text: &str, wanted: char, start: usize) -> Option<usize> {

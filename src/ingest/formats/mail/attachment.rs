@@ -1,14 +1,17 @@
-//! Files attached to a message, and the text in them.
+//! Files attached to a message: their names, and which of them are worth opening.
 
-use crate::ingest::fault::Fault;
-use crate::ingest::formats::{html, office, pdf, rtf, unreadable};
-use crate::ingest::text::charset;
-use crate::ingest::text::tidy::append_paragraph;
+use crate::ingest::names;
+
+/// What Outlook calls a TNEF part, whose media type is often lost.
+pub const TNEF_NAME: &str = "winmail.dat";
 
 /// The subtypes and extensions of the attachments that are decoded for their text. Most others are
 /// pictures, and decoding them only to find that out would take most of the time.
-const READABLE: [&str; 13] = [
-    "pdf", "docx", "pptx", "odt", "odp", "txt", "md", "html", "htm", "patch", "diff", "tex", "log",
+#[rustfmt::skip]
+const READABLE: &[&str] = &[
+    "pdf", "docx", "pptx", "odt", "odp", "rtf", "txt", "md", "html", "htm", "patch", "diff", "tex",
+    "log", "ics", "eml", "msg", "vnd.ms-outlook", "ms-tnef", "p7m", "pkcs7-mime",
+    "x-pkcs7-mime", "zip", "x-zip-compressed",
 ];
 
 /// A longer subtype, such as `octet-stream`, is no file extension.
@@ -27,6 +30,8 @@ pub struct Attachment {
 pub fn default_name(subtype: &str) -> String {
     if subtype == "plain" {
         "attachment.txt".to_owned()
+    } else if subtype == "calendar" {
+        "attachment.ics".to_owned()
     } else if (1..=MAX_EXTENSION_BYTES).contains(&subtype.len()) {
         format!("attachment.{subtype}")
     } else {
@@ -34,29 +39,8 @@ pub fn default_name(subtype: &str) -> String {
     }
 }
 
-pub fn may_hold_text(subtype: &str, extension: &str) -> bool {
-    READABLE.contains(&subtype) || READABLE.contains(&extension)
-}
-
-/// Adds to `text` the title and text of an attachment that was not declared as text.
-pub fn append_text(text: &mut String, bytes: &[u8], extension: &str) -> Result<(), Fault> {
-    let content = charset::without_bom(bytes);
-    let document = if pdf::recognise(bytes, extension) {
-        pdf::document(content)?
-    } else if office::recognise(bytes, extension) {
-        office::document(content)?
-    } else if rtf::recognise(content) {
-        append_paragraph(text, &rtf::to_text(content)?);
-        return Ok(());
-    } else if unreadable::is_binary(bytes) {
-        return Ok(());
-    } else if html::is_page(bytes, extension) {
-        html::document(&charset::decode_markup(content))
-    } else {
-        append_paragraph(text, &charset::decode(bytes, None));
-        return Ok(());
-    };
-    append_paragraph(text, &document.title.unwrap_or_default());
-    append_paragraph(text, &document.text);
-    Ok(())
+pub fn may_hold_text(subtype: &str, name: &str) -> bool {
+    READABLE.contains(&subtype)
+        || READABLE.contains(&names::extension(name).as_str())
+        || name.eq_ignore_ascii_case(TNEF_NAME)
 }

@@ -1,14 +1,10 @@
-//! The encodings of mail: base64, quoted-printable, encoded words, charsets and flowed text.
+//! The encodings of mail: base64, quoted-printable, encoded words and flowed text.
 //! All are lenient, since damaged text is worth more than none.
 
-use std::borrow::Cow;
-
-use encoding_rs::{Encoding, ISO_2022_JP};
 use mail_parser::decoders::base64::base64_decode;
-use mail_parser::decoders::charsets::map::charset_decoder;
 use memchr::memmem;
 
-use crate::ingest::text::charset;
+use super::charsets;
 use crate::ingest::text::tidy::one_line;
 
 /// A line that is at least this long, and has at most this many characters that are not base64, is
@@ -21,24 +17,6 @@ const MAX_STRAY_BYTES: usize = 3;
 /// full of `=?` would take quadratic time.
 const MAX_LABEL_BYTES: usize = 60;
 const MAX_ENCODED_WORD_BYTES: usize = 4096;
-
-/// Text in the charset that its message names, if it names one.
-pub fn text<'a>(bytes: &'a [u8], label: Option<&str>) -> Cow<'a, str> {
-    let label = label.unwrap_or_default().trim().as_bytes();
-    // "ASCII" is what programs write when they don't know.
-    if label.is_empty() || label.eq_ignore_ascii_case(b"us-ascii") {
-        let shifts_to_japanese = memmem::find(bytes, b"\x1B$B").is_some();
-        return charset::decode(bytes, if shifts_to_japanese { Some(ISO_2022_JP) } else { None });
-    }
-    let encoding = Encoding::for_label_no_replacement(label);
-    // Mail has some charsets that the web has not, UTF-7 among them.
-    if encoding.is_none()
-        && let Some(decode) = charset_decoder(label)
-    {
-        return Cow::Owned(decode(bytes));
-    }
-    charset::decode(bytes, encoding)
-}
 
 /// Decodes as much as is base64, since lists append their footers to it unencoded. `None` if it
 /// does not start as base64.
@@ -93,7 +71,7 @@ pub fn quoted_printable(mut rest: &[u8]) -> Vec<u8> {
 }
 
 /// The byte that the first two digits spell.
-fn hex_pair(digits: &[u8]) -> Option<u8> {
+pub fn hex_pair(digits: &[u8]) -> Option<u8> {
     let [high, low, ..] = *digits else { return None };
     let value = char::from(high).to_digit(16)? * 16 + char::from(low).to_digit(16)?;
     Some(value as u8)
@@ -141,7 +119,7 @@ impl<'a> EncodedWord<'a> {
 /// A header's value, decoded and on one line. `body_label` is the charset of the message's body,
 /// which is the best guess for bytes that a header should not hold.
 pub fn header(value: &[u8], body_label: Option<&str>) -> Option<String> {
-    let value = text(value, if value.is_ascii() { None } else { body_label });
+    let value = charsets::decode(value, if value.is_ascii() { None } else { body_label });
     let mut decoded = String::new();
     let mut rest = &*value;
     while let Some(at) = rest.find("=?") {
@@ -152,13 +130,20 @@ pub fn header(value: &[u8], body_label: Option<&str>) -> Option<String> {
             continue;
         };
         word.join_neighbours();
-        decoded.push_str(&text(&word.bytes, Some(word.label)));
+        decoded.push_str(&charsets::decode(&word.bytes, Some(word.label)));
         // White space between two encoded words is no part of the text.
         let trimmed = word.rest.trim_start();
         rest = if trimmed.starts_with("=?") { trimmed } else { word.rest };
     }
     // Most headers have no encoded word, and need no second copy.
     if decoded.is_empty() { one_line(rest) } else { one_line(&(decoded + rest)) }
+}
+
+/// The charset of a header's first encoded word, if that cannot be decoded.
+pub fn lacking_header_charset(value: &[u8]) -> Option<String> {
+    let value = str::from_utf8(value).ok()?;
+    let word = EncodedWord::parse(&value[value.find("=?")?..])?;
+    charsets::lacking(&word.bytes, word.label)
 }
 
 /// Joins the lines of `format=flowed` text (RFC 3676) into its paragraphs.

@@ -3,8 +3,8 @@
 //! Many programs leave `From ` unescaped in bodies, so such a line starts a message only if it
 //! looks like an envelope and headers follow it.
 
+use super::dates;
 use super::headers::{self, CONVINCING, Entity};
-use crate::ingest::text::date;
 use crate::ingest::text::lines::split_line;
 
 /// How far past the start of an envelope line to look for headers. A few of them are enough.
@@ -18,8 +18,6 @@ const PATCH_DATE: &[u8] = b" Mon Sep 17 00:00:00 2001";
 
 const DAY_NAMES: [&str; 7] = [" Mon", " Tue", " Wed", " Thu", " Fri", " Sat", " Sun"];
 
-const SECONDS_PER_DAY: i64 = 86_400;
-
 /// Tells the envelope lines of one mbox from lines of text.
 pub struct EnvelopeRule {
     /// In other mailboxes, a patch's envelope line is part of the message it was pasted into.
@@ -29,7 +27,7 @@ pub struct EnvelopeRule {
 impl EnvelopeRule {
     /// The rule for the mbox that starts with these bytes, if they start one.
     pub fn of_mailbox(head: &[u8]) -> Option<Self> {
-        let (line, rest) = split_line(head);
+        let (line, rest) = split_envelope(head);
         if !line.starts_with(b"From ") {
             return None;
         }
@@ -41,7 +39,7 @@ impl EnvelopeRule {
     }
 
     pub fn starts_message(&self, bytes: &[u8]) -> bool {
-        let (line, rest) = split_line(&bytes[..bytes.len().min(LOOK_AHEAD)]);
+        let (line, rest) = split_envelope(&bytes[..bytes.len().min(LOOK_AHEAD)]);
         let is_pasted_patch = !self.holds_patches && line.ends_with(PATCH_DATE);
         if is_pasted_patch || !looks_like_envelope(line) {
             return false;
@@ -52,6 +50,25 @@ impl EnvelopeRule {
             0 => has_time(line) && Entity::parse(rest).headers.len() >= 2,
             _ => has_time(line),
         }
+    }
+}
+
+/// The envelope line that the bytes start with, and the message after it.
+pub fn split_envelope(bytes: &[u8]) -> (&[u8], &[u8]) {
+    let (line, rest) = split_line(bytes);
+    (line, without_earlier_envelopes(rest))
+}
+
+/// A program that delivers a message again escapes the envelope line that it had, and leaves that
+/// above its headers.
+pub fn without_earlier_envelopes(mut bytes: &[u8]) -> &[u8] {
+    loop {
+        let marks = bytes.iter().take_while(|&&byte| byte == b'>').count();
+        let unquoted = &bytes[marks..];
+        if marks == 0 || !unquoted.starts_with(b"From ") {
+            return bytes;
+        }
+        bytes = split_line(unquoted).1;
     }
 }
 
@@ -73,11 +90,5 @@ pub fn date(message: &[u8]) -> Option<i64> {
     }
     let line = String::from_utf8_lossy(line);
     let start = DAY_NAMES.iter().filter_map(|day| line.rfind(day)).max()?;
-    plausible_date(&line[start..])
-}
-
-/// Reads a date in mail. One on or before the first day of 1970 comes of a clock that was never
-/// set, or is a program's stand-in for no date.
-pub fn plausible_date(text: &str) -> Option<i64> {
-    date::parse(text, None).filter(|&seconds| seconds > SECONDS_PER_DAY)
+    dates::plausible(line[start..].as_bytes())
 }

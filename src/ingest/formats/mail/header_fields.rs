@@ -1,7 +1,8 @@
 //! The headers that become a document's fields, and the sources that they name.
 
-use super::encodings;
 use super::headers::{Entity, Header};
+use super::parameters::split_unquoted;
+use super::{encodings, labels};
 
 /// The headers that have a place of their own in a document.
 const ALREADY_USED: [&str; 6] =
@@ -53,9 +54,6 @@ const TRANSPORT_PREFIXES: &[&str] = &[
 /// A longer value is a signature or a filter's report, unless it lists recipients or newsgroups.
 const MAX_VALUE_BYTES: usize = 500;
 
-/// Gmail's labels for the state of a message, which say nothing about where it belongs.
-const STATE_LABELS: [&str; 5] = ["Unread", "Opened", "Important", "Starred", "Archived"];
-
 pub struct HeaderFields {
     /// The headers' names in lower case, with their decoded values.
     pub fields: Vec<(String, String)>,
@@ -87,8 +85,7 @@ impl HeaderFields {
         for label in &labels {
             fields.push(("labels".to_owned(), label.clone()));
         }
-        labels.retain(|label| !STATE_LABELS.contains(&label.as_str()));
-        labels.sort_by_key(|label| label_rank(label));
+        let labels = labels::sources(labels);
         Self { fields, sources: if labels.is_empty() { newsgroups } else { labels } }
     }
 }
@@ -112,24 +109,7 @@ fn marks_automatic_mail(header: &Header, message: &Entity) -> bool {
     (header.is("content-type") && is_report) || (header.is("return-path") && header.value == b"<>")
 }
 
-/// The user's own labels say most about a message, and Gmail's categories least.
-fn label_rank(label: &str) -> u8 {
-    match label {
-        "Inbox" | "Sent" => 1,
-        _ if label.starts_with("Category ") => 2,
-        _ => 0,
-    }
-}
-
-/// The items of a list, which may be quoted to hold commas.
 fn comma_separated(list: &str) -> Vec<String> {
-    let mut is_quoted = false;
-    let is_separator = |c| {
-        if c == '"' {
-            is_quoted = !is_quoted;
-        }
-        c == ',' && !is_quoted
-    };
-    let items = list.split(is_separator).map(|item| item.trim().trim_matches('"'));
+    let items = split_unquoted(list, ',').map(|item| item.trim_matches('"'));
     items.filter(|item| !item.is_empty()).map(str::to_owned).collect()
 }

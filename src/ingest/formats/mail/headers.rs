@@ -6,8 +6,10 @@ use crate::ingest::text::lines::split_line;
 pub const CONVINCING: usize = 3;
 
 /// Headers that people also write at the top of a note. Each weighs 1.
-const EVERYDAY_HEADERS: [&str; 10] = [
+const EVERYDAY_HEADERS: [&str; 12] = [
     "date",
+    "sent",
+    "posted",
     "subject",
     "to",
     "cc",

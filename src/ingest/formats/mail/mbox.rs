@@ -4,13 +4,13 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
-use super::envelope::{EnvelopeRule, LOOK_AHEAD};
+use super::envelope::{EnvelopeRule, LOOK_AHEAD, split_envelope};
 use super::headers::Entity;
 use super::message::{self, MAX_STATED_LENGTH};
 use crate::ingest::fault::Fault;
 use crate::ingest::reader::{Cut, Item, Output, Parsed, Reader, Recognition, SourceName, Splitter};
 use crate::ingest::stream::GLANCE;
-use crate::ingest::text::lines::{split_line, without_line_end};
+use crate::ingest::text::lines::without_line_end;
 
 static FROM_LINE: LazyLock<Finder> = LazyLock::new(|| Finder::new("\nFrom "));
 
@@ -112,7 +112,7 @@ impl Splitter for Mbox {
 
 /// Where a message ends according to its `Content-Length` header.
 fn stated_end(message: &[u8]) -> Option<usize> {
-    let entity = Entity::parse(split_line(message).1);
+    let entity = Entity::parse(split_envelope(message).1);
     let length: usize = entity.header_str("content-length")?.parse().ok()?;
     if length > MAX_STATED_LENGTH {
         return None;

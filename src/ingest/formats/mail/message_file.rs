@@ -9,8 +9,7 @@ pub struct MessageFile;
 
 impl Reader for MessageFile {
     fn recognise(item: &mut Item) -> Result<Recognition<Self>, Fault> {
-        let content = item.content();
-        let evidence = headers::evidence(wrapping::emlx_message(content).unwrap_or(content));
+        let evidence = headers::evidence(&wrapping::bare_message(item.content()));
         let is_named_so = matches!(item.extension.as_str(), "eml" | "emlx");
         let needed = if is_named_so { 1 } else { CONVINCING };
         Ok(Recognition::when(evidence >= needed, Self))

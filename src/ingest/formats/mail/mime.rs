@@ -4,9 +4,11 @@ use std::borrow::Cow;
 
 use mail_parser::parsers::MessageStream;
 use mail_parser::{ContentType, HeaderValue};
+use memchr::memmem;
 
-use super::encodings;
 use super::headers::Entity;
+use super::{attachment, encodings, inline, parameters};
+use crate::ingest::names;
 use crate::ingest::text::charset;
 use crate::ingest::text::lines::{split_line, without_line_end};
 
@@ -31,10 +33,6 @@ impl ContentHeader {
         Self::parse(part.header("content-type"))
     }
 
-    pub fn disposition(part: &Entity) -> Self {
-        Self::parse(part.header("content-disposition"))
-    }
-
     fn parse(value: Option<&[u8]>) -> Self {
         let Some(value) = value else { return Self(None) };
         // The parser needs the line ending to know that the header is complete.
@@ -53,7 +51,7 @@ impl ContentHeader {
         self.parameter(name).is_some_and(|own| own.eq_ignore_ascii_case(value))
     }
 
-    pub fn is_attachment(&self) -> bool {
+    fn is_attachment(&self) -> bool {
         self.0.as_ref().is_some_and(ContentType::is_attachment)
     }
 
@@ -68,15 +66,69 @@ impl ContentHeader {
     }
 }
 
+/// A part, with what its headers say of it.
+pub struct Part<'a> {
+    pub entity: &'a Entity<'a>,
+    pub content_type: &'a ContentHeader,
+    pub subtype: &'a str,
+    pub file_name: Option<String>,
+    is_marked_attachment: bool,
+    /// How many parts it lies within.
+    pub depth: usize,
+}
+
+impl<'a> Part<'a> {
+    pub fn new(
+        entity: &'a Entity<'a>,
+        content_type: &'a ContentHeader,
+        subtype: &'a str,
+        depth: usize,
+    ) -> Self {
+        let disposition = ContentHeader::parse(entity.header("content-disposition"));
+        let name_in = |header: &str, parsed: &ContentHeader, parameter: &str| {
+            let stated = parsed.parameter(parameter)?;
+            let extended = parameters::extended(entity.header(header)?, parameter);
+            encodings::header(extended.as_deref().unwrap_or(stated).as_bytes(), None)
+        };
+        let file_name = name_in("content-disposition", &disposition, "filename")
+            .or_else(|| name_in("content-type", content_type, "name"));
+        let is_marked_attachment = disposition.is_attachment();
+        Self { entity, content_type, subtype, file_name, is_marked_attachment, depth }
+    }
+
+    /// Whether it is an attachment, rather than some of the message's own text.
+    pub fn is_file(&self) -> bool {
+        self.file_name.is_some() || self.is_marked_attachment
+    }
+
+    pub fn is_named(&self, name: &str) -> bool {
+        self.file_name.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(name))
+    }
+
+    pub fn has_extension(&self, extension: &str) -> bool {
+        self.file_name.as_ref().is_some_and(|name| names::extension(name) == extension)
+    }
+
+    pub fn attachment_name(&self) -> String {
+        self.file_name.clone().unwrap_or_else(|| attachment::default_name(self.subtype))
+    }
+}
+
 /// A part's body with its transfer encoding taken off.
 pub fn decoded_body<'a>(part: &Entity<'a>) -> Cow<'a, [u8]> {
     let encoding = part.header("content-transfer-encoding").unwrap_or_default();
     let encoding = encoding.to_ascii_lowercase();
-    if encoding.starts_with(b"base64") {
+    // A comment may come first.
+    let names = |name: &str| memmem::find(&encoding, name.as_bytes()).is_some();
+    if names("base64") {
         // Some lists decode a body and leave this header on it.
         encodings::base64(part.body).map_or(Cow::Borrowed(part.body), Cow::Owned)
-    } else if encoding.starts_with(b"quoted-printable") {
+    } else if names("quoted-printable") {
         Cow::Owned(encodings::quoted_printable(part.body))
+    } else if names("uue")
+        && let Some(mut extracted) = inline::extract(part.body)
+    {
+        Cow::Owned(extracted.files.swap_remove(0).bytes)
     } else {
         Cow::Borrowed(part.body)
     }
@@ -87,7 +139,7 @@ pub fn split_parts<'a>(body: &'a [u8], boundary: &str) -> Vec<&'a [u8]> {
     let delimiter = format!("--{}", boundary.trim_end());
     let mut parts = Vec::new();
     let mut part_start = None;
-    for at in memchr::memmem::find_iter(body, &delimiter) {
+    for at in memmem::find_iter(body, &delimiter) {
         if at > 0 && body[at - 1] != b'\n' {
             continue;
         }

@@ -2,18 +2,31 @@
 
 mod address;
 mod attachment;
+mod author;
 mod body;
+mod calendar;
+mod charsets;
+mod contents;
+mod dates;
+mod disguised;
 mod encodings;
+mod enriched;
 mod envelope;
+mod forms;
 mod header_fields;
 mod headers;
 mod inline;
+mod labels;
+pub mod mapi;
 mod marked;
 mod mbox;
-mod message;
+pub mod message;
 mod message_file;
 mod message_ids;
 mod mime;
+pub mod omission;
+mod parameters;
+mod signed;
 mod wrapping;
 
 pub use attachment::Attachment;

@@ -1,12 +1,12 @@
-//! What mbox and Apple Mail put around a message.
+//! What mbox and Apple Mail put around a message, and the form that news had before headers.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use memchr::memmem::{self, Finder};
 
-use super::envelope::EnvelopeRule;
-use super::headers;
+use super::envelope::{EnvelopeRule, split_envelope, without_earlier_envelopes};
+use super::{dates, headers};
 use crate::ingest::text::lines::split_line;
 
 static ESCAPED_FROM: LazyLock<Finder> = LazyLock::new(|| Finder::new(">From "));
@@ -14,10 +14,37 @@ static ESCAPED_FROM: LazyLock<Finder> = LazyLock::new(|| Finder::new(">From "));
 /// The message inside mbox or emlx wrapping, if that is what the bytes are.
 pub fn unwrapped(bytes: &[u8]) -> Option<Cow<'_, [u8]>> {
     if EnvelopeRule::of_mailbox(bytes).is_some() {
-        let after_envelope = split_line(bytes).1;
-        return Some(unescaped(after_envelope));
+        return Some(unescaped(split_envelope(bytes).1));
     }
-    emlx_message(bytes).map(Cow::Borrowed)
+    let after_envelopes = without_earlier_envelopes(bytes);
+    if after_envelopes.len() < bytes.len() && headers::evidence(after_envelopes) > 0 {
+        return Some(Cow::Borrowed(after_envelopes));
+    }
+    emlx_message(bytes).map(Cow::Borrowed).or_else(|| first_news_article(bytes).map(Cow::Owned))
+}
+
+/// An article of A News, from about 1980, with headers. It has five lines in their place: `A` and
+/// its id, its newsgroups, its author's path, its date and its title.
+fn first_news_article(bytes: &[u8]) -> Option<Vec<u8>> {
+    let mut lines = bytes.strip_prefix(b"A")?.splitn(6, |&byte| byte == b'\n');
+    let mut next = || lines.next().map(<[u8]>::trim_ascii_end);
+    let [id, newsgroups, path, date, title] = [next()?, next()?, next()?, next()?, next()?];
+    let is_word = |line: &[u8]| !line.is_empty() && line.iter().all(u8::is_ascii_graphic);
+    let is_article = [id, newsgroups, path].into_iter().all(is_word)
+        && id.contains(&b'.')
+        && date.contains(&b':')
+        && dates::plausible(date).is_some();
+    if !is_article {
+        return None;
+    }
+    let mut message = Vec::new();
+    let names = ["Article-I.D.", "Newsgroups", "From", "Date", "Subject"];
+    for (name, value) in names.into_iter().zip([id, newsgroups, path, date, title]) {
+        message.extend([name.as_bytes(), b": ", value, b"\n"].concat());
+    }
+    message.push(b'\n');
+    message.extend_from_slice(lines.next().unwrap_or_default());
+    Some(message)
 }
 
 /// The message that the bytes hold, whether or not it is wrapped.
@@ -44,7 +71,7 @@ fn unescaped(message: &[u8]) -> Cow<'_, [u8]> {
 }
 
 /// Apple Mail writes a line with the message's length, the message, and then a property list.
-pub fn emlx_message(bytes: &[u8]) -> Option<&[u8]> {
+fn emlx_message(bytes: &[u8]) -> Option<&[u8]> {
     let (line, rest) = split_line(bytes);
     let length: usize = str::from_utf8(line).ok()?.trim_end().parse().ok()?;
     if headers::evidence(rest) == 0 {

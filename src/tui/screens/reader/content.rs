@@ -11,7 +11,7 @@ use crate::tui::paint::text;
 const MAX_PIECE_BYTES: usize = 8 * 1024;
 /// A shorter quote takes no more room than the note that would replace it.
 const MIN_FOLDED_LINES: usize = 2;
-const USUAL_HEADERS: [&str; 3] = ["To", "Cc", "Newsgroups"];
+const USUAL_HEADERS: [&str; 4] = ["To", "Cc", "Newsgroups", "Not-Read"];
 
 /// How the reader shows a document.
 #[derive(Clone, Copy, Default)]

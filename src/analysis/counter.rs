@@ -10,7 +10,8 @@ use super::folding::lower_into;
 use super::language::Language;
 use super::layout::LineRole;
 use super::line_rules::{
-    carries_topic, line_language, quarters_per_quoted_word, quarters_per_word,
+    carries_topic, has_stamp, is_stamp_word, line_language, quarters_per_quoted_word,
+    quarters_per_word,
 };
 use super::model::TextModel;
 use super::term::{TermCount, TermKey};
@@ -72,6 +73,8 @@ pub struct TermCounter<'a> {
     pub header_names: HashMap<u64, u32>,
     /// Those words in the text that is being counted.
     names_in_text: HashSet<u64>,
+    /// Whether that text is a message.
+    in_message: bool,
     terms_by_key: HashMap<TermKey, u32>,
     forms: Vec<WrittenForm>,
     /// By language and then by word: its index in `forms`, or `NO_FORM`.
@@ -93,6 +96,7 @@ impl<'a> TermCounter<'a> {
             tallies: Vec::new(),
             header_names: HashMap::default(),
             names_in_text: HashSet::default(),
+            in_message: false,
             terms_by_key: HashMap::default(),
             forms: Vec::new(),
             word_forms: vec![Vec::new(); Language::COUNT],
@@ -115,6 +119,7 @@ impl<'a> TermCounter<'a> {
         let mut recurrences = std::mem::take(&mut self.recurrences);
         self.model.boilerplate.recurrences(lines, text, &mut recurrences);
 
+        self.in_message = text.is_message();
         self.collect_names(lines, thread.recipients);
 
         // The body comes first, so that its terms can be told from those of the title.
@@ -221,6 +226,7 @@ impl<'a> TermCounter<'a> {
         self.word_forms[language.index()].resize(self.batch.words.len(), NO_FORM);
         let stop_lists = WordLists::stop_lists(language);
         let in_title = line.role() == LineRole::Title;
+        let has_stamp = self.in_message && has_stamp(self.batch, tokens, in_title);
 
         let mut has_terms = false;
         let mut previous: Option<(Word, u32)> = None;
@@ -230,6 +236,7 @@ impl<'a> TermCounter<'a> {
                 !in_title && (word.is_capitalised() || tokens.len() <= MAX_SIGN_OFF_WORDS);
             if !word.is_term(stop_lists)
                 || token.in_address()
+                || (has_stamp && is_stamp_word(word.hash))
                 || (may_be_name && self.is_name(word, thread))
             {
                 previous = None;

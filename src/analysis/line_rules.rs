@@ -1,6 +1,10 @@
 //! How the words of a line are counted: for how much, and in which language.
 
-use super::batch::{TokenBatch, TokenisedLine, TokenisedText, WordToken};
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
+
+use super::batch::{TokenBatch, TokenisedLine, TokenisedText, WordToken, word_hash};
 use super::boilerplate::Recurrence;
 use super::language::Language;
 use super::layout::LineRole;
@@ -19,6 +23,46 @@ const MAX_COVER_NOTE_TERMS: usize = 6;
 /// A line may be in another language than its text if it has this many more function words of
 /// other languages than of the text's. One or two could be names or abbreviations.
 const MIN_FOREIGN_WORDS: i32 = 3;
+
+/// The words that make a stamp such as "Privileged and confidential"...
+const SECRECY_WORDS: [&str; 6] =
+    ["confidential", "vertraulich", "confidentiel", "confidencial", "riservato", "vertrouwelijk"];
+/// ...and those that go with them.
+const OTHER_STAMP_WORDS: [&str; 16] = [
+    "and",
+    "attorney",
+    "atty",
+    "client",
+    "communication",
+    "communications",
+    "highly",
+    "personal",
+    "private",
+    "privilege",
+    "privileged",
+    "product",
+    "proprietary",
+    "streng",
+    "strictly",
+    "work",
+];
+
+/// Whether a line is a stamp of secrecy, or is a title with one in it. A company may stamp mail on
+/// any topic.
+#[inline]
+pub fn has_stamp(batch: &TokenBatch, tokens: &[WordToken], is_title: bool) -> bool {
+    static SECRECY: LazyLock<[u64; 6]> = LazyLock::new(|| SECRECY_WORDS.map(word_hash));
+    let mut hashes = tokens.iter().map(|token| batch.words[token.word()].hash);
+    (is_title || hashes.clone().all(is_stamp_word)) && hashes.any(|hash| SECRECY.contains(&hash))
+}
+
+#[inline]
+pub fn is_stamp_word(hash: u64) -> bool {
+    static HASHES: LazyLock<HashSet<u64>> = LazyLock::new(|| {
+        SECRECY_WORDS.into_iter().chain(OTHER_STAMP_WORDS).map(word_hash).collect()
+    });
+    HASHES.contains(&hash)
+}
 
 /// What each word of a line of the author's own counts for, or `None` if the line is not theirs or
 /// carries no topic.

@@ -64,3 +64,18 @@ fn a_byline_is_no_term() {
         format!("By {person}, Staff Writer\n\n{text}")
     }));
 }
+
+#[test]
+fn a_stamp_of_secrecy_is_no_topic() {
+    let home = Home::new();
+    let one = |number: usize| {
+        let text = words(TOPICS[number % 4], 14, number);
+        let stamp =
+            if number.is_multiple_of(4) { "Confidential attorney work product: " } else { "" };
+        message(number, "ann@example.org", &format!("{stamp}{number}"), "", &text)
+    };
+    home.write("a.mbox", (0..40).map(one).collect::<String>());
+    let shown = shown_words(&home, "a.mbox");
+    assert!(!shown.iter().any(|word| word == "confidential" || word == "attorney"), "{shown:?}");
+    assert_eq!(home.titles("a.mbox", "confidential").len(), 10);
+}

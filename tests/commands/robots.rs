@@ -117,3 +117,24 @@ fn records_are_never_robots_and_an_unknown_state_is_refused() {
     assert!(home.titles("news.jsonl", "is:robot").is_empty());
     assert!(home.error(&["search", "news.jsonl", "is:android"]).contains("not one of: robot"));
 }
+
+#[test]
+fn announcing_each_release_in_the_same_words_makes_no_robot() {
+    let text = "I have uploaded a new version.\nIt is at the usual place.";
+    let every = |days: usize| {
+        (0..10).map(move |n| message(24 * days * n, ANN, &format!("Version {n} is out"), "", text))
+    };
+    assert_eq!(robot_count(every(60)), 0);
+    assert_eq!(robot_count(every(1)), 10);
+}
+
+#[test]
+fn a_list_without_an_address_for_posts_is_no_newsletter_if_people_talk_on_it() {
+    let list = "List-Unsubscribe: <mailto:off@lists.example.org>\n";
+    let mbox = [
+        message(1, ANN, "Slugs", list, "They ate it all."),
+        message(2, BO, "Re: Slugs", list, "Try copper."),
+        message(3, ANN, "Comets", list, "Is there one tonight?"),
+    ];
+    assert_eq!(robot_count(mbox), 0);
+}

@@ -5,6 +5,7 @@
 //! the block if one starts there. To recognise another kind, add it to `find_mail_block`.
 
 use super::headers::{DigestHeaders, PastedHeader, dated_rule, is_recipient_list};
+use super::markup::is_attachment_mark;
 use super::{
     ClassifiedLine, LineRole, MAX_FOOTER_LINES, change_role, credits, disclaimers, is_rule,
 };
@@ -121,7 +122,10 @@ fn find_mail_block<'a>(lines: &[ClassifiedLine<'a>]) -> Option<MailBlock<'a>> {
     if is_recipient_list(text) && text.matches('@').count() > 1 && text.contains([',', ';']) {
         return Some(MailBlock::Recipients);
     }
-    if credits::is_credit(text) {
+    if ["Forwarded-by:", "Forwarded by:"].iter().any(|field| text.starts_with(field)) {
+        return Some(MailBlock::Recipients);
+    }
+    if credits::is_credit(text) || is_attachment_mark(text) {
         return Some(MailBlock::Plain(1));
     }
     None

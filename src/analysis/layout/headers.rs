@@ -16,7 +16,9 @@ const MIN_FIELDS: usize = 3;
 /// Headers that were converted from HTML or from a table have blank lines between their fields.
 const MAX_BLANK_LINES: usize = 3;
 /// Only a list of recipients is wrapped over more lines than this.
-const MAX_WRAPPED_LINES: usize = 3;
+const MAX_WRAPPED_LINES: usize = 4;
+/// A longer header is taken in parts, which keeps the search for one from growing with the text.
+const MAX_HEADER_LINES: usize = 500;
 /// A subject line of this length may have been wrapped.
 const MIN_WRAPPED_BYTES: usize = 60;
 /// Notes puts at most two wrapped remarks, such as whom to answer, below the time.
@@ -35,6 +37,8 @@ enum Field {
     /// The date as Outlook calls it, which no digest does.
     Sent,
     Subject,
+    /// What a server adds as it passes a message on, and a header may have many times.
+    Trace,
     Other,
 }
 
@@ -77,6 +81,8 @@ impl Field {
             | "Assunto" | "Assumpte" | "Oggetto" | "Onderwerp" | "Ämne" | "Emne" | "Temat"
             | "Předmět" | "Тема" | "Aihe" | "Tárgy" | "Konu" | "Subiect" | "Perihal" | "Θέμα"
             | "主题" | "件名" => Self::Subject,
+            "Received" if line.contains(": from ") || line.contains(": by ") => Self::Trace,
+            "Return-Path" | "Return-path" => Self::Trace,
             _ if is_field_name(name) => Self::Other,
             _ => return None,
         };
@@ -107,6 +113,7 @@ impl<'a> PastedHeader<'a> {
     /// The header that starts at the first line, if one does.
     pub fn find(lines: &[ClassifiedLine<'a>]) -> Option<Self> {
         let mut field = Field::of(lines[0].text).filter(|&field| field != Field::Other)?;
+        let lines = &lines[..lines.len().min(MAX_HEADER_LINES)];
         let mut header = Self { length: 0, fields: Vec::new(), subject: "" };
         let mut at = 0;
         loop {
@@ -127,7 +134,9 @@ impl<'a> PastedHeader<'a> {
         }
         header.length += wrapped_lines(&lines[at..], field);
         let names_people = header.has(Field::From) || header.has(Field::To);
-        if names_people && header.fields.len() >= MIN_FIELDS { Some(header) } else { None }
+        let is_header =
+            header.has(Field::Trace) || (names_people && header.fields.len() >= MIN_FIELDS);
+        if is_header { Some(header) } else { None }
     }
 
     fn has(&self, field: Field) -> bool {
@@ -148,8 +157,11 @@ impl<'a> PastedHeader<'a> {
             let is_apart = blank_lines > 0;
             match Field::of(line.text) {
                 Some(Field::Other) if is_apart => return None,
-                // A field that comes again belongs to the next header, but for "cc" and "bcc".
-                Some(field) if self.has(field) && (field != Field::Copy || is_apart) => {
+                Some(field @ (Field::Copy | Field::Trace)) if !is_apart => {
+                    return Some((at, field));
+                }
+                // Any other field that comes again belongs to the next header.
+                Some(field) if self.has(field) => {
                     return None;
                 }
                 Some(field) => return Some((at, field)),

@@ -9,6 +9,7 @@ mod disclaimers;
 mod foot;
 mod greetings;
 mod headers;
+mod markup;
 mod pieces;
 
 use bytemuck::{CheckedBitPattern, NoUninit};
@@ -231,6 +232,24 @@ mod tests {
             This mail is confidential. If you are not the intended\nrecipient, any use of it is\n\
             prohibited. If you got it in error, tell the sender.";
         assert_eq!(own_words(text, false), ["Keep this confidential, and delete the draft."]);
+    }
+
+    #[test]
+    fn drops_markup_and_the_marks_of_attachments() {
+        let text = "[IMAGE]Slugs&nbsp;<font size=2>eat</font> x[1] <- a<b & <div>\n\n\
+            <<Plan B.doc>>\n - Plan B.doc\n(See attached file: Plan B.doc)\n- try it with read.csv";
+        let words = own_words(text, false).concat();
+        assert_eq!(words, "Slugseat x[1] <- a<b & <div>>- try it with read.csv");
+    }
+
+    #[test]
+    fn drops_the_trace_lines_of_a_forwarded_message() {
+        let text = "Look.\nReceived: from a.example.org by\nb.example.org with ESMTP\n\
+            Received: by c.example.org\nX-Mailer: Post\nFrom: Ann\n\nSlugs?";
+        assert_eq!(own_words(text, false), ["Look."]);
+        let lines = classify_lines(text, Kind::Message, false);
+        let quotes = lines.iter().filter(|line| line.role == LineRole::Quote).map(|line| line.text);
+        assert_eq!(quotes.collect::<Vec<_>>(), ["Slugs?"]);
     }
 
     #[test]

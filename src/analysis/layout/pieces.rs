@@ -1,5 +1,6 @@
 //! Lines whose parts play different roles, which are split so that each piece has one.
 
+use super::markup::find_markup;
 use super::{ClassifiedLine, LineRole};
 use crate::analysis::names::person_names;
 use crate::document::Kind;
@@ -8,28 +9,52 @@ use crate::document::Kind;
 const MAX_LABEL_BYTES: usize = 24;
 const MAX_LABEL_WORDS: usize = 2;
 
-/// Splits off the names in pasted headers, and in a message the labels of a form's fields.
+/// Splits off the names in pasted headers, and in a message also markup and the labels of a form.
 pub fn split_pieces(lines: Vec<ClassifiedLine<'_>>, kind: Kind) -> Vec<ClassifiedLine<'_>> {
-    let label_of = |at| if kind == Kind::Message { form_label(&lines, at) } else { None };
-    let has_pieces = |at: usize| lines[at].names_people || label_of(at).is_some();
-    let Some(first) = (0..lines.len()).find(|&at| has_pieces(at)) else { return lines };
-    let mut pieces = lines[..first].to_vec();
-    for (at, &line) in lines.iter().enumerate().skip(first) {
-        let piece = |text, role| ClassifiedLine { text, role, ..line };
-        let mut start = 0;
+    if kind != Kind::Message && !lines.iter().any(|line| line.names_people) {
+        return lines;
+    }
+    let mut pieces = Vec::with_capacity(lines.capacity());
+    for (at, &line) in lines.iter().enumerate() {
         if line.names_people {
-            for name in person_names(line.text) {
-                pieces.push(piece(&line.text[start..name.start], line.role));
-                start = name.end;
-                pieces.push(piece(&line.text[name], LineRole::Name));
-            }
-        } else if let Some(length) = label_of(at) {
-            pieces.push(piece(&line.text[..length], LineRole::Label));
-            start = length;
+            split_names(line, &mut pieces);
+        } else if kind != Kind::Message || !line.role.is_body_or_quote() {
+            pieces.push(line);
+        } else if let Some(length) = form_label(&lines, at) {
+            let (label, value) = line.text.split_at(length);
+            pieces.push(piece(line, label, LineRole::Label));
+            pieces.push(piece(line, value, line.role));
+        } else {
+            split_markup(line, &mut pieces);
         }
-        pieces.push(piece(&line.text[start..], line.role));
     }
     pieces
+}
+
+fn piece<'a>(line: ClassifiedLine<'a>, text: &'a str, role: LineRole) -> ClassifiedLine<'a> {
+    ClassifiedLine { text, role, ..line }
+}
+
+fn split_names<'a>(line: ClassifiedLine<'a>, pieces: &mut Vec<ClassifiedLine<'a>>) {
+    let mut start = 0;
+    for name in person_names(line.text) {
+        pieces.push(piece(line, &line.text[start..name.start], line.role));
+        start = name.end;
+        pieces.push(piece(line, &line.text[name], LineRole::Name));
+    }
+    pieces.push(piece(line, &line.text[start..], line.role));
+}
+
+#[inline]
+fn split_markup<'a>(line: ClassifiedLine<'a>, pieces: &mut Vec<ClassifiedLine<'a>>) {
+    let frame = if line.role == LineRole::Body { LineRole::Frame } else { LineRole::QuotedFrame };
+    let mut rest = line.text;
+    while let Some(markup) = find_markup(rest) {
+        pieces.push(piece(line, &rest[..markup.start], line.role));
+        pieces.push(piece(line, &rest[markup.clone()], frame));
+        rest = &rest[markup.end..];
+    }
+    pieces.push(piece(line, rest, line.role));
 }
 
 /// The length of a line's label, as in `Revision: 12`, if a line next to it has one too.

@@ -19,8 +19,10 @@ const MAX_USES_PER_MESSAGE: u32 = 10;
 /// A word is the name of someone else in the headers if it stands there once for this many messages
 /// that use it. The bar is higher, since one message may list hundreds of recipients.
 const MAX_USES_PER_HEADER: u32 = 3;
-/// A name that is in the title of one in this many of its documents is a topic as well.
+/// A name that is in the title of one in this many of its documents is a topic as well...
 const TOPIC_IF_IN_ONE_TITLE_OF: u32 = 5;
+/// ...unless it is this much commoner in headers, like that of a colleague in "Lunch with Ann".
+const MAX_HEADERS_PER_TITLE: u32 = 2;
 
 struct CollectedTerm {
     key: TermKey,
@@ -129,14 +131,23 @@ impl TermCollector {
         Ok(ids.into_iter().flatten().collect())
     }
 
-    /// Whether a term is mainly the name of someone in the headers, or a phrase that ends in one.
+    /// Whether a term is mainly the name of someone in the headers.
     fn is_name(&self, term: &CollectedTerm, spelling: &str, people: &People) -> bool {
-        let is_topic = term.titles * TOPIC_IF_IN_ONE_TITLE_OF >= term.texts;
-        if term.texts < 2 || is_topic || !spelling.starts_with(char::is_uppercase) {
+        if term.texts < 2 || !spelling.starts_with(char::is_uppercase) {
             return false;
         }
-        let Some(last_word) = word_hashes(spelling).last() else { return false };
-        let in_headers = self.header_names.get(&last_word).copied().unwrap_or(0);
+        let words: Vec<u64> = word_hashes(spelling).collect();
+        let in_headers = |word| self.header_names.get(word).copied().unwrap_or(0);
+        let (Some(&last_word), Some(in_headers)) =
+            (words.last(), words.iter().map(in_headers).min())
+        else {
+            return false;
+        };
+        let is_topic = term.titles * TOPIC_IF_IN_ONE_TITLE_OF >= term.texts
+            && term.titles * MAX_HEADERS_PER_TITLE > in_headers;
+        if is_topic {
+            return false;
+        }
         people.messages_from(last_word) * MAX_USES_PER_MESSAGE >= term.texts
             || in_headers * MAX_USES_PER_HEADER >= term.texts
     }

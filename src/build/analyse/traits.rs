@@ -6,7 +6,10 @@ use crate::index::{DocumentHead, MessageTraits, link_hash};
 
 /// By convention, nobody reads or writes the mail of an address that has one of these before its
 /// `@`, punctuation aside.
-const UNATTENDED: [&str; 3] = ["daemon", "noreply", "donotreply"];
+const UNATTENDED: [&str; 4] = ["daemon", "postmaster", "noreply", "donotreply"];
+/// Bulk mailers make up an address for each message. Its part before the `@` is at least this long,
+/// and has digits.
+const MIN_GENERATED_BYTES: usize = 24;
 
 pub fn traits_of(head: &DocumentHead, shape: impl FnOnce() -> TextShape) -> MessageTraits {
     if head.kind != Kind::Message {
@@ -17,12 +20,14 @@ pub fn traits_of(head: &DocumentHead, shape: impl FnOnce() -> TextShape) -> Mess
     let address = author.rsplit('<').next().unwrap_or_default().trim_end_matches('>');
     let address = address.to_lowercase();
     let (user, domain) = address.rsplit_once('@').unwrap_or((&address, &address));
-    let sender = link_hash(head.author.and(Some(&address)));
+    let is_generated = user.len() >= MIN_GENERATED_BYTES && user.contains(char::is_numeric);
+    let sender = link_hash(head.author.and(Some(if is_generated { domain } else { &address })));
 
     // A message that opens with its sender's name may be nothing but a signature.
-    let opens_with_name = shape.first_word.is_some_and(|word| name_hashes(author).contains(&word));
+    let opens_with_name =
+        shape.first_word.is_some_and(|word| name_hashes(author).first() == Some(&word));
     let opening = match (shape.first_line, shape.second_line) {
-        (Some(first), Some(second)) if !opens_with_name => key(&[first, second]),
+        (Some(first), Some(second)) if first != second && !opens_with_name => key(&[first, second]),
         _ => 0,
     };
     let key_with_sender = |shape: Option<u64>| shape.map_or(0, |shape| key(&[sender, shape]));
@@ -35,6 +40,7 @@ pub fn traits_of(head: &DocumentHead, shape: impl FnOnce() -> TextShape) -> Mess
         opening,
         first_line: key_with_sender(shape.first_line),
         title: key_with_sender(shape.title),
+        mailer: bulk_mailer(head).map_or(0, |host| key(&[link_hash(Some(host))])),
         quotes: shape.quotes.into(),
         is_automatic: is_automatic.into(),
     }
@@ -54,6 +60,14 @@ pub fn has_field(head: &DocumentHead, name: &str) -> bool {
     head.fields.iter().any(|&(own, _)| own == name)
 }
 
+/// The host that a message says to unsubscribe at. The mail reader keeps that header only for a list
+/// that names no address to write to.
+fn bulk_mailer<'a>(head: &DocumentHead<'a>) -> Option<&'a str> {
+    let &(_, value) = head.fields.iter().find(|&&(name, _)| name == "list-unsubscribe")?;
+    let (_, rest) = value.split_once('@').or_else(|| value.split_once("://"))?;
+    rest.split(['/', '?', '>']).next()
+}
+
 /// Whether a standard header says that no person sent the message.
 fn has_automatic_header(head: &DocumentHead) -> bool {
     head.fields.iter().any(|&(name, value)| match name {
@@ -63,8 +77,6 @@ fn has_automatic_header(head: &DocumentHead) -> bool {
         "return-path" => value == "<>",
         // RFC 6522: reports of delivery, reading and abuse.
         "content-type" => value.to_ascii_lowercase().starts_with("multipart/report"),
-        // RFC 2369. The mail reader keeps it only for a list that nobody can write to.
-        "list-unsubscribe" => head.parent.is_none(),
         _ => false,
     })
 }

@@ -29,13 +29,16 @@ const MIN_MESSAGES_PER_DOMAIN: usize = 3;
 const CONVERSATION_ONE_IN: usize = 4;
 /// For the weaker evidence, the same holds of all that the sender writes, and more strictly.
 const SENDER_CONVERSATION_ONE_IN: usize = 10;
-/// A sender is a robot altogether if this percentage of its messages are a robot's.
-const MIN_PERCENT_OF_SENDER: usize = 75;
+/// A robot mostly sends again within this many days. Someone who announces each release in the
+/// same words does not.
+const MAX_USUAL_PAUSE_DAYS: i64 = 15;
+const DAY: i64 = 24 * 60 * 60;
 
 struct Message {
     /// Its position among all the documents.
     document: usize,
     thread: ThreadId,
+    date: Option<i64>,
     traits: MessageTraits,
     /// Whether it quotes, or someone else writes in its thread.
     is_conversation: bool,
@@ -46,6 +49,19 @@ struct Sender {
     messages: usize,
     conversations: usize,
     robot_messages: usize,
+}
+
+impl Sender {
+    fn seldom_converses(self) -> bool {
+        self.conversations * SENDER_CONVERSATION_ONE_IN <= self.messages
+    }
+
+    /// Whether it is a robot altogether. Someone who commits and also talks is not.
+    fn is_robot(self) -> bool {
+        self.seldom_converses()
+            && self.robot_messages >= MIN_THREADS_WITH_OPENING
+            && 2 * self.robot_messages >= self.messages
+    }
 }
 
 /// Records which rows programs wrote. `new_rows` has the row of each new document.
@@ -87,29 +103,31 @@ fn find_robots(contents: &Contents, traits: &[MessageTraits]) -> Vec<bool> {
             is_robot[message.document] = true;
         }
     };
-    for_each_series(
-        &messages,
-        |traits| traits.opening,
-        |series| {
-            if has_robots_opening(series) {
-                mark(series);
-            }
-        },
-    );
-    let line_keys: [fn(&MessageTraits) -> u32; 2] = [|own| own.first_line, |own| own.title];
-    for key in line_keys {
-        for_each_series(&messages, key, |series| {
-            if has_robots_line(series, senders[&series[0].traits.sender]) {
-                mark(series);
-            }
-        });
+    for series in series_by(&messages, |traits| traits.opening, MIN_THREADS_WITH_OPENING) {
+        if has_robots_opening(&series) {
+            mark(&series);
+        }
+    }
+    let by_first_line = series_by(&messages, |traits| traits.first_line, MIN_THREADS_WITH_LINE);
+    let by_title = series_by(&messages, |traits| traits.title, MIN_THREADS_WITH_LINE);
+    for series in by_first_line.into_iter().chain(by_title) {
+        if has_robots_line(&series, senders[&series[0].traits.sender]) {
+            mark(&series);
+        }
+    }
+    // Some old discussion lists have the same headers as a newsletter, but people talk there.
+    for series in series_by(&messages, |traits| traits.mailer, 1) {
+        if conversation_count(&series) * SENDER_CONVERSATION_ONE_IN <= series.len() {
+            mark(&series);
+        }
     }
 
     for message in messages.iter().filter(|message| is_robot[message.document]) {
         senders.entry(message.traits.sender).or_default().robot_messages += 1;
     }
     for message in &messages {
-        is_robot[message.document] |= is_robot_altogether(message, senders[&message.traits.sender]);
+        is_robot[message.document] |=
+            !message.is_conversation && senders[&message.traits.sender].is_robot();
     }
     is_robot
 }
@@ -125,26 +143,37 @@ fn messages_with_senders(contents: &Contents, traits: &[MessageTraits]) -> Vec<M
     for (document, &traits) in traits.iter().enumerate().filter(|(_, own)| own.sender != 0) {
         let thread = contents.threads.of(document);
         let is_conversation = traits.quotes != 0 || is_shared[thread.root()];
-        messages.push(Message { document, thread, traits, is_conversation });
+        let date = contents.facts(&contents.documents[document]).date.get();
+        messages.push(Message { document, thread, date, traits, is_conversation });
     }
     messages
 }
 
-/// Visits each group of messages that have one key, unless it is too small to matter.
-fn for_each_series(
+/// The groups of at least `min_size` messages that have one key.
+fn series_by(
     messages: &[Message],
-    key: fn(&MessageTraits) -> u32,
-    mut visit: impl FnMut(&[&Message]),
-) {
+    key: impl Fn(&MessageTraits) -> u32,
+    min_size: usize,
+) -> Vec<Vec<&Message>> {
     let keys = messages.iter().map(|message| key(&message.traits));
     let mut order: Vec<(u32, u32)> = keys.zip(0..).filter(|&(key, _)| key != 0).collect();
     order.par_sort_unstable();
-    for same_key in order.chunk_by(|a, b| a.0 == b.0) {
-        if same_key.len() >= MIN_THREADS_WITH_OPENING {
-            let series: Vec<_> = same_key.iter().map(|&(_, at)| &messages[at as usize]).collect();
-            visit(&series);
-        }
-    }
+    let groups = order.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() >= min_size);
+    groups.map(|group| group.iter().map(|&(_, at)| &messages[at as usize]).collect()).collect()
+}
+
+fn conversation_count(series: &[&Message]) -> usize {
+    series.iter().filter(|message| message.is_conversation).count()
+}
+
+/// Whether most of the days on which a series has messages follow soon after another.
+fn is_frequent(series: &[&Message]) -> bool {
+    let dates = series.iter().filter_map(|message| message.date);
+    let mut days: Vec<i64> = dates.map(|date| date / DAY).collect();
+    days.sort_unstable();
+    days.dedup();
+    let pauses = days.windows(2).map(|pair| pair[1] - pair[0]);
+    2 * pauses.filter(|&pause| pause > MAX_USUAL_PAUSE_DAYS).count() <= days.len().saturating_sub(1)
 }
 
 fn thread_count(series: &[&Message]) -> usize {
@@ -153,24 +182,17 @@ fn thread_count(series: &[&Message]) -> usize {
 
 /// For messages that open with the same two lines, from any sender.
 fn has_robots_opening(series: &[&Message]) -> bool {
-    let conversations = series.iter().filter(|message| message.is_conversation).count();
     let domains: HashSet<u32> = series.iter().map(|message| message.traits.domain).collect();
-    conversations * CONVERSATION_ONE_IN <= series.len()
+    conversation_count(series) * CONVERSATION_ONE_IN <= series.len()
         && domains.len() * MIN_MESSAGES_PER_DOMAIN <= series.len()
         && thread_count(series) >= MIN_THREADS_WITH_OPENING
+        && is_frequent(series)
 }
 
 /// For messages of one sender that have the same first line or title.
 fn has_robots_line(series: &[&Message], sender: Sender) -> bool {
-    sender.conversations * SENDER_CONVERSATION_ONE_IN <= sender.messages
+    sender.seldom_converses()
         && series.len() * LINE_ONE_IN >= sender.messages
         && thread_count(series) >= MIN_THREADS_WITH_LINE
-}
-
-/// Whether a message goes with the rest of its sender's. A committer's address sends mostly commit
-/// notices too, so what that person says in conversations stays theirs.
-fn is_robot_altogether(message: &Message, sender: Sender) -> bool {
-    !message.is_conversation
-        && sender.robot_messages >= MIN_THREADS_WITH_OPENING
-        && sender.robot_messages * 100 >= sender.messages * MIN_PERCENT_OF_SENDER
+        && is_frequent(series)
 }

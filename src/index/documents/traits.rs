@@ -17,6 +17,8 @@ pub struct MessageTraits {
     pub first_line: u32,
     /// Of the sender and the shape of the title.
     pub title: u32,
+    /// Of the host that sent it to a list of subscribers.
+    pub mailer: u32,
     /// 1 if it quotes or forwards another message.
     pub quotes: u16,
     /// 1 if its own headers or structure show that a program made it.

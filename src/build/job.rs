@@ -3,8 +3,11 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use anyhow::ensure;
+
 use super::origin::Origin;
 use crate::document::Skipped;
+use crate::index::VectorPosting;
 use crate::ingest::Found;
 
 /// What to build, and how.
@@ -57,6 +60,15 @@ pub enum Amount {
 pub struct Changes {
     pub added: usize,
     pub removed: usize,
+}
+
+/// Refuses more documents than an index can number.
+pub fn check_document_count(count: usize) -> anyhow::Result<()> {
+    ensure!(
+        count <= VectorPosting::ROW_LIMIT,
+        "a collection can hold at most 16,777,216 documents; index a part of the sources"
+    );
+    Ok(())
 }
 
 /// Nothing could be read.

@@ -2,17 +2,15 @@
 
 use std::path::Path;
 
-use anyhow::{bail, ensure};
+use anyhow::bail;
 
 use super::contents::Contents;
-use super::job::{Amount, Changes, Job, NoDocuments};
+use super::job::{Amount, Changes, Job, NoDocuments, check_document_count};
 use super::origin::Origin;
 use super::plan::{BuildPlan, LastCommit, Survey, has_outgrown_its_model};
 use super::read::{self, Reading};
 use super::{analyse, catalogue, dedupe, derive};
-use crate::index::{
-    self, About, Damaged, Index, IndexWriter, OpenError, Store, VectorPosting, WriteLock,
-};
+use crate::index::{self, About, Damaged, Index, IndexWriter, OpenError, Store, WriteLock};
 use crate::ingest::{self, Listing};
 use crate::progress::Progress;
 
@@ -218,10 +216,7 @@ impl BuildRun<'_> {
         mut about: About,
         mut writer: IndexWriter,
     ) -> anyhow::Result<()> {
-        ensure!(
-            writer.documents.row_count() + contents.new_count() <= VectorPosting::ROW_LIMIT,
-            "a collection can hold at most 16,777,216 documents"
-        );
+        check_document_count(writer.documents.row_count() + contents.new_count())?;
         let Reading { files, locations, names, batches, remarks, has_stems } = reading;
         let origin = self.job.origin;
 

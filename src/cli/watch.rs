@@ -1,5 +1,7 @@
 //! Watching over a command: its progress on a terminal, and the signals that end it.
 
+use std::ffi::c_int;
+use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
@@ -20,7 +22,10 @@ const ERASE_REST_OF_LINE: &str = "\x1b[K";
 
 /// Cancels the work at the first signal, and ends the process if that is not enough.
 pub fn cancel_on_signal(progress: &Progress) -> io::Result<()> {
-    let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP])?;
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let heeded =
+        [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal, &status));
+    let mut signals = Signals::new(heeded)?;
     let progress = progress.clone();
     std::thread::Builder::new().spawn(move || {
         if let Some(signal) = signals.forever().next() {
@@ -31,6 +36,17 @@ pub fn cancel_on_signal(progress: &Progress) -> io::Result<()> {
         }
     })?;
     Ok(())
+}
+
+/// Whether the program was started with a signal ignored, as `nohup` starts it with SIGHUP.
+fn is_ignored(signal: c_int, process_status: &str) -> bool {
+    let mask = process_status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    match mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok()) {
+        Some(mask) => mask & (1 << (signal - 1)) != 0,
+        // Only Linux tells. `nohup` always leaves the terminal, and without a handler the signal
+        // does whatever the caller chose.
+        None => signal == SIGHUP && !io::stderr().is_terminal(),
+    }
 }
 
 /// Runs some work, showing its progress if it takes a while and standard error is a terminal.

@@ -3,20 +3,28 @@
 use std::borrow::Cow;
 use std::io::Write;
 
-use foldhash::HashSet;
+use foldhash::HashMap;
+use serde_json::{Map, Value};
 
 use super::records::write_records;
-use crate::browse::{Record, View};
+use crate::browse::{Record, Row, View};
 use crate::progress::Progress;
 use crate::text::{format_time, inert};
 
 const FIXED_COLUMNS: [&str; 8] =
     ["id", "title", "author", "date", "thread", "source", "path", "text"];
 const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+const VALUE_SEPARATOR: &str = "; ";
+/// The column for the fields that have none of their own, as a JSON object.
+const OTHER_FIELDS: &str = "other_fields";
+/// Up to this many fields each get a column, however rare they are. People still read such a table.
+const MAX_SPARSE_COLUMNS: usize = 100;
+/// Among more, a field needs to be in one document of this many, so empty cells can't outgrow the rest.
+const COLUMN_FROM_ONE_IN: usize = 20;
 
-/// Writes a table with the fixed columns, and then one for each field.
+/// Writes a table with the fixed columns, and then those of the fields.
 pub fn write(view: &View, out: &mut dyn Write, progress: &Progress) -> anyhow::Result<()> {
-    let fields = all_field_names(view)?;
+    let fields = FieldColumns::new(view)?;
     out.write_all(&header(&fields))?;
     write_records(view, out, progress, |_, record, line| {
         write_record(record, &fields, line);
@@ -24,35 +32,93 @@ pub fn write(view: &View, out: &mut dyn Write, progress: &Progress) -> anyhow::R
     })
 }
 
-/// In the order in which the sources first have them.
-fn all_field_names(view: &View) -> anyhow::Result<Vec<&str>> {
-    let mut seen = HashSet::default();
-    let mut names = Vec::new();
-    for row in view.rows_in_source_order()? {
-        for (name, _) in view.collection().head(row)?.fields {
-            if seen.insert(name) {
-                names.push(name);
-            }
-        }
-    }
-    Ok(names)
+/// The fields that have a column of their own.
+struct FieldColumns<'a> {
+    /// In the order in which the sources first have them.
+    names: Vec<&'a str>,
+    positions: HashMap<&'a str, usize>,
+    has_other_fields: bool,
 }
 
-fn header(fields: &[&str]) -> Vec<u8> {
+impl<'a> FieldColumns<'a> {
+    fn new(view: &'a View) -> anyhow::Result<Self> {
+        let mut names = Vec::new();
+        // By name: how many documents have it, and the last of them.
+        let mut uses = HashMap::<&str, (usize, Option<Row>)>::default();
+        for row in view.rows_in_source_order()? {
+            for (name, _) in view.collection().head(row)?.fields {
+                let (documents, last) = uses.entry(name).or_default();
+                if *documents == 0 {
+                    names.push(name);
+                }
+                if last.replace(row) != Some(row) {
+                    *documents += 1;
+                }
+            }
+        }
+        if names.len() > MAX_SPARSE_COLUMNS {
+            names.retain(|name| uses[name].0 * COLUMN_FROM_ONE_IN >= view.len());
+        }
+        let positions = names.iter().copied().zip(0..).collect();
+        Ok(Self { has_other_fields: names.len() < uses.len(), names, positions })
+    }
+
+    /// A document's cells in these columns. The values of a name that repeats are joined.
+    fn cells(&self, fields: &[(String, String)]) -> Vec<String> {
+        let mut values_by_column = vec![Vec::new(); self.names.len()];
+        let mut others = Vec::new();
+        for (name, value) in fields {
+            match self.positions.get(name.as_str()) {
+                Some(&position) => values_by_column[position].push(value.as_str()),
+                None => others.push((name, value)),
+            }
+        }
+        let mut cells: Vec<String> =
+            values_by_column.iter().map(|values| values.join(VALUE_SEPARATOR)).collect();
+        if self.has_other_fields {
+            cells.push(as_json_object(&others));
+        }
+        cells
+    }
+}
+
+/// No fields give an empty cell.
+fn as_json_object(fields: &[(&String, &String)]) -> String {
+    if fields.is_empty() {
+        return String::new();
+    }
+    let mut object = Map::new();
+    for &(name, value) in fields {
+        if let Some(Value::String(earlier)) = object.get_mut(name) {
+            earlier.push_str(VALUE_SEPARATOR);
+            earlier.push_str(value);
+        } else {
+            object.insert(name.clone(), value.clone().into());
+        }
+    }
+    Value::Object(object).to_string()
+}
+
+fn header(fields: &FieldColumns) -> Vec<u8> {
     let mut names = FIXED_COLUMNS.map(Cow::from).to_vec();
-    for &field in fields {
-        if FIXED_COLUMNS.iter().any(|column| column.eq_ignore_ascii_case(field)) {
+    for &field in &fields.names {
+        let is_taken = FIXED_COLUMNS.iter().any(|column| column.eq_ignore_ascii_case(field))
+            || (fields.has_other_fields && OTHER_FIELDS.eq_ignore_ascii_case(field));
+        if is_taken {
             names.push(format!("field.{field}").into());
         } else {
             names.push(field.into());
         }
+    }
+    if fields.has_other_fields {
+        names.push(OTHER_FIELDS.into());
     }
     let mut line = Vec::new();
     write_row(&names, &mut line);
     line
 }
 
-fn write_record(record: &Record, fields: &[&str], out: &mut Vec<u8>) {
+fn write_record(record: &Record, fields: &FieldColumns, out: &mut Vec<u8>) {
     let document = &record.document;
     let date = document.date.map(format_time);
     let fixed = [
@@ -66,11 +132,7 @@ fn write_record(record: &Record, fields: &[&str], out: &mut Vec<u8>) {
         Some(&document.text),
     ];
     let mut cells = fixed.map(|text| Cow::from(text.map_or("", String::as_str))).to_vec();
-    for &field in fields {
-        let matching = document.fields.iter().filter(|(name, _)| name == field);
-        let values: Vec<&str> = matching.map(|(_, value)| value.as_str()).collect();
-        cells.push(values.join("; ").into());
-    }
+    cells.extend(fields.cells(&document.fields).into_iter().map(Cow::from));
     write_row(&cells, out);
 }
 

@@ -1,10 +1,13 @@
 //! Where an export goes. A file appears whole or not at all, and replaces nothing unasked.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
+
+use crate::files::{TemporaryFolder, sync};
 
 /// The export's path is taken.
 #[derive(Debug, thiserror::Error)]
@@ -35,7 +38,7 @@ impl Destination<'_> {
             Self::Path { path, overwrite } => {
                 // A link is followed, so that the file it leads to is replaced and the link stays.
                 let path = path.canonicalize().unwrap_or(path);
-                write_file(&path, overwrite, contents)
+                write_file(&path, overwrite, contents).map_err(|error| naming(&path, error))
             }
         }
     }
@@ -56,32 +59,49 @@ fn write_file<T>(
     overwrite: bool,
     contents: impl FnOnce(&mut dyn Write) -> anyhow::Result<T>,
 ) -> anyhow::Result<T> {
-    let cannot_write = || format!("cannot write {}", path.display());
     if let Ok(existing) = path.metadata() {
         // A device or a named pipe has nothing to lose, and must stay what it is.
         if !existing.is_file() {
-            let mut device = File::options().write(true).open(path).with_context(cannot_write)?;
-            return write_buffered(&mut device, contents);
+            return write_buffered(&mut File::options().write(true).open(path)?, contents);
         }
         ensure!(overwrite, AlreadyExists(path.to_owned()));
     }
-    let folder = match path.parent() {
-        Some(folder) if folder != Path::new("") => folder,
-        _ => Path::new("."),
-    };
-    // Only the kind of error is kept, as the draft's random name would mean nothing to the user.
-    let mut draft = tempfile::Builder::new()
-        .prefix(".buckshot-")
-        .tempfile_in(folder)
-        .map_err(|error| io::Error::from(error.kind()))
-        .with_context(cannot_write)?;
-    let result = write_buffered(draft.as_file_mut(), contents)?;
-    let renamed = if overwrite { draft.persist(path) } else { draft.persist_noclobber(path) };
-    match renamed.map_err(|failure| failure.error) {
-        Ok(_) => Ok(result),
-        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+    let folder = TemporaryFolder::within(parent_folder(path))?;
+    let draft = folder.path().join("draft");
+    let mut file = File::options().write(true).create_new(true).mode(0o600).open(&draft)?;
+    let result = write_buffered(&mut file, contents)?;
+    // A network file system may say only now that it is full.
+    sync(&file)?;
+    if overwrite {
+        fs::rename(draft, path)?;
+    } else {
+        rename_unless_taken(draft, path)?;
+    }
+    Ok(result)
+}
+
+fn rename_unless_taken(draft: PathBuf, path: &Path) -> anyhow::Result<()> {
+    match tempfile::TempPath::try_from_path(draft)?.persist_noclobber(path) {
+        Ok(()) => Ok(()),
+        Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => {
             Err(AlreadyExists(path.to_owned()).into())
         }
-        Err(error) => Err(error).with_context(cannot_write),
+        Err(failure) => Err(failure.error.into()),
+    }
+}
+
+pub fn parent_folder(path: &Path) -> &Path {
+    match path.parent() {
+        Some(folder) if folder != Path::new("") => folder,
+        _ => Path::new("."),
+    }
+}
+
+/// Adds the export's path to a failure to write it. Failures to read a source never end an export.
+pub fn naming(path: &Path, error: anyhow::Error) -> anyhow::Error {
+    if error.is::<io::Error>() {
+        error.context(format!("cannot write {}", path.display()))
+    } else {
+        error
     }
 }

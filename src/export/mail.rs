@@ -1,18 +1,14 @@
 //! Documents as an mbox file or a Maildir.
 
 use std::collections::BTreeMap;
-use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
-use anyhow::ensure;
 use jiff::Timestamp;
 
-use super::destination::AlreadyExists;
+use super::maildir::MaildirDraft;
 use super::message::compose_message;
 use crate::browse::{Row, View};
-use crate::files::create_private_folder;
 use crate::progress::Progress;
 use crate::text::counted;
 
@@ -52,31 +48,16 @@ pub fn write_maildir(
     may_add: bool,
     progress: &Progress,
 ) -> anyhow::Result<Vec<String>> {
-    let is_empty = fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
-    if folder.exists() && !is_empty {
-        ensure!(may_add, AlreadyExists(folder.to_owned()));
-        let is_maildir = folder.join("cur").is_dir();
-        ensure!(is_maildir, "{} is not a Maildir, so it is left alone", folder.display());
-    }
-    create_private_folder(folder)?;
-    for name in ["cur", "new", "tmp"] {
-        create_private_folder(&folder.join(name))?;
-    }
+    let draft = MaildirDraft::new(folder, may_add)?;
     let collection = view.collection();
-    for_each_message(view, progress, |row, message| {
+    let problems = for_each_message(view, progress, |row, message| {
         // The name comes from the document's id, so exporting it twice gives one file.
         let seconds = collection.date(row).unwrap_or(0).max(0);
         let name = format!("{seconds}.{:016x}.buckshot", collection.id_hash(row));
-        add_to_maildir(folder, &name, message)
-    })
-}
-
-fn add_to_maildir(folder: &Path, name: &str, message: &[u8]) -> io::Result<()> {
-    let draft = folder.join("tmp").join(name);
-    let mut options = OpenOptions::new();
-    options.write(true).create(true).truncate(true).mode(0o600);
-    options.open(&draft)?.write_all(message)?;
-    fs::rename(draft, folder.join("cur").join(format!("{name}:2,")))
+        draft.add(&name, message)
+    })?;
+    draft.deliver()?;
+    Ok(problems)
 }
 
 /// Visits every document as a message: its original if it has one that can be read, and else one

@@ -5,6 +5,7 @@ mod csv;
 mod destination;
 mod json;
 mod mail;
+mod maildir;
 mod message;
 mod records;
 mod report;
@@ -107,7 +108,8 @@ pub fn export(
             let Destination::Path { path, overwrite } = destination else {
                 bail!("a Maildir is a folder, so it needs a path");
             };
-            problems = mail::write_maildir(view, &path, overwrite, progress)?;
+            problems = mail::write_maildir(view, &path, overwrite, progress)
+                .map_err(|error| destination::naming(&path, error))?;
         }
         Format::Markdown => destination.write(|out| Ok(report()?.write_markdown(out)?))?,
         Format::Html => destination.write(|out| Ok(report()?.write_html(out)?))?,

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::folders::cache_folder;
-use super::temporary::TemporaryFolder;
 use crate::build::Job;
+use crate::files::TemporaryFolder;
 use crate::index::{Index, WriteLock};
 use crate::progress::Progress;
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
-use std::process::Stdio;
+use std::process::{Child, ChildStdin, Command, Stdio};
 
 use crate::support::{DEMO, Home, archive, list, strings};
 
@@ -90,16 +90,56 @@ fn standard_input_and_no_cache_leave_nothing_behind() {
     assert_eq!(fs::read_dir(home.path("tmp")).unwrap().count(), 0);
 }
 
-#[test]
-fn an_interrupt_ends_with_130_and_leaves_nothing_behind() {
-    let home = Home::new();
-    let mut child = home.command(&["index", "-"]).stdin(Stdio::piped()).spawn().unwrap();
+/// Starts a command that indexes standard input, and leaves it waiting for more.
+fn start_reading(mut command: Command) -> (Child, ChildStdin) {
+    command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut child = command.spawn().unwrap();
     let mut input = child.stdin.take().unwrap();
     // More than a pipe holds, so the program is reading by the time that this returns.
     input.write_all(archive(0..2000).as_bytes()).unwrap();
-    home.program("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    (child, input)
+}
+
+fn send_signal(home: &Home, signal: &str, child: &Child) {
+    home.program("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap();
+}
+
+#[test]
+fn an_interrupt_ends_with_130_and_leaves_nothing_behind() {
+    let home = Home::new();
+    let (mut child, _input) = start_reading(home.command(&["index", "-"]));
+    send_signal(&home, "INT", &child);
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert_eq!(fs::read_dir(home.path("tmp")).unwrap().count(), 0);
+}
+
+#[test]
+fn a_command_under_nohup_outlasts_the_logout() {
+    let home = Home::new();
+    let mut command = home.program("nohup");
+    command.args(["buckshot", "index", "-", "--index", "index"]);
+    let (mut child, mut input) = start_reading(command);
+    send_signal(&home, "HUP", &child);
+    input.write_all(archive(2000..2500).as_bytes()).unwrap();
+    drop(input);
+    assert!(child.wait().unwrap().success());
+    assert_eq!(home.documents("index").len(), 2500);
+}
+
+#[test]
+fn a_temporary_index_is_removed_by_a_later_run_once_its_own_has_been_killed() {
+    let home = Home::new();
+    home.write("tmp/buckshot-source/notes.txt", "mine");
+    let left_after_a_run = || {
+        home.out(&["search", DEMO, "bees", "--no-cache"]);
+        fs::read_dir(home.path("tmp")).unwrap().count()
+    };
+    let (mut child, _input) = start_reading(home.command(&["index", "-"]));
+    assert_eq!(left_after_a_run(), 2);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(left_after_a_run(), 1);
+    assert!(home.path("tmp/buckshot-source/notes.txt").exists());
 }
 
 #[test]

@@ -165,6 +165,9 @@ fn the_last_good_index_survives_a_kill_or_a_full_disk_at_any_point() {
                 break;
             }
             assert!(signal.is_empty() || output.status.code() == Some(2), "{output:?}");
+            let names_path =
+                String::from_utf8_lossy(&output.stderr).contains("write the index in /");
+            assert!(signal.is_empty() || names_path, "{output:?}");
             assert_eq!(home.titles("index", "mark*").len(), 600);
             failures += 1;
         }
@@ -196,6 +199,20 @@ fn an_indexer_killed_among_its_files_leaves_one_commit_or_the_other() {
     home.out(&["index", "index", "--rebuild"]);
     assert!(files() <= committed + 6 * std::thread::available_parallelism().unwrap().get());
     assert_as_fresh(&home);
+}
+
+#[test]
+fn what_a_killed_indexer_left_is_removed_even_if_there_is_nothing_to_update() {
+    let home = Home::new();
+    home.write("in/a.mbox", archive(0..600));
+    index(&home);
+    let files = || fs::read_dir(home.path("index")).unwrap().count();
+    let committed = files();
+    let script = "ulimit -c 0; ulimit -f 8; exec buckshot index index --rebuild";
+    assert!(!home.program("sh").args(["-c", script]).status().unwrap().success());
+    assert!(files() > committed);
+    home.out(&["search", "in", "mark1x", "--index", "index"]);
+    assert_eq!(files(), committed);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -9,10 +10,11 @@ use rayon::prelude::*;
 use super::batches::{Batches, SpilledBatch};
 use super::facts::facts_of;
 use crate::analysis::Tokeniser;
+use crate::build::job::check_document_count;
 use crate::build::locks::{into_inner, lock};
 use crate::index::{
     CopyBlock, CopyId, Facts, FileId, Index, IndexWriter, Location, MemberId, NameTable,
-    SourceSetId, StoreWriter,
+    ScratchArray, SourceSetId, StoreWriter,
 };
 use crate::ingest::Found;
 
@@ -23,6 +25,8 @@ const WORDS_IN_MEMORY: usize = 24 << 20;
 const MIN_BATCH_WORDS: usize = 1 << 20;
 /// Larger ones would take too much memory while their occurrences are sorted into a segment.
 const MAX_BATCH_WORDS: usize = 6 << 20;
+/// A text takes as much memory as this many words, besides its own.
+const WORDS_PER_TEXT: usize = 12;
 
 /// A location whose copy has no number yet.
 #[derive(Clone, Copy)]
@@ -48,6 +52,7 @@ struct Worker {
     block: CopyBlock,
     /// By document of `block`: where it was found.
     pending: Vec<PendingLocation>,
+    /// Those that have a copy, and have not yet gone to disk.
     locations: Vec<Location>,
     tokeniser: Tokeniser,
     /// By text of the tokeniser's batch: its copy, as far as blocks have been written.
@@ -60,6 +65,9 @@ pub struct Intake<'a> {
     /// By content hash: the copies that the base holds already.
     known_copies: HashMap<u64, CopyId>,
     names: Mutex<NameTable>,
+    /// They wait on disk, so that too many documents are refused before they fill the memory.
+    locations: Mutex<ScratchArray<Location>>,
+    count: AtomicUsize,
     workers: Vec<Mutex<Worker>>,
     batches: Batches,
     batch_words: usize,
@@ -78,6 +86,8 @@ impl<'a> Intake<'a> {
             store: Mutex::new(&mut writer.store),
             known_copies,
             names: Mutex::default(),
+            locations: Mutex::new(writer.scratch.array()?),
+            count: AtomicUsize::new(0),
             workers: (0..threads).map(|_| Mutex::default()).collect(),
             batches: Batches::new(writer.scratch.file()?),
             batch_words: (WORDS_IN_MEMORY / threads).clamp(MIN_BATCH_WORDS, MAX_BATCH_WORDS),
@@ -89,6 +99,7 @@ impl<'a> Intake<'a> {
     }
 
     pub fn add_with_facts(&self, file: FileId, found: &Found, facts: Facts) -> anyhow::Result<()> {
+        check_document_count(self.count.fetch_add(1, Ordering::Relaxed) + 1)?;
         let location = self.locate(file, found);
         // A caller from outside the pool shares the first worker, which is why each has a lock.
         let thread = rayon::current_thread_index().unwrap_or(0);
@@ -101,7 +112,9 @@ impl<'a> Intake<'a> {
         worker.block.add(&found.document, facts)?;
         worker.pending.push(location);
         worker.tokeniser.add(&found.document);
-        let batch_is_full = worker.tokeniser.batch.token_count() >= self.batch_words;
+        let batch = &worker.tokeniser.batch;
+        let batch_is_full =
+            batch.token_count() + batch.texts.len() * WORDS_PER_TEXT >= self.batch_words;
         if batch_is_full || worker.block.is_full() {
             self.write_block(worker)?;
         }
@@ -136,13 +149,15 @@ impl<'a> Intake<'a> {
             worker.locations.push(location.of_copy(copy));
             worker.copies.push(copy);
         }
+        lock(&self.locations).append(&worker.locations)?;
+        worker.locations.clear();
         Ok(())
     }
 
     /// The locations of all that was added, the names in them, and the words of the new copies.
     pub fn finish(self) -> io::Result<(Vec<Location>, NameTable, Batches)> {
         self.workers.par_iter().try_for_each(|worker| self.write_block(&mut lock(worker)))?;
-        let mut locations = Vec::new();
+        let mut locations = into_inner(self.locations).finish()?.to_vec();
         let mut batches = self.batches;
         for mut worker in self.workers.into_iter().map(into_inner) {
             locations.append(&mut worker.locations);

@@ -15,7 +15,7 @@ use super::commit::Commit;
 use super::directory::SegmentDirectory;
 use super::folder::{META, Mark, WriteLock, create_private_file};
 use super::manifest::{ColumnFile, FORMAT, Manifest, file_name, fingerprint};
-use super::sync::{sync_files, sync_folder, sync_large_files};
+use super::sync::{sync_files, sync_large_files, sync_path};
 use crate::index::about::About;
 
 pub struct Draft {
@@ -152,11 +152,11 @@ impl Draft {
         if self.durable {
             sync_files(&written)?;
             // Otherwise a power cut could keep the rename, and lose the files that it refers to.
-            sync_folder(&self.folder)?;
+            sync_path(&self.folder)?;
         }
         fs::rename(next_meta, self.folder.join(META))?;
         if self.durable {
-            sync_folder(&self.folder)?;
+            sync_path(&self.folder)?;
         }
         if self.base.is_none() {
             Mark::Suspect.clear(&self.folder)?;

@@ -8,10 +8,9 @@ use std::time::Duration;
 
 use anyhow::{Context, bail};
 use memmap2::{Mmap, MmapOptions};
-use nix::errno::Errno;
 
 use super::commit::not_as_written;
-use crate::files::create_private_folder;
+use crate::files::{create_private_folder, is_unsupported};
 use crate::progress::Progress;
 
 /// Marks a folder as one of our indexes, and is locked by whoever writes to it.
@@ -49,12 +48,6 @@ pub fn map_start(file: &File, bytes: usize, name: &str) -> io::Result<Mmap> {
     // SAFETY: written bytes are never changed or cut off while they can be mapped. A file is
     // only appended to, or unlinked and replaced.
     unsafe { MmapOptions::new().len(bytes).map(file) }
-}
-
-/// Whether an error says that the file system has no locks or syncs, as some network ones do not.
-pub fn is_unsupported(error: &io::Error) -> bool {
-    let codes = [Errno::ENOLCK, Errno::ENOSYS, Errno::ENOTSUP, Errno::EOPNOTSUPP, Errno::EINVAL];
-    error.raw_os_error().is_some_and(|code| codes.contains(&Errno::from_raw(code)))
 }
 
 /// An empty file by which one run tells the next that the index needs attention.

@@ -123,7 +123,9 @@ impl<T: Pod> ListsWriter<T> {
     pub fn append(&mut self, items: &[T], ends: &[usize]) -> io::Result<()> {
         let first = self.items.count();
         if u32::try_from(first + items.len()).is_err() {
-            return Err(io::Error::other("the collection is too large for one index"));
+            return Err(io::Error::other(
+                "the collection has too many words for one index; index a part of the sources",
+            ));
         }
         self.items.extend(items)?;
         for end in ends {

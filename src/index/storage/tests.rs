@@ -4,7 +4,7 @@ use std::path::Path;
 
 use tantivy::schema::Schema;
 
-use super::{Column, ColumnType, Commit, Draft, Lists, Mark, Update, WriteLock};
+use super::{Column, ColumnType, Commit, Draft, Lists, ListsWriter, Mark, Update, WriteLock};
 use crate::index::{About, Damaged};
 use crate::progress::Progress;
 
@@ -169,4 +169,15 @@ fn a_column_that_is_absent_or_ends_within_an_item_is_damage() {
         Column::finish(bytes, draft, "numbers").unwrap();
     });
     assert!(earlier::read(folder.path()).is_err());
+}
+
+#[test]
+fn lists_whose_offsets_would_not_fit_in_32_bits_are_refused() {
+    let file = || tempfile::tempfile().unwrap();
+    let mut lists = ListsWriter::<u8>::unnamed(file(), file()).unwrap();
+    lists.push(&[7]).unwrap();
+    // Zeros that are never read take no memory.
+    let error = lists.push(&vec![0; u32::MAX as usize]).unwrap_err();
+    assert!(error.to_string().contains("too many words"));
+    assert_eq!(lists.map().unwrap().items(), [7]);
 }

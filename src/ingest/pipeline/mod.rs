@@ -12,6 +12,7 @@ mod originals;
 mod output;
 mod parallel;
 mod read;
+mod renamed;
 mod sample;
 mod split;
 

@@ -9,6 +9,7 @@ use std::path::Path;
 use anyhow::anyhow;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::renamed::RenamedFiles;
 use crate::document::{Locator, Place, Position};
 use crate::ingest::fault::Fault;
 use crate::ingest::formats::{self, mail};
@@ -39,8 +40,11 @@ pub fn originals(places: &[Place], receive: &mut Receiver) -> anyhow::Result<()>
         all.push(Wanted { index, path: &place.path, locator: &place.locator, is_answered: false });
     }
     all.sort_by_key(|wanted| (wanted.path, &wanted.locator.member, wanted.locator.start()));
+    let mut renamed_files = RenamedFiles::default();
     for wanted in all.chunk_by_mut(|a, b| a.path == b.path) {
-        let fetch = Fetch { path: wanted[0].path, unanswered: wanted.len(), wanted, receive };
+        let renamed = renamed_files.find(wanted[0].path);
+        let path = renamed.as_deref().unwrap_or(wanted[0].path);
+        let fetch = Fetch { path, unanswered: wanted.len(), wanted, receive };
         fetch.run()?;
     }
     Ok(())

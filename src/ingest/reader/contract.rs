@@ -37,7 +37,7 @@ pub trait Reader {
         Ok(())
     }
 
-    /// The message that one field of a record holds, which is then that record's original.
+    /// The message within the bytes of a record or file, which is then their original.
     fn message_within(&self, _record: &[u8]) -> Option<Vec<u8>> {
         None
     }

@@ -4,6 +4,7 @@ use super::headers::{self, CONVINCING};
 use super::{message, wrapping};
 use crate::ingest::fault::Fault;
 use crate::ingest::reader::{Item, Output, Reader, Recognition};
+use crate::ingest::text::charset;
 
 pub struct MessageFile;
 
@@ -17,5 +18,11 @@ impl Reader for MessageFile {
 
     fn read(&self, item: Item, output: &dyn Output) -> Result<(), Fault> {
         output.whole(item, &message::parse)
+    }
+
+    /// A byte order mark or an empty line before the headers would hide them in a mailbox.
+    fn message_within(&self, file: &[u8]) -> Option<Vec<u8>> {
+        let content = charset::without_bom(file).trim_ascii_start();
+        Some(wrapping::bare_message(content).into_owned())
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::parts::PanePart;
 use super::view::View;
 use crate::document::Row;
 use crate::progress::Progress;
@@ -59,6 +60,16 @@ impl View {
         order: Order,
         progress: &Progress,
     ) -> anyhow::Result<DocumentList> {
+        self.list_parts(&PanePart::wholes(panes), order, progress)
+    }
+
+    /// The same for panes and topics.
+    pub fn list_parts(
+        &self,
+        parts: &[PanePart],
+        order: Order,
+        progress: &Progress,
+    ) -> anyhow::Result<DocumentList> {
         let index = self.index();
         let rows = self.rows();
         let scatter = match order {
@@ -72,7 +83,7 @@ impl View {
             (None, None) => index.date(rows[position]).unwrap_or(i64::MIN) as f64,
         };
 
-        let mut positions = self.positions_in_panes(panes, progress)?;
+        let mut positions = self.positions_in_parts(parts, progress)?;
         let thread_at = |position: usize| index.thread(rows[position]);
         // Rows are in this order already, but for those that updates added.
         positions.sort_by_key(|&position| (thread_at(position), index.date(rows[position])));
@@ -90,20 +101,16 @@ impl View {
         Ok(self.list_of(&threads))
     }
 
-    fn positions_in_panes(
+    fn positions_in_parts(
         &self,
-        panes: &[usize],
+        parts: &[PanePart],
         progress: &Progress,
     ) -> anyhow::Result<Vec<usize>> {
-        if panes.is_empty() {
+        if parts.is_empty() {
             return Ok((0..self.len()).collect());
         }
-        let scatter = self.scatter(progress)?;
-        let mut is_wanted = vec![false; scatter.panes.len()];
-        for &pane in panes {
-            is_wanted[scatter.pane_index(pane)?] = true;
-        }
-        Ok((0..self.len()).filter(|&position| is_wanted[scatter.pane_index_at(position)]).collect())
+        let rows = self.scatter(progress)?.rows_of_parts(parts)?;
+        Ok(rows.into_par_iter().filter_map(|row| self.position(row)).collect())
     }
 
     fn list_of(&self, threads: &[RankedThread]) -> DocumentList {

@@ -7,6 +7,7 @@ mod features;
 mod list;
 mod membership;
 mod numbers;
+mod parts;
 mod preview;
 mod query;
 mod record;
@@ -27,6 +28,7 @@ pub use collection::{Collection, DocumentSummary, IndexingReport, Request};
 pub use facets::{Facet, FacetFilter, FacetValue, FilterKey};
 pub use list::{DocumentList, Order};
 pub use membership::{Explanation, Membership};
+pub use parts::PanePart;
 pub use record::Record;
 pub(crate) use record::TermWeights;
 pub use scatter::Scatter;
@@ -37,9 +39,12 @@ pub use subjects::Subjects;
 pub use trail::{TakenStep, Trail};
 pub use tree::{Outline, OutlineNode};
 pub use view::{CommandPrinter, View};
+pub(crate) use wording::split_label;
 
 pub use crate::cluster::{Algorithm, ClusterCount, Direction, Init, Linkage, Params, Similarity};
-pub use crate::digest::{Bars, Digest, Example, Histogram, Period, Term, TimeUnit, Weighting};
+pub use crate::digest::{
+    Bars, Digest, Example, Histogram, Period, Term, TimeUnit, Topic, Weighting,
+};
 pub use crate::document::{Document, Kind, Locator, Place, Row, Skipped};
 pub use crate::ingest::{Attachment, DateOrder, Options as ReadOptions};
 pub use crate::search::{Highlighter, Hit, QueryError, Via};

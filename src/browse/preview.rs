@@ -7,6 +7,8 @@
 use std::collections::BTreeMap;
 
 use super::collection::Collection;
+use super::parts::PanePart;
+use super::scatter::Scatter;
 use super::similar::Like;
 use super::step::{Step, StepKind};
 use super::view::{LastStep, View};
@@ -44,7 +46,9 @@ impl View {
     }
 
     fn replace_panes_by_ids(&self, like: &mut Like, progress: &Progress) -> anyhow::Result<()> {
-        let rows = self.pane_rows(&std::mem::take(&mut like.panes), progress)?;
+        let rows = self.scatter(progress)?.rows_of_parts(&like.panes_and_topics())?;
+        like.panes.clear();
+        like.topics.clear();
         for &row in rows.iter().step_by(rows.len() / MAX_STAND_INS + 1) {
             like.ids.push(self.collection().try_id(row)?.to_owned());
         }
@@ -58,10 +62,11 @@ impl View {
         chosen: &View,
         progress: &Progress,
     ) -> anyhow::Result<Vec<Row>> {
-        // Each pane's chosen and other documents are groups of their own, since one centroid for
-        // all that was left out would be near to nothing.
+        // The chosen and other documents of each pane, or of each topic where topics were chosen, are
+        // groups of their own, since one centroid for all that was left out would be near to nothing.
         let scatter = shown.scatter(progress)?;
-        let mut groups = BTreeMap::<(usize, bool), u32>::new();
+        let topics = topics_beside_choice(&scatter, chosen.step())?;
+        let mut groups = BTreeMap::<(PanePart, bool), u32>::new();
         let mut examples = Vec::new();
         let mut was_chosen = vec![None; self.len()];
         let mut chose_wordless = false;
@@ -76,7 +81,8 @@ impl View {
                 chose_wordless |= is_chosen;
             } else {
                 let next_group = groups.len() as u32;
-                let group = *groups.entry((pane, is_chosen)).or_insert(next_group);
+                let part = PanePart { pane: pane + 1, topic: topics.get(&shown_row).copied() };
+                let group = *groups.entry((part, is_chosen)).or_insert(next_group);
                 examples.push((position as u32, group));
             }
         }
@@ -104,4 +110,22 @@ impl View {
         }
         Ok(rows)
     }
+}
+
+/// The topic of each document in the panes of which a step chose topics.
+fn topics_beside_choice(
+    scatter: &Scatter,
+    step: Option<&Step>,
+) -> anyhow::Result<BTreeMap<Row, usize>> {
+    let mut topics = BTreeMap::new();
+    let Some(Step::GatherTopics { parts } | Step::DropTopics { parts }) = step else {
+        return Ok(topics);
+    };
+    for part in parts.iter().filter(|part| part.topic.is_some()) {
+        for topic in 1..=scatter.panes[scatter.pane_index(part.pane)?].topics.len() {
+            topics
+                .extend(scatter.topic_rows(part.pane, topic)?.into_iter().map(|row| (row, topic)));
+        }
+    }
+    Ok(topics)
 }

@@ -4,6 +4,7 @@ use anyhow::ensure;
 use rayon::prelude::*;
 
 use super::features;
+use super::parts::PanePart;
 use super::view::View;
 use crate::analysis::terms_of;
 use crate::cluster::{self, Input, Partition};
@@ -79,10 +80,9 @@ impl Scatter {
 
     /// The documents of one of a pane's topics, which are numbered from 1 too.
     pub fn topic_rows(&self, pane: usize, topic: usize) -> anyhow::Result<Vec<Row>> {
+        self.part(PanePart::topic(pane, topic))?;
         let index = self.pane_index(pane)?;
         let subclusters = &self.details[index].topic_subclusters;
-        let count = subclusters.len();
-        ensure!((1..=count).contains(&topic), "there is no topic {topic}; pane {pane} has {count}");
         Ok(self.members[index].subclusters[subclusters[topic - 1]].clone())
     }
 
@@ -100,26 +100,7 @@ impl Scatter {
 
     /// The documents of some panes, in rising order.
     pub fn rows_of_panes(&self, panes: &[usize]) -> anyhow::Result<Vec<Row>> {
-        let mut rows = Vec::new();
-        for &pane in panes {
-            rows.extend_from_slice(self.rows(pane)?);
-        }
-        rows.sort();
-        rows.dedup();
-        Ok(rows)
-    }
-
-    pub(super) fn panes_other_than(&self, panes: &[usize]) -> Vec<usize> {
-        (1..=self.panes.len()).filter(|pane| !panes.contains(pane)).collect()
-    }
-
-    /// The labels of some panes as one label.
-    pub(super) fn labels(&self, panes: &[usize]) -> anyhow::Result<String> {
-        let mut labels = Vec::new();
-        for &pane in panes {
-            labels.push(self.panes[self.pane_index(pane)?].label.as_str());
-        }
-        Ok(labels.join(" + "))
+        self.rows_of_parts(&PanePart::wholes(panes))
     }
 }
 

@@ -6,6 +6,7 @@ use anyhow::ensure;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
+use super::parts::PanePart;
 use super::set::DocumentSet;
 use super::view::View;
 use crate::cluster::sample::{lowest, rank};
@@ -39,14 +40,34 @@ pub struct Like {
     pub unwanted: Vec<String>,
     /// Panes whose centroid to be like.
     pub panes: Vec<usize>,
+    /// Topics that count with the panes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub topics: Vec<PanePart>,
     /// A text to be like.
     pub text: Option<String>,
 }
 
 impl Like {
+    /// Like some panes and topics.
+    pub fn parts(parts: &[PanePart]) -> Self {
+        let mut like = Self::default();
+        for &part in parts {
+            match part.topic {
+                Some(_) => like.topics.push(part),
+                None => like.panes.push(part.pane),
+            }
+        }
+        like
+    }
+
+    /// Its panes and its topics together.
+    pub fn panes_and_topics(&self) -> Vec<PanePart> {
+        [PanePart::wholes(&self.panes), self.topics.clone()].concat()
+    }
+
     /// Whether it goes by panes, whose numbers hold for one scatter only.
     pub(super) fn names_panes(&self) -> bool {
-        !self.panes.is_empty()
+        !self.panes.is_empty() || !self.topics.is_empty()
     }
 }
 
@@ -86,15 +107,16 @@ impl View {
         progress: &Progress,
     ) -> anyhow::Result<SimilarDocuments> {
         ensure!(
-            !like.ids.is_empty() || !like.panes.is_empty() || like.text.is_some(),
+            !like.ids.is_empty() || like.names_panes() || like.text.is_some(),
             "name a document, a pane or a text to find more like"
         );
         let wanted = self.collection().find_all(&like.ids)?;
         let unwanted = self.collection().find_all(&like.unwanted)?;
 
         let mut parts = vec![(self.centroid(&wanted), 1.0)];
-        if !like.panes.is_empty() {
-            parts.push((self.centroid(&self.pane_rows(&like.panes, progress)?), 1.0));
+        if like.names_panes() {
+            let rows = self.scatter(progress)?.rows_of_parts(&like.panes_and_topics())?;
+            parts.push((self.centroid(&rows), 1.0));
         }
         if let Some(text) = &like.text {
             parts.push((Probe::of_text(self.index(), text), 1.0));
@@ -143,8 +165,9 @@ impl View {
             let words: Vec<&str> = text.split_whitespace().take(LABEL_WORDS).collect();
             return Ok(format!("like \"{}\"", words.join(" ")));
         }
-        if !like.panes.is_empty() {
-            return Ok(format!("like {}", self.scatter(progress)?.labels(&like.panes)?));
+        if like.names_panes() {
+            let label = self.scatter(progress)?.label_of_parts(&like.panes_and_topics())?;
+            return Ok(format!("like {label}"));
         }
         if let [id] = like.ids.as_slice() {
             let row = self.collection().find(id)?;

@@ -4,10 +4,12 @@ use anyhow::{bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::facets::{FacetFilter, FilterKey};
+use super::parts::PanePart;
 use super::set::DocumentSet;
 use super::settings::Settings;
 use super::similar::Like;
 use super::view::View;
+use super::wording::none_of;
 use crate::cluster::Direction;
 use crate::document::Row;
 use crate::progress::Progress;
@@ -29,6 +31,18 @@ pub enum Step {
     Drop {
         /// The panes.
         panes: Vec<usize>,
+    },
+    /// Scatter, and keep some topics of panes, and perhaps whole panes too.
+    #[serde(rename = "gather-topics")]
+    GatherTopics {
+        /// The topics and panes.
+        parts: Vec<PanePart>,
+    },
+    /// Scatter, and keep all but some topics and panes.
+    #[serde(rename = "drop-topics")]
+    DropTopics {
+        /// The topics and panes.
+        parts: Vec<PanePart>,
     },
     /// Keep some nodes of the tree.
     Nodes {
@@ -107,6 +121,22 @@ pub(super) enum StepKind {
 }
 
 impl Step {
+    /// Keeps some panes and topics.
+    pub fn gather(parts: Vec<PanePart>) -> Self {
+        match PanePart::as_panes(&parts) {
+            Some(panes) => Self::Gather { panes },
+            None => Self::GatherTopics { parts },
+        }
+    }
+
+    /// Keeps all but some panes and topics.
+    pub fn drop(parts: Vec<PanePart>) -> Self {
+        match PanePart::as_panes(&parts) {
+            Some(panes) => Self::Drop { panes },
+            None => Self::DropTopics { parts },
+        }
+    }
+
     /// A search of the set, in the usual way.
     pub fn query(query: impl Into<String>) -> Self {
         Self::Query { query: query.into(), anywhere: false, via: Via::Index }
@@ -121,6 +151,8 @@ impl Step {
         match self {
             Self::Gather { .. }
             | Self::Drop { .. }
+            | Self::GatherTopics { .. }
+            | Self::DropTopics { .. }
             | Self::Nodes { .. }
             | Self::Previewed { .. } => StepKind::Clusters,
             Self::Query { anywhere, .. } | Self::Similar { anywhere, .. } => {
@@ -142,6 +174,8 @@ impl Step {
         match self {
             Self::Gather { .. }
             | Self::Drop { .. }
+            | Self::GatherTopics { .. }
+            | Self::DropTopics { .. }
             | Self::Nodes { .. }
             | Self::Previewed { .. }
             | Self::Query { .. }
@@ -178,16 +212,10 @@ impl View {
     /// The view that a step leads to. It may be empty, and is not scattered yet.
     pub fn apply(&self, step: Step, progress: &Progress) -> anyhow::Result<Self> {
         let (label, set) = match &step {
-            Step::Gather { panes } => {
-                let scatter = self.scatter(progress)?;
-                (scatter.labels(panes)?, DocumentSet::unranked(scatter.rows_of_panes(panes)?))
-            }
-            Step::Drop { panes } => {
-                let scatter = self.scatter(progress)?;
-                let label = format!("not {}", scatter.labels(panes)?);
-                let others = scatter.panes_other_than(panes);
-                (label, DocumentSet::unranked(scatter.rows_of_panes(&others)?))
-            }
+            Step::Gather { panes } => self.gathered(&PanePart::wholes(panes), progress)?,
+            Step::Drop { panes } => self.dropped(&PanePart::wholes(panes), progress)?,
+            Step::GatherTopics { parts } => self.gathered(parts, progress)?,
+            Step::DropTopics { parts } => self.dropped(parts, progress)?,
             Step::Nodes { direction, nodes } => {
                 let tree = self.tree(*direction, progress)?;
                 (tree.labels(nodes)?, DocumentSet::unranked(tree.rows_of_nodes(nodes)?))
@@ -226,6 +254,28 @@ impl View {
             }
         };
         Ok(self.child(step, label, set))
+    }
+
+    fn gathered(
+        &self,
+        parts: &[PanePart],
+        progress: &Progress,
+    ) -> anyhow::Result<(String, DocumentSet)> {
+        let scatter = self.scatter(progress)?;
+        Ok((scatter.label_of_parts(parts)?, DocumentSet::unranked(scatter.rows_of_parts(parts)?)))
+    }
+
+    fn dropped(
+        &self,
+        parts: &[PanePart],
+        progress: &Progress,
+    ) -> anyhow::Result<(String, DocumentSet)> {
+        let scatter = self.scatter(progress)?;
+        // Both lists are in rising order.
+        let mut dropped = scatter.rows_of_parts(parts)?.into_iter().peekable();
+        let mut rows = self.rows().to_vec();
+        rows.retain(|row| dropped.next_if_eq(row).is_none());
+        Ok((none_of(&scatter.labels_of_parts(parts)?), DocumentSet::unranked(rows)))
     }
 
     fn rows_to_search(&self, anywhere: bool) -> &[Row] {

@@ -6,6 +6,7 @@ use anyhow::ensure;
 use rayon::prelude::*;
 
 use super::view::View;
+use super::wording::either_of;
 use crate::cluster::{self, Direction, Hierarchy, HierarchyNode};
 use crate::digest::{self, ClusterName, Members, Wording};
 use crate::document::Row;
@@ -90,9 +91,9 @@ impl Outline {
     pub(super) fn labels(&self, numbers: &[usize]) -> anyhow::Result<String> {
         let mut labels = Vec::new();
         for &number in numbers {
-            labels.push(self.node(number)?.label.as_str());
+            labels.push(self.node(number)?.label.clone());
         }
-        Ok(labels.join(" + "))
+        Ok(either_of(&labels))
     }
 
     pub(super) fn rows_of_nodes(&self, numbers: &[usize]) -> anyhow::Result<Vec<Row>> {

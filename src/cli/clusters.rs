@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::args::{ScatterArgs, TreeArgs};
 use super::invocation::{ExitStatus, Invocation};
-use crate::browse::{Digest, Histogram, Outline, Row, Scatter, View};
+use crate::browse::{Digest, Histogram, Outline, PanePart, Row, Scatter, View};
 use crate::text::{counted, format_time, grouped, inert_line};
 
 // How much of a pane or a node the text shows. JSON has all of it.
@@ -57,7 +57,8 @@ fn write_scatter(
         let label = inert_line(&digest.label);
         let share = 100.0 * digest.size as f64 / scatter.documents as f64;
         writeln!(out, "\n[{pane}] {label}  {} ({share:.0}%)", grouped(digest.size))?;
-        let mut lines = digest_lines(digest);
+        let mut lines = topic_lines(digest, pane);
+        lines.extend(digest_lines(digest));
         if with_members {
             lines
                 .extend(view.collection().ids(scatter.rows(pane)?)?.into_iter().map(str::to_owned));
@@ -67,6 +68,21 @@ fn write_scatter(
         }
     }
     Ok(())
+}
+
+/// A pane's topics, each with the number by which `--gather` takes it.
+fn topic_lines(digest: &Digest, pane: usize) -> Vec<String> {
+    let width = grouped(digest.size).len();
+    let mut lines = Vec::new();
+    for (topic, number) in digest.topics.iter().zip(1..) {
+        let part = PanePart::topic(pane, number);
+        lines.push(format!("{part}  {:>width$}  {}", grouped(topic.size), topic.label));
+    }
+    if !lines.is_empty() && digest.outside_topics() > 0 {
+        let indent = PanePart::topic(pane, 1).to_string().len();
+        lines.push(format!("{:indent$}  {:>width$}  other", "", grouped(digest.outside_topics())));
+    }
+    lines
 }
 
 /// A pane's terms, its examples, and its sources with its dates.

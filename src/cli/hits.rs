@@ -45,7 +45,7 @@ pub fn similar(
     out: &mut dyn Write,
 ) -> anyhow::Result<ExitStatus> {
     let view = invocation.view(args.scope)?;
-    let like = Like { ids: args.id, unwanted: args.not, panes: Vec::new(), text: args.text };
+    let like = Like { ids: args.id, unwanted: args.not, text: args.text, ..Like::default() };
     let similar = view.similar(&like, args.hits.via, limit(&args.hits), &invocation.progress)?;
     for hit in &similar.hits {
         write_hit(view.collection(), hit, &similar.shared_terms(hit.row)?, args.hits.json, out)?;

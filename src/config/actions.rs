@@ -82,7 +82,7 @@ macro_rules! actions {
 actions! {
     "Choose" {
         Mark "mark" "space"
-            [Panes] "mark" "mark the pane; 1 to 9 mark by number"
+            [Panes] "mark" "mark the pane or topic; 1 to 9 mark panes"
             [List] "mark" "mark the document or folded thread"
             [Tree] "mark" "mark the node"
             [Reader] "page" "a page down, then the next document";
@@ -126,8 +126,12 @@ actions! {
             [Panes] "detail" "show or hide the detail pane"
             [List] "preview" "show or hide the preview"
             [Reader] "outline" "show or hide the thread's outline";
-        Next "next" "J" [Reader] "next" "the list's next document";
-        Previous "previous" "K" [Reader] "previous" "the list's previous document";
+        Next "next" "J"
+            [Panes] "topics" "the pane's next topic"
+            [Reader] "next" "the list's next document";
+        Previous "previous" "K"
+            [Panes] "previous topic" "the pane's previous topic"
+            [Reader] "previous" "the list's previous document";
         Headers "headers" "H" [Reader] "headers" "all headers and fields";
         Raw "raw" "v" [Reader] "raw" "the raw message or record";
         Pager "pager" "P" [List Reader] "pager" "open in $PAGER";

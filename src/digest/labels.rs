@@ -11,6 +11,8 @@ use super::tuning::{
 
 /// What stands between the parts of a cluster's label.
 pub const PART_SEPARATOR: &str = " · ";
+/// The same for the label of a topic.
+pub const TOPIC_SEPARATOR: &str = ", ";
 
 /// How much room a label has.
 #[derive(Clone, Copy)]
@@ -22,7 +24,7 @@ pub struct LabelShape {
 
 impl LabelShape {
     pub const CLUSTER: Self = Self { max_parts: 3, max_characters: 40, separator: PART_SEPARATOR };
-    pub const TOPIC: Self = Self { max_parts: 2, max_characters: 30, separator: ", " };
+    pub const TOPIC: Self = Self { max_parts: 2, max_characters: 30, separator: TOPIC_SEPARATOR };
 
     /// What is left for further parts after a first one.
     pub fn after(self, first_part: &str) -> Self {

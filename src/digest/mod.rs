@@ -23,7 +23,7 @@ use std::cmp::Reverse;
 pub use counts::{commonest, count_authors, count_sources, tally};
 pub use dates::{Bars, Histogram, Period, TimeUnit, histogram_by, period};
 pub use examples::Example;
-pub use labels::PART_SEPARATOR;
+pub use labels::{PART_SEPARATOR, TOPIC_SEPARATOR};
 pub use members::{Members, rows_by_cluster};
 pub use naming::{ClusterName, name_clusters};
 pub use profile::Profile;

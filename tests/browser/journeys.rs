@@ -47,7 +47,7 @@ fn keys_typed_ahead_act_on_the_screen_that_they_were_meant_for() {
     session.expect("[1]");
     session.send("x/paddle\rW\r");
     let screen = session.expect("whole threads");
-    assert!(screen.contains("not compost"), "{screen}");
+    assert!(screen.contains("without compost"), "{screen}");
 }
 
 #[test]

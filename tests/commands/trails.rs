@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::Output;
 
 use buckshot::browse::{
-    Algorithm, ClusterCount, Direction, Facet, Like, Order, Settings, Step, Via, View,
+    Algorithm, ClusterCount, Direction, Facet, Like, Order, PanePart, Settings, Step, Via, View,
 };
 use buckshot::command_line;
 use buckshot::library::{self, Request};
@@ -213,6 +213,25 @@ fn a_previews_view_carries_over_to_the_whole() {
     assert_eq!(carried.len(), 200);
     assert_eq!(carried.crumbs()[1], gathered.crumbs()[1]);
     assert!(ids(&gathered).iter().all(|id| ids(&carried).contains(id)));
+}
+
+#[test]
+fn a_topic_of_a_preview_keeps_its_documents_and_takes_none_of_another() {
+    let home = Home::new();
+    let mut settings = Settings::default();
+    settings.params.k = ClusterCount::Exactly(2);
+    let demo = std::fs::read_to_string(DEMO).unwrap();
+    let start =
+        &demo[..demo[..demo.floor_char_boundary(demo.len() * 2 / 3)].rfind("\nFrom ").unwrap()];
+    let preview = View::root(open(&[home.write("start.mbox", start)]).collection(), settings);
+    let gathered = take(&preview, Step::gather(vec![PanePart::topic(1, 2)]));
+    let carried =
+        gathered.carry_over(open(&[DEMO.into()]).collection(), &Progress::default()).unwrap();
+    assert_eq!(carried.crumbs()[1], gathered.crumbs()[1]);
+    let mut seen_before = ids(&carried);
+    seen_before.retain(|id| ids(&preview).contains(id));
+    assert_eq!(seen_before, ids(&gathered));
+    assert!(carried.len() > gathered.len() && carried.len() < 3 * gathered.len());
 }
 
 #[test]

@@ -2,13 +2,17 @@
 
 use std::path::PathBuf;
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Arg, ValueHint};
 
 use super::flag::{CommandWords, NotPrintable, option, switch};
 use super::settings;
-use crate::browse::{Direction, FacetFilter, FilterKey, Like, SearchOptions, Settings, Step, Via};
+use crate::browse::{
+    Direction, FacetFilter, FilterKey, Like, PanePart, SearchOptions, Settings, Step, Via,
+};
+
+const EXPECTED_NUMBERS: &str = "expected numbers from 1 up, such as 1,3";
 
 /// What one scope flag says.
 #[derive(Clone, Debug)]
@@ -49,11 +53,11 @@ pub fn definitions() -> Vec<Arg> {
     vec![
         step("query", "QUERY", "Keep what a query finds", |query| Ok(Step::query(query)))
             .allow_hyphen_values(true),
-        step("gather", "1,3", "Scatter, and keep these panes", |text| {
-            Ok(Step::Gather { panes: parse_numbers(text)? })
+        step("gather", "1,3", "Scatter, and keep these panes; 3.2 is a topic of pane 3", |text| {
+            Ok(Step::gather(parse_parts(text)?))
         }),
-        step("drop", "1,3", "Scatter, and keep the other panes", |text| {
-            Ok(Step::Drop { panes: parse_numbers(text)? })
+        step("drop", "1,3", "Scatter, and keep all but these panes or topics", |text| {
+            Ok(Step::drop(parse_parts(text)?))
         }),
         step("nodes", "2,9", "Keep these nodes of the tree", |text| {
             Ok(Step::Nodes { direction: Direction::TopDown, nodes: parse_numbers(text)? })
@@ -99,6 +103,8 @@ pub fn print(
     match step {
         Step::Gather { panes } => words.option("--gather", print_numbers(panes)?),
         Step::Drop { panes } => words.option("--drop", print_numbers(panes)?),
+        Step::GatherTopics { parts } => words.option("--gather", print_numbers(parts)?),
+        Step::DropTopics { parts } => words.option("--drop", print_numbers(parts)?),
         Step::Nodes { direction, nodes } => {
             let flag = match direction {
                 Direction::TopDown => "--nodes",
@@ -139,22 +145,23 @@ fn print_parts(
     Ok(())
 }
 
-fn parse_numbers(text: &str) -> anyhow::Result<Vec<usize>> {
-    const EXPECTED: &str = "expected numbers from 1 up, such as 1,3";
-    let mut numbers = Vec::new();
-    for part in text.split([',', ' ']).filter(|part| !part.is_empty()) {
-        let Ok(number @ 1..) = part.parse::<usize>() else { bail!(EXPECTED) };
-        numbers.push(number);
-    }
-    ensure!(!numbers.is_empty(), EXPECTED);
-    Ok(numbers)
+fn parse_parts(text: &str) -> anyhow::Result<Vec<PanePart>> {
+    let parts = text.split([',', ' ']).filter(|part| !part.is_empty());
+    let parts: Vec<PanePart> = parts.map(str::parse).collect::<Result<_, _>>()?;
+    ensure!(!parts.is_empty(), EXPECTED_NUMBERS);
+    Ok(parts)
 }
 
-fn print_numbers(numbers: &[usize]) -> Result<String, NotPrintable> {
+fn parse_numbers(text: &str) -> anyhow::Result<Vec<usize>> {
+    let numbers = parse_parts(text).ok().and_then(|parts| PanePart::as_panes(&parts));
+    numbers.context(EXPECTED_NUMBERS)
+}
+
+fn print_numbers(numbers: &[impl ToString]) -> Result<String, NotPrintable> {
     if numbers.is_empty() {
         return Err(NotPrintable);
     }
-    Ok(numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(","))
+    Ok(numbers.iter().map(ToString::to_string).collect::<Vec<_>>().join(","))
 }
 
 fn parse_like(text: &str) -> anyhow::Result<Like> {
@@ -162,7 +169,7 @@ fn parse_like(text: &str) -> anyhow::Result<Like> {
     match text.split_once(':') {
         Some(("id", id)) => like.ids.push(id.to_owned()),
         Some(("not", id)) => like.unwanted.push(id.to_owned()),
-        Some(("panes", panes)) => like.panes = parse_numbers(panes)?,
+        Some(("panes", panes)) => like = Like::parts(&parse_parts(panes)?),
         Some(("text", text)) => like.text = Some(text.to_owned()),
         _ => bail!("expected id:ID, not:ID, panes:1,3 or text:TEXT"),
     }
@@ -170,12 +177,13 @@ fn parse_like(text: &str) -> anyhow::Result<Like> {
 }
 
 fn print_like(like: &Like) -> Result<Vec<String>, NotPrintable> {
-    let Like { ids, unwanted, panes, text } = like;
+    let Like { ids, unwanted, panes: _, topics: _, text } = like;
+    let panes = like.panes_and_topics();
     let mut parts = Vec::new();
     parts.extend(ids.iter().map(|id| format!("id:{id}")));
     parts.extend(unwanted.iter().map(|id| format!("not:{id}")));
     if !panes.is_empty() {
-        parts.push(format!("panes:{}", print_numbers(panes)?));
+        parts.push(format!("panes:{}", print_numbers(&panes)?));
     }
     if let Some(text) = text {
         parts.push(format!("text:{text}"));
@@ -242,6 +250,7 @@ fn extend_like(like: &mut Like, more: Like) {
     like.ids.extend(more.ids);
     like.unwanted.extend(more.unwanted);
     like.panes.extend(more.panes);
+    like.topics.extend(more.topics);
     like.text = match (like.text.take(), more.text) {
         (Some(first), Some(second)) => Some(format!("{first} {second}")),
         (first, second) => first.or(second),
@@ -291,17 +300,21 @@ pub fn any_step() -> impl proptest::strategy::Strategy<Value = Step> {
     use super::round_trip::{any_choice, any_settings, any_text};
 
     let numbers = || prop::collection::vec(1..2000usize, 1..4);
+    let part = || {
+        (1..9usize, prop::option::of(1..9usize)).prop_map(|(pane, topic)| PanePart { pane, topic })
+    };
+    let parts = |least| prop::collection::vec(part(), least..4);
     let texts = |least| prop::collection::vec(any_text(), least..4);
-    let like =
-        (texts(1), texts(0), prop::collection::vec(1..9usize, 0..3), prop::option::of(any_text()))
-            .prop_map(|(ids, unwanted, panes, text)| Like { ids, unwanted, panes, text });
+    let like = (texts(1), texts(0), parts(0), prop::option::of(any_text())).prop_map(
+        |(ids, unwanted, parts, text)| Like { ids, unwanted, text, ..Like::parts(&parts) },
+    );
     let key = prop_oneof![
         prop::sample::select(vec![FilterKey::Source, FilterKey::Author, FilterKey::Date]),
         "[a-z@.]{1,6}".prop_map(FilterKey::Field),
     ];
     prop_oneof![
-        numbers().prop_map(|panes| Step::Gather { panes }),
-        numbers().prop_map(|panes| Step::Drop { panes }),
+        parts(1).prop_map(Step::gather),
+        parts(1).prop_map(Step::drop),
         (any_choice(), numbers()).prop_map(|(direction, nodes)| Step::Nodes { direction, nodes }),
         (any_text(), any::<bool>(), any_choice()).prop_map(|(query, anywhere, via)| Step::Query {
             query,

@@ -26,7 +26,7 @@ struct ReportSection {
     label: String,
     size: usize,
     heading: String,
-    /// Its terms, sources, authors and dates, each under its name.
+    /// Its topics, terms, sources, authors and dates, each under its name.
     details: Vec<(&'static str, String)>,
     /// All its documents, the most central first.
     documents: Vec<ReportLine>,
@@ -71,6 +71,7 @@ impl Report {
 fn details(digest: &Digest) -> Vec<(&'static str, String)> {
     let terms: Vec<&str> = digest.terms.iter().map(|term| term.text.as_str()).collect();
     let mut details = vec![
+        ("Topics", digest.describe_topics()),
         ("Terms", terms.join(", ")),
         ("Sources", names_with_counts(&digest.sources)),
         ("Authors", names_with_counts(&digest.authors)),

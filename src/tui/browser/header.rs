@@ -63,7 +63,12 @@ fn trail(crumbs: &[String], room: usize) -> Line<'static> {
             return line;
         }
     }
-    shortened_trail(crumbs, max_omitted, room)
+    let mut line = shortened_trail(crumbs, max_omitted, room);
+    if let Some(last) = line.spans.pop() {
+        let fitted = text::fit_label(&last.content, room.saturating_sub(line.width()));
+        line.push_span(last.content(fitted));
+    }
+    line
 }
 
 /// The collection's name and the steps, with an ellipsis in place of the first `omitted` steps.
@@ -71,20 +76,20 @@ fn shortened_trail(crumbs: &[String], omitted: usize, room: usize) -> Line<'stat
     let mut line = Line::default();
     for (index, crumb) in crumbs.iter().enumerate() {
         let is_last = index + 1 == crumbs.len();
-        let crumb = if index == 0 {
-            text::styled(crumb, ACCENT)
+        let (crumb, style) = if index == 0 {
+            (crumb.as_str(), ACCENT)
         } else if index < omitted {
             continue;
         } else if index == omitted {
-            text::styled("…", PLAIN)
+            ("…", PLAIN)
         } else {
-            text::styled(crumb, if is_last { STRONG } else { PLAIN })
+            (crumb.as_str(), if is_last { STRONG } else { PLAIN })
         };
         if index > 0 {
             line.push_span(Span::styled(" › ", FAINT));
         }
         let max_width = if is_last { usize::MAX } else { MAX_CRUMB_WIDTH.min(room / 3) };
-        line.spans.extend(text::clip(crumb, max_width));
+        line.push_span(Span::styled(text::fit_label(crumb, max_width), style));
     }
     line
 }
@@ -99,5 +104,7 @@ mod tests {
         assert_eq!(trail(&crumbs, 40).to_string(), "mail › garden › pests › slugs");
         assert_eq!(trail(&crumbs, 25).to_string(), "mail › … › pests › slugs");
         assert_eq!(trail(&crumbs, 16).to_string(), "mail › … › slugs");
+        let crumbs = ["mail", "slugs · snails · aphids"].map(String::from);
+        assert_eq!(trail(&crumbs, 27).to_string(), "mail › slugs · snails…");
     }
 }

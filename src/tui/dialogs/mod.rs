@@ -11,7 +11,7 @@ use ratatui::layout::Rect;
 
 pub use line_editor::LineEditor;
 pub use menu::{Menu, MenuItem};
-pub use page::TextPage;
+pub use page::{PageChoice, TextPage};
 pub use prompt::Prompt;
 pub use search::SearchDialog;
 
@@ -77,7 +77,8 @@ impl Dialog {
     pub fn click(&mut self, index: usize, button: MouseButton) -> Command {
         match self {
             Self::Menu(menu) => menu.click(index, button),
-            Self::Page(_) | Self::Prompt(_) | Self::Search(_) => Command::Nothing,
+            Self::Page(page) => page.click(index),
+            Self::Prompt(_) | Self::Search(_) => Command::Nothing,
         }
     }
 

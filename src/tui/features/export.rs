@@ -57,9 +57,21 @@ fn ask_path(set: Selection, format: Format, name: &str, print_command: CommandPr
 fn suggested_name(view: &View) -> String {
     let mut views = std::iter::successors(Some(view), |view| view.parent());
     let named = views.find(|view| view.step().is_some_and(Step::names_a_subject));
-    let crumb = named.and_then(|view| view.crumbs().pop()).unwrap_or_default().to_lowercase();
-    let words = crumb.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let name = words.take(MAX_NAME_WORDS).collect::<Vec<_>>().join("-");
+    file_name(&named.and_then(|view| view.crumbs().pop()).unwrap_or_default())
+}
+
+/// The first words of a crumb. It ends with a whole part of a label, unless the first is too long.
+fn file_name(crumb: &str) -> String {
+    let crumb = crumb.to_lowercase();
+    let mut words = Vec::new();
+    for part in crumb.split(['·', '+', ',']) {
+        let more = part.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        if !words.is_empty() && words.len() + more.clone().count() > MAX_NAME_WORDS {
+            break;
+        }
+        words.extend(more.take(MAX_NAME_WORDS));
+    }
+    let name = words.join("-");
     if name.is_empty() || name.len() > MAX_NAME_BYTES { "export".into() } else { name }
 }
 
@@ -129,4 +141,16 @@ pub fn typed_path(typed: &str) -> PathBuf {
         path = home.join(rest);
     }
     path::absolute(&path).unwrap_or(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_named_by_whole_parts_of_a_label() {
+        assert_eq!(file_name("crude oil · car sales · natural gas"), "crude-oil-car-sales");
+        assert_eq!(file_name("oil… + Wheat"), "oil-wheat");
+        assert_eq!(file_name("like \"a b c d e f\""), "like-a-b-c-d");
+    }
 }

@@ -117,12 +117,11 @@ impl Canvas {
     }
 
     /// Makes a row inside a box clickable, and shows the cursor on it if it has that.
-    pub fn item(&mut self, row: Rect, index: usize, cursor: usize) {
-        let padded = Rect { x: row.x.saturating_sub(1), width: row.width + 2, ..row };
-        if index == cursor {
-            self.highlight(padded);
+    pub fn item(&mut self, row: Rect, index: usize, cursor: impl Into<Option<usize>>) {
+        if cursor.into() == Some(index) {
+            self.highlight(padded(row));
         }
-        self.add_target(padded, ClickTarget::Item(index));
+        self.add_target(padded(row), ClickTarget::Item(index));
     }
 
     /// Draws a border, and returns the room inside it.
@@ -182,6 +181,11 @@ impl Canvas {
         self.caption(split_bottom(outline, 1).1, Line::default(), status);
         inside
     }
+}
+
+/// A row inside a box, with the margins on both its sides.
+pub fn padded(row: Rect) -> Rect {
+    Rect { x: row.x.saturating_sub(1), width: row.width + 2, ..row }
 }
 
 /// An area without so many columns on each side.

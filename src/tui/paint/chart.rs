@@ -63,6 +63,11 @@ fn axis(period: Period, room: usize) -> [String; 2] {
     }
 }
 
+/// The room in which a sparkline has both a good shape and its finest axis.
+pub fn good_sparkline_width(histogram: &Histogram) -> usize {
+    axis(histogram.period, usize::MAX).concat().len() + GOOD_SPARKLINE_BARS + 2
+}
+
 /// A histogram on one row between the ends of its period, such as `2004 ▁▃█▂ 2009`. It is empty if
 /// there is too little room, as bars without their years would say nothing.
 pub fn sparkline(histogram: &Histogram, room: usize) -> Line<'static> {

@@ -6,4 +6,6 @@ pub mod emoji;
 pub mod style;
 pub mod text;
 
-pub use canvas::{Canvas, ClickTarget, ClickTargets, inset, split_bottom, split_right, split_top};
+pub use canvas::{
+    Canvas, ClickTarget, ClickTargets, inset, padded, split_bottom, split_right, split_top,
+};

@@ -8,6 +8,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::style::HIT;
+use crate::browse::split_label;
 use crate::text::{inert, inert_line};
 
 const TAB_STOP: usize = 8;
@@ -76,6 +77,19 @@ pub fn clip(line: Line, room: usize) -> Line<'static> {
         }
     }
     spans.into()
+}
+
+/// A label made inert and no wider than `room`. It loses whole parts before its first is cut.
+pub fn fit_label(label: &str, room: usize) -> String {
+    let label = inert_line(label);
+    if label.width() > room {
+        for (_, end) in split_label(&label).into_iter().rev() {
+            if label[..end].width() < room {
+                return format!("{}…", label[..end].trim_end_matches('…'));
+            }
+        }
+    }
+    clip(label.into(), room).to_string()
 }
 
 /// As much of the text's end as fits, since that is the useful part of a path.
@@ -198,6 +212,15 @@ mod tests {
         assert_eq!(column("abcd", 4), "abcd");
         assert_eq!(column("abcde", 4), "abc…");
         assert_eq!(column("日本語", 4), "日… ");
+    }
+
+    #[test]
+    fn a_label_loses_whole_parts_first() {
+        let fitted = [26, 25, 16, 9].map(|room| fit_label("crude oil · cars · strikes", room));
+        assert_eq!(
+            fitted,
+            ["crude oil · cars · strikes", "crude oil · cars…", "crude oil…", "crude oi…"]
+        );
     }
 
     proptest! {

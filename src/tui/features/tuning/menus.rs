@@ -109,7 +109,7 @@ pub fn ask_banned_words(settings: &Settings, pane: Option<&Digest>) -> Command {
     if let Some(pane) = pane
         && !pane.wordless
     {
-        suggestions.push(pane.label.clone());
+        suggestions.extend(pane.label_parts().map(str::to_owned));
         suggestions.extend(pane.terms.iter().map(|term| term.text.clone()));
     }
     let advice = if settings.banned.is_empty() {

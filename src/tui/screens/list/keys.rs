@@ -99,7 +99,7 @@ impl ListScreen {
         };
         let panes = match &self.source {
             ListSource::WholeSet | ListSource::Basket => Vec::new(),
-            ListSource::Panes { numbers, .. } => numbers.clone(),
+            ListSource::Panes { parts, .. } => parts.clone(),
         };
         Self::open(context.view, panes, Some(order))
     }

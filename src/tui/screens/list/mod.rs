@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::{MouseButton, Screen, ScreenContext, ScreenHeader};
-use crate::browse::{Highlighter, Order, Row, Step, Subjects, View};
+use crate::browse::{Highlighter, Order, PanePart, Row, Step, Subjects, View, split_label};
 use crate::config::{Action, ScreenKind};
 use crate::progress::Progress;
 use crate::tui::command::Command;
@@ -46,53 +46,52 @@ enum ListSource {
     /// The whole set, which is the basket.
     Basket,
     Panes {
-        numbers: Vec<usize>,
-        labels: Vec<String>,
+        parts: Vec<PanePart>,
+        label: String,
     },
 }
 
 impl ListScreen {
-    /// Opens a list of the panes with these numbers or, with none, of the whole set.
-    pub fn open(view: &View, panes: Vec<usize>, order: Option<Order>) -> Command {
+    /// Opens a list of these panes and topics or, with none, of the whole set.
+    pub fn open(view: &View, parts: Vec<PanePart>, order: Option<Order>) -> Command {
         let view = view.clone();
         Command::task("listing", move |progress| {
-            Ok(Command::OpenScreen(Box::new(Self::load(&view, panes, order, progress)?)))
+            Ok(Command::OpenScreen(Box::new(Self::load(&view, parts, order, progress)?)))
         })
     }
 
     pub fn load(
         view: &View,
-        panes: Vec<usize>,
+        parts: Vec<PanePart>,
         order: Option<Order>,
         progress: &Progress,
     ) -> Result<Self> {
         let order = match order {
             Some(order) => order,
-            None if !panes.is_empty() => Order::Centrality,
+            None if !parts.is_empty() => Order::Centrality,
             None if view.is_ranked() => Order::Score,
             None => Order::Date,
         };
-        let mut documents = view.list(&panes, order, progress)?;
+        let mut documents = view.list_parts(&parts, order, progress)?;
         view.collection().order_threads_for_reading(&mut documents)?;
         let lines = ListLines::new(documents, order);
         let subjects = Subjects::of(view.collection())?;
-        if panes.is_empty() {
+        if parts.is_empty() {
             return Ok(Self::new(lines, subjects, ListSource::WholeSet, Vec::new()));
         }
         let scatter = view.scatter(progress)?;
-        let mut labels = Vec::new();
         let mut words = Vec::new();
-        for number in &panes {
-            let pane = &scatter.panes[number - 1];
-            labels.push(pane.label.clone());
+        for &part in &parts {
+            let pane = &scatter.panes[part.pane - 1];
             if !pane.wordless {
-                words.push(pane.label.clone());
-                words.extend(
-                    pane.terms.iter().take(HIGHLIGHTED_TERMS).map(|term| term.text.clone()),
-                );
+                let label = scatter.part(part)?.label;
+                words.extend(split_label(&label).into_iter().map(|(text, _)| text.to_owned()));
+                let terms = pane.terms.iter().take(HIGHLIGHTED_TERMS);
+                words.extend(terms.map(|term| term.text.clone()));
             }
         }
-        Ok(Self::new(lines, subjects, ListSource::Panes { numbers: panes, labels }, words))
+        let label = scatter.label_of_parts(&parts)?;
+        Ok(Self::new(lines, subjects, ListSource::Panes { parts, label }, words))
     }
 
     /// Lists a view that holds the documents of the basket.
@@ -181,7 +180,7 @@ impl Screen for ListScreen {
                 header.crumbs.truncate(1);
                 header.crumbs.push("basket".into());
             }
-            ListSource::Panes { labels, .. } => header.crumbs.push(labels.join(" + ")),
+            ListSource::Panes { label, .. } => header.crumbs.push(label.clone()),
         }
         header
     }
@@ -231,8 +230,8 @@ impl Screen for ListScreen {
         match &self.source {
             ListSource::WholeSet => list,
             ListSource::Basket => list.named_basket(),
-            ListSource::Panes { numbers, .. } => {
-                let step = Step::Gather { panes: numbers.clone() };
+            ListSource::Panes { parts, .. } => {
+                let step = Step::gather(parts.clone());
                 list.part(SelectedPart::Step(step), self.lines.rows().len())
             }
         }

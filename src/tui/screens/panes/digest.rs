@@ -1,17 +1,17 @@
 //! A cluster's digest: briefly for its pane, in detail, and as plain text.
 
-use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
+use super::topics;
 use crate::browse::{Digest, Example, Scatter};
 use crate::text::{counted, grouped};
 use crate::tui::paint::style::{FAINT, STRONG, TERM};
-use crate::tui::paint::{Canvas, chart, split_top, text};
+use crate::tui::paint::{chart, text};
 
-/// In a pane, terms take more rows than this only if the titles leave room.
-const MAX_TERM_ROWS: usize = 3;
-/// Sources are named beside the chart if that leaves it this many columns.
-const MIN_CHART_WIDTH: usize = 22;
+/// The detail starts with the pane's size, a blank line and a heading.
+pub const FIRST_TOPIC_LINE: usize = 3;
+/// The chart of dates is left out of a detail that would have fewer rows than this for the rest.
+const MIN_ROWS_FOR_SECTIONS: usize = 4;
 const DETAIL_CHART_ROWS: usize = 2;
 const MAX_TERM_WIDTH: usize = 28;
 /// The detail names this many sources and this many authors, where it has room.
@@ -24,40 +24,35 @@ fn has_several_sources(scatter: &Scatter) -> bool {
     names.any(|name| name != first)
 }
 
-/// Terms, then titles.
-pub fn draw_brief(canvas: &mut Canvas, area: Rect, pane: &Digest) {
-    let body = area;
-    let width = area.width.into();
-
-    let spare_rows = usize::from(body.height).saturating_sub(pane.examples.len() + 1);
-    let term_rows = usize::from(body.height.div_ceil(3)).min(MAX_TERM_ROWS).max(spare_rows);
-    let terms = text::flow(pane.terms.iter().map(|term| &term.text), width, term_rows);
-    let gap = if spare_rows >= terms.len() { 1 } else { 0 };
-    let (top, rest) = split_top(body, terms.len() as u16 + gap);
-    canvas.put_lines(top, terms.into_iter().map(|row| text::styled(row, TERM)));
-    canvas.put_lines(rest, example_lines(pane, width));
+/// As many terms as fit into so many rows.
+pub fn term_lines(pane: &Digest, width: usize, rows: usize) -> Vec<Line<'static>> {
+    let rows = text::flow(pane.terms.iter().map(|term| &term.text), width, rows);
+    rows.into_iter().map(|row| text::styled(row, TERM)).collect()
 }
 
 /// The main sources and the chart of dates, for the two ends of a pane's lower border.
 pub fn footer(pane: &Digest, scatter: &Scatter, room: usize) -> (Line<'static>, Line<'static>) {
     let names_sources = has_several_sources(scatter);
     // Every pane's chart has the same width, so that they can be compared.
-    let chart_room = if names_sources { (room / 2).max(MIN_CHART_WIDTH).min(room) } else { room };
     let chart = match &pane.histogram {
-        Some(histogram) => chart::sparkline(histogram, chart_room),
+        Some(histogram) if names_sources => {
+            let share = chart::good_sparkline_width(histogram).max(room / 2);
+            chart::sparkline(histogram, share.min(room))
+        }
+        Some(histogram) => chart::sparkline(histogram, room),
         None => Line::default(),
     };
     let room = room.saturating_sub(chart.width());
     let sources = pane.sources.iter().map(|(name, count)| format!("{name} {}", grouped(*count)));
-    let sources = text::flow(sources, room, 1).concat();
-    if names_sources && text::width(&sources) <= room {
-        (text::styled(sources, FAINT), chart)
-    } else {
-        (Line::default(), chart)
+    let mut sources = text::flow(sources, room, 1).concat();
+    // Without its count, a name would claim the whole pane.
+    if !names_sources || text::width(&sources) > room {
+        sources.clear();
     }
+    (text::styled(sources, FAINT), chart)
 }
 
-fn example_lines(pane: &Digest, width: usize) -> Vec<Line<'static>> {
+pub fn example_lines(pane: &Digest, width: usize) -> Vec<Line<'static>> {
     pane.examples.iter().map(|example| example_line(example, width)).collect()
 }
 
@@ -88,23 +83,41 @@ impl DetailSection {
     }
 }
 
-/// Everything about a pane, with each section shortened so that the whole fits the height.
-pub fn detail(pane: &Digest, scatter: &Scatter, width: usize, height: usize) -> Vec<Line<'static>> {
+/// Everything about a pane, with each section shortened so that the whole fits the height. The
+/// topics are never shortened, since they can be chosen.
+pub fn detail(
+    pane: &Digest,
+    scatter: &Scatter,
+    marked_topics: &[usize],
+    width: usize,
+    height: usize,
+) -> Vec<Line<'static>> {
     let share = text::percent(pane.size, scatter.documents);
     let mut lines = vec![format!("{}, {share}", counted(pane.size, "document")).into()];
+    // Beside the bars of topics, those of terms would be taken for sizes too.
+    let terms = if pane.topics.is_empty() {
+        term_bars(pane, width)
+    } else {
+        lines.extend([Line::default(), text::styled("Topics", STRONG)]);
+        lines.extend(topics::lines(pane, 0..pane.topics.len(), marked_topics, width));
+        term_lines(pane, width, usize::MAX)
+    };
 
     let sources = if has_several_sources(scatter) { &pane.sources[..] } else { &[] };
     let sources = sources.iter().map(|(name, count)| (name.as_str(), *count));
     let authors = pane.authors.iter().map(|(name, count)| (text::author_name(name), *count));
     // Terms tell the most, so they keep three rows for each one that the names keep.
     let mut sections = vec![
-        DetailSection::new("Terms", 2, term_bars(pane, width)),
+        DetailSection::new("Terms", 2, terms),
         DetailSection::new("Typical", 3, example_lines(pane, width)),
         DetailSection::new("Sources", 6, name_counts(sources, width)),
         DetailSection::new("Authors", 6, name_counts(authors, width)),
     ];
     // The chart is of no use in part, so it is never shortened.
-    let dates = DetailSection::new("Dates", 0, timeline(pane, width));
+    let mut dates = DetailSection::new("Dates", 0, timeline(pane, width));
+    if lines.len() + MIN_ROWS_FOR_SECTIONS + dates.height() > height {
+        dates.lines.clear();
+    }
     shorten(&mut sections, height.saturating_sub(lines.len() + dates.height()));
     sections.push(dates);
 
@@ -172,7 +185,12 @@ fn timeline(pane: &Digest, width: usize) -> Vec<Line<'static>> {
 pub fn plain(pane: &Digest) -> String {
     let terms: Vec<_> = pane.terms.iter().map(|term| term.text.as_str()).collect();
     let size = counted(pane.size, "document");
-    let mut text = format!("{} ({size})\n{}\n", pane.label, terms.join(", "));
+    let mut text = format!("{} ({size})\n", pane.label);
+    for line in [pane.describe_topics(), terms.join(", ")] {
+        if !line.is_empty() {
+            text += &format!("{line}\n");
+        }
+    }
     for example in &pane.examples {
         text += &format!("- {}\n", example.title);
     }

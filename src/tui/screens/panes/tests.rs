@@ -1,4 +1,5 @@
 use super::*;
+use crate::tui::features::steps;
 use crate::tui::testing::{ScreenTest, run_task};
 
 #[test]

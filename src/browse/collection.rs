@@ -2,14 +2,15 @@
 
 use std::any::Any;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::annotations::Annotations;
 use crate::build::Changes;
 use crate::document::{Document, Row, Skipped};
-use crate::index::{DocumentHead, Index};
+use crate::index::{DocumentHead, FormerIds, Index};
 use crate::{digest, ingest, search};
 
 /// What a screen shows in place of an id that can't be read.
@@ -86,11 +87,21 @@ struct CollectionData {
     index: Index,
     provenance: Provenance,
     report: OnceLock<IndexingReport>,
+    former_ids: OnceLock<FormerIds>,
+    annotations: RwLock<Arc<Annotations>>,
+    warnings: OnceLock<Vec<String>>,
 }
 
 impl Collection {
     pub(crate) fn new(index: Index, provenance: Provenance) -> Self {
-        Self(Arc::new(CollectionData { index, provenance, report: OnceLock::new() }))
+        Self(Arc::new(CollectionData {
+            index,
+            provenance,
+            report: OnceLock::new(),
+            former_ids: OnceLock::new(),
+            annotations: RwLock::default(),
+            warnings: OnceLock::new(),
+        }))
     }
 
     pub(crate) fn index(&self) -> &Index {
@@ -132,6 +143,25 @@ impl Collection {
         self.0.provenance.key.as_deref()
     }
 
+    /// The user's tags and notes on it, as they are now.
+    pub fn annotations(&self) -> Arc<Annotations> {
+        self.0.annotations.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Makes it show these tags and notes. Views that exist already keep their documents.
+    pub fn set_annotations(&self, annotations: Arc<Annotations>) {
+        *self.0.annotations.write().unwrap_or_else(PoisonError::into_inner) = annotations;
+    }
+
+    /// Which of the user's work could not be read when it was opened, and why.
+    pub fn warnings(&self) -> &[String] {
+        self.0.warnings.get().map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn set_warnings(&self, warnings: Vec<String>) {
+        self.0.warnings.get_or_init(|| warnings);
+    }
+
     /// What went into it.
     pub fn try_report(&self) -> anyhow::Result<IndexingReport> {
         let remarks = self.index().locations().remarks()?;
@@ -162,13 +192,23 @@ impl Collection {
         self.index().about().has_stems.then_some(ingest::STEMS_NOTE)
     }
 
-    /// The document with an id.
+    /// The document that has an id, or had it in version 0.1.0.
     pub fn row_with_id(&self, id: &str) -> anyhow::Result<Option<Row>> {
-        Ok(self.index().documents().row_of(id)?)
+        if let Some(row) = self.index().documents().row_of(id)? {
+            return Ok(Some(row));
+        }
+        if let Some(former_ids) = self.0.former_ids.get() {
+            return Ok(former_ids.row_of(id));
+        }
+        let former_ids = FormerIds::of(self.index())?;
+        Ok(self.0.former_ids.get_or_init(|| former_ids).row_of(id))
     }
 
     /// The document with an id or, failing that, a Message-ID.
     pub fn find(&self, id: &str) -> anyhow::Result<Row> {
+        if let Some(row) = self.row_with_id(id)? {
+            return Ok(row);
+        }
         let found = search::find_id(self.index(), id)?;
         ensure!(
             found.len() < 2,

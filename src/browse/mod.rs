@@ -1,6 +1,8 @@
 //! The facade over a collection: steps in, plain views out. The browser and the commands both drive
 //! it. It knows nothing of terminals, flags, the user's folders or output formats.
 
+mod annotated;
+mod annotations;
 mod collection;
 mod facets;
 mod features;
@@ -15,6 +17,7 @@ mod scatter;
 mod set;
 mod settings;
 mod similar;
+mod sketch;
 mod step;
 mod subjects;
 mod threads;
@@ -23,6 +26,8 @@ mod tree;
 mod view;
 mod wording;
 
+pub use annotations::{ASIDE, Annotations, BASKET, Edit, READ, Tag};
+pub(crate) use annotations::{checked_tag_name, difference, sorted, typed_note};
 pub(crate) use collection::Provenance;
 pub use collection::{Collection, DocumentSummary, IndexingReport, Request};
 pub use facets::{Facet, FacetFilter, FacetValue, FilterKey};
@@ -34,6 +39,7 @@ pub(crate) use record::TermWeights;
 pub use scatter::Scatter;
 pub use settings::Settings;
 pub use similar::{Like, SimilarDocuments};
+pub use sketch::Sketch;
 pub use step::{SearchOptions, Step};
 pub use subjects::Subjects;
 pub use trail::{TakenStep, Trail};

@@ -17,7 +17,7 @@ impl View {
         via: Via,
         progress: &Progress,
     ) -> anyhow::Result<DocumentSet> {
-        let query = Query::parse(query)?;
+        let query = self.collection().parse_query(query)?;
         let hits = search::search(self.index(), &query, rows, via, progress)?.hits;
         let mut footer_hits = 0;
         if via == Via::Index {

@@ -29,6 +29,10 @@ pub struct Record {
     pub document: Document,
     /// Whether the text was asked for.
     pub has_text: bool,
+    /// The user's tags on it.
+    pub tags: Vec<String>,
+    /// The user's note on it.
+    pub note: Option<String>,
 }
 
 /// Reads records with their texts. It is quickest when they are read in the order of the sources.
@@ -67,6 +71,7 @@ impl Collection {
             document.thread.clone()
         };
         let places = self.locations(row)?;
+        let annotations = self.annotations();
         Ok(Record {
             id: self.try_id(row)?.to_owned(),
             thread,
@@ -74,6 +79,8 @@ impl Collection {
             path: places.first().map(|place| place.path.to_string_lossy().into_owned()),
             document,
             has_text,
+            tags: annotations.tags_of(row).map(str::to_owned).collect(),
+            note: annotations.note(row).map(str::to_owned),
         })
     }
 

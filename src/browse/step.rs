@@ -11,7 +11,6 @@ use super::similar::Like;
 use super::view::View;
 use super::wording::none_of;
 use crate::cluster::Direction;
-use crate::document::Row;
 use crate::progress::Progress;
 use crate::search::Via;
 use crate::text::grouped;
@@ -229,11 +228,13 @@ impl View {
                 (name.clone(), DocumentSet::unranked(rows))
             }
             Step::Query { query, anywhere, via } => {
-                let set = self.query_set(query, self.rows_to_search(*anywhere), *via, progress)?;
+                let set =
+                    self.query_set(query, &self.rows_to_search(&step, *anywhere), *via, progress)?;
                 (query_label(query) + self.label_suffix(*anywhere), set)
             }
             Step::Similar { like, anywhere, via } => {
-                let set = self.similar_set(like, self.rows_to_search(*anywhere), *via, progress)?;
+                let set =
+                    self.similar_set(like, &self.rows_to_search(&step, *anywhere), *via, progress)?;
                 (self.similar_label(like, progress)? + self.label_suffix(*anywhere), set)
             }
             Step::Filter(filter) => {
@@ -278,13 +279,9 @@ impl View {
         Ok((none_of(&scatter.labels_of_parts(parts)?), DocumentSet::unranked(rows)))
     }
 
-    fn rows_to_search(&self, anywhere: bool) -> &[Row] {
-        if anywhere { self.index().live() } else { self.rows() }
-    }
-
     /// What the label of a search ends in, to show that it left the set.
     fn label_suffix(&self, anywhere: bool) -> &'static str {
-        if anywhere && self.len() < self.collection().len() { " in all" } else { "" }
+        if anywhere && self.len() < self.rows_in_play().len() { " in all" } else { "" }
     }
 
     fn whole_threads(&self) -> DocumentSet {
@@ -293,8 +290,9 @@ impl View {
         for &row in self.rows() {
             is_wanted[index.thread(row).index()] = true;
         }
-        let rows = index.live().iter().filter(|&&row| is_wanted[index.thread(row).index()]);
-        self.set_with_own_scores(rows.copied().collect())
+        let rows = self.rows_in_play().iter().filter(|&&row| is_wanted[index.thread(row).index()]);
+        // The set itself may have documents that are set aside.
+        self.set_with_own_scores(rows.chain(self.rows()).copied().collect())
     }
 }
 

@@ -76,9 +76,9 @@ impl View {
         for id in members {
             rows.extend(self.collection().row_with_id(id)?);
         }
-        if step.kind() != (StepKind::Search { can_widen: true }) {
-            rows.retain(|&row| self.contains(row));
-        }
+        let allowed =
+            self.rows_to_search(step, step.kind() == StepKind::Search { can_widen: true });
+        rows.retain(|&row| self.contains(row) || allowed.binary_search(&row).is_ok());
         let set = match step.kind() {
             // A search is run again only for its scores, so it may fail without harm.
             StepKind::Search { .. } => match self.apply(step.clone(), progress) {

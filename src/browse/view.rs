@@ -43,8 +43,13 @@ pub(super) struct LastStep {
 }
 
 impl View {
-    /// The whole collection.
+    /// The whole collection, without what the user has set aside.
     pub fn root(collection: &Collection, settings: Settings) -> Self {
+        Self::new(collection, None, settings, collection.set_in_play())
+    }
+
+    /// The whole collection, with what the user has set aside.
+    pub fn root_with_aside(collection: &Collection, settings: Settings) -> Self {
         Self::new(collection, None, settings, DocumentSet::whole_collection())
     }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 
+use super::dedupe::IdMemory;
 use super::origin::Origin;
 use crate::document::Skipped;
 use crate::index::VectorPosting;
@@ -22,6 +23,8 @@ pub struct Job<'a> {
     /// Whether the index must outlast a power cut.
     pub durable: bool,
     pub observer: Observer<'a>,
+    /// Where the ids of plain files are kept beyond this index.
+    pub id_memory: Option<&'a dyn IdMemory>,
 }
 
 /// Is shown every document as it is read, with the position of its file in the listing.
@@ -38,6 +41,7 @@ impl<'a> Job<'a> {
             verified_bytes: 0,
             durable: false,
             observer: None,
+            id_memory: None,
         }
     }
 

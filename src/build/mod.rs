@@ -25,6 +25,7 @@ mod read;
 mod run;
 mod thread;
 
+pub use dedupe::{FileIdentity, IdMemory, file_identities};
 pub use job::{Amount, Changes, Job, Observer};
 pub use origin::Origin;
 pub use run::{list, update};

@@ -47,7 +47,11 @@ pub fn update(
     }
     let survey = Survey::new(&listing, last.as_ref());
     let outcome = BuildRun { job: &job, lock: &lock, survey: &survey, progress }.follow_plan();
-    open_outcome(outcome, &lock)
+    let (index, changes) = open_outcome(outcome, &lock)?;
+    if let Some(memory) = job.id_memory {
+        memory.remember(&index);
+    }
+    Ok((index, changes))
 }
 
 impl Job<'_> {
@@ -139,7 +143,13 @@ impl BuildRun<'_> {
         }
 
         let store = self.finish_reading(&mut writer)?;
-        let deduped = dedupe::dedupe(&mut reading.locations, &reading.names, &store, self.survey)?;
+        let deduped = dedupe::dedupe(
+            &mut reading.locations,
+            &reading.names,
+            &store,
+            self.survey,
+            self.job.id_memory,
+        )?;
         let changes = deduped.changes;
         let mut about = base.about().clone();
         about.changed += changes.added + changes.removed;
@@ -174,8 +184,13 @@ impl BuildRun<'_> {
     ) -> anyhow::Result<Changes> {
         let store = self.finish_reading(&mut writer)?;
         let mut dedupe_beside = |survey: &Survey| {
-            let mut deduped =
-                dedupe::dedupe(&mut reading.locations, &reading.names, &store, survey)?;
+            let mut deduped = dedupe::dedupe(
+                &mut reading.locations,
+                &reading.names,
+                &store,
+                survey,
+                self.job.id_memory,
+            )?;
             if let Some(last) = survey.last {
                 deduped.give_up_rows(&last.index)?;
             }

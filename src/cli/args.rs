@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::builder::Resettable;
-use clap::{Args, Parser, Subcommand};
+use clap::{ArgAction, Args, Parser, Subcommand};
 
 use super::choices::{choice_parser, choice_parser_with_alias};
 use super::scope::{Plan, ReadingArgs};
@@ -75,6 +75,16 @@ pub enum CliCommand {
         after_help = "Example:\n  buckshot export lists/ --query slugs --whole-threads --format mbox -o slugs.mbox"
     )]
     Export(ExportArgs),
+    /// Give a set of documents tags, or take tags from it
+    #[command(after_help = "Examples:
+  buckshot tag lists/ --query 'slugs date:2021' --add pests --note 'For the June letter'
+  buckshot tag lists/ --query 'from:spammer' --add aside")]
+    Tag(TagArgs),
+    /// List the tags, with their counts and notes
+    #[command(
+        after_help = "Examples:\n  buckshot tags lists/\n  buckshot tags lists/ --rename pests slugs"
+    )]
+    Tags(TagsArgs),
     /// Print a set of documents as a hierarchy
     #[command(after_help = "Example:\n  buckshot tree lists/ --direction bottom-up")]
     Tree(TreeArgs),
@@ -270,6 +280,46 @@ pub struct ExportArgs {
     pub force: bool,
     #[command(flatten)]
     pub scope: ScopeArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct TagArgs {
+    #[command(flatten)]
+    pub changes: TagChanges,
+    #[command(flatten)]
+    pub scope: ScopeArgs,
+}
+
+#[derive(Debug, Args)]
+#[group(required = true)]
+pub struct TagChanges {
+    /// A tag to give (repeatable); `basket` is the basket, and `aside` sets documents aside
+    #[arg(long, value_name = "NAME")]
+    pub add: Vec<String>,
+    /// A tag to take away (repeatable)
+    #[arg(long, value_name = "NAME")]
+    pub remove: Vec<String>,
+    /// The note of the added tag or, without --add, of the one document in the scope; '' deletes it
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub note: Option<String>,
+    /// Mark the documents as read
+    #[arg(long, conflicts_with = "unread")]
+    pub read: bool,
+    /// Mark the documents as unread
+    #[arg(long)]
+    pub unread: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct TagsArgs {
+    /// Give a tag another name
+    #[arg(long, num_args = 2, value_names = ["OLD", "NEW"], action = ArgAction::Set, conflicts_with = "json")]
+    pub rename: Vec<String>,
+    /// Print a line of JSON for each
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub source: SourceArgs,
 }
 
 #[derive(Debug, Args)]

@@ -9,10 +9,11 @@ use super::args::{GeneralArgs, OpeningArgs, ScopeArgs};
 use super::messages::{warn, warn_of_skipped};
 use super::scope::Plan;
 use super::watch;
-use crate::browse::{Collection, Request, Settings, View};
+use crate::browse::{ASIDE, Collection, Request, Settings, View};
 use crate::config::Config;
 use crate::library;
 use crate::progress::Progress;
+use crate::text::counted;
 
 /// How many skipped files and notes a command other than `index` names.
 const MAX_WARNINGS: usize = 10;
@@ -76,6 +77,9 @@ impl Invocation {
                 }
             }
         }
+        for warning in collection.warnings() {
+            warn(warning);
+        }
         // The process is about to end, which unmaps the index faster than a drop does.
         std::mem::forget(collection.clone());
         Ok(collection)
@@ -89,10 +93,31 @@ impl Invocation {
 
     /// The same for `eval`, which also takes `--algorithm all`.
     pub fn view_for_comparison(&self, scope: ScopeArgs) -> anyhow::Result<View> {
+        self.view_from(scope, |collection, settings| {
+            let aside = collection.annotations().rows(ASIDE).len();
+            if aside > 0 {
+                warn(&format!("{} set aside; tag:{ASIDE} finds them", counted(aside, "document")));
+            }
+            View::root(collection, settings)
+        })
+    }
+
+    /// Like [`Self::view`], but starting from what is set aside too.
+    pub fn view_with_aside(&self, scope: ScopeArgs) -> anyhow::Result<View> {
+        refuse_all_algorithms(&scope.plan)?;
+        self.view_from(scope, View::root_with_aside)
+    }
+
+    fn view_from(
+        &self,
+        scope: ScopeArgs,
+        root: fn(&Collection, Settings) -> View,
+    ) -> anyhow::Result<View> {
         let ScopeArgs { plan, source } = scope;
         let settings = initial_settings(&plan, &self.config()?)?;
         let collection = self.open(&self.request(source.sources, source.opening))?;
-        self.with_progress(|progress| plan.follow(View::root(&collection, settings), progress))
+        let root = root(&collection, settings);
+        self.with_progress(|progress| plan.follow(root, progress))
     }
 }
 

@@ -13,6 +13,7 @@ mod manual;
 mod messages;
 mod output;
 mod scope;
+mod tags;
 mod watch;
 
 use std::ffi::OsString;
@@ -125,6 +126,8 @@ fn run(
         CliCommand::Similar(args) => hits::similar(args, invocation, out),
         CliCommand::Show(args) => documents::show(args, invocation, out),
         CliCommand::Export(args) => documents::export(args, invocation, out),
+        CliCommand::Tag(args) => tags::tag(args, invocation, out),
+        CliCommand::Tags(args) => tags::tags(args, invocation, out),
         CliCommand::Tree(args) => clusters::tree(args, invocation, out),
         CliCommand::Eval(args) => eval::eval(args, invocation, out),
         CliCommand::Cache { action } => index::cache(action, invocation, out),

@@ -149,6 +149,8 @@ actions! {
     "Keep" {
         Collect "collect" "c" [] "collect" "put into the basket, or take out";
         Basket "basket" "C" [] "basket" "list the basket";
+        UndoChange "undo-change" "<" [] "undo" "undo a change to the basket or tags";
+        RedoChange "redo-change" ">" [] "redo" "redo that change";
         Export "export" "e" [] "export" "export what is marked, else all in view";
         Pipe "pipe" "|" [] "pipe" "pipe the same to a command";
         Copy "copy" "y"

@@ -39,7 +39,7 @@ impl<'a> RecordJson<'a> {
 
 impl Serialize for RecordJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Record { id, thread, sources, path, document, has_text } = self.record;
+        let Record { id, thread, sources, path, document, has_text, tags, note } = self.record;
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("id", id)?;
         map.serialize_entry("title", &document.title)?;
@@ -49,6 +49,10 @@ impl Serialize for RecordJson<'_> {
         map.serialize_entry("source", &sources.first())?;
         map.serialize_entry("path", path)?;
         map.serialize_entry("fields", &FieldsJson(&document.fields))?;
+        map.serialize_entry("tags", tags)?;
+        if let Some(note) = note {
+            map.serialize_entry("note", note)?;
+        }
         if sources.len() > 1 {
             map.serialize_entry("sources", sources)?;
         }

@@ -16,6 +16,7 @@
 mod about;
 mod documents;
 mod error;
+mod ids;
 mod locations;
 mod postings;
 mod reader;
@@ -31,6 +32,7 @@ pub use documents::{
     AuthorId, DocumentReader, DocumentsWriter, MessageTraits, NewDocument, ThreadRows, key_of,
 };
 pub use error::{Damaged, OpenError};
+pub use ids::{FormerIds, hashed_id, place_hash};
 pub use locations::{
     FileId, FileRecord, Location, MemberId, NameTable, Remarks, ResumePoint, SourceSetId,
 };

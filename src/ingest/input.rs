@@ -24,6 +24,12 @@ pub struct Input {
 }
 
 impl Input {
+    /// Whether a file or folder is as it was when its input had this stamp. A folder's stamp is that
+    /// of the files in it, which are not looked at.
+    pub fn is_unchanged(meta: &Metadata, stamp: i64) -> bool {
+        meta.is_dir() || file_stamp(meta) == stamp
+    }
+
     /// Whether it can be read only once, as standard input and pipes can.
     pub fn is_stream(&self) -> bool {
         self.size == 0 && is_stream(&self.path)

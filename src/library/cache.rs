@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use super::folders::cache_folder;
-use crate::build::Origin;
+use super::store::{SavedFileIds, import_old_sessions};
+use crate::build::{IdMemory, Origin};
 use crate::index::{self, Index, WriteLock};
 use crate::progress::Progress;
 
@@ -62,6 +63,13 @@ impl CachedIndex {
 
     /// Deletes it, once nobody is writing to it.
     pub fn remove(&self, progress: &Progress) -> anyhow::Result<()> {
+        // An index of version 0.1.0 is all that knows what its ids meant.
+        import_old_sessions();
+        if let Ok(index) = Index::open(&self.folder)
+            && index.is_outdated()
+        {
+            SavedFileIds { key: Some(self.name()) }.remember(&index);
+        }
         let _lock = WriteLock::new(&self.folder, progress)?;
         fs::remove_dir_all(&self.folder)
             .with_context(|| format!("cannot remove {}", self.folder.display()))

@@ -5,8 +5,6 @@ use std::path::PathBuf;
 use anyhow::Context;
 use directories::ProjectDirs;
 
-use crate::files::create_private_folder;
-
 fn project_folders() -> anyhow::Result<ProjectDirs> {
     ProjectDirs::from("", "", "buckshot")
         .context("there is no home folder; set HOME, or use --index or --no-cache")
@@ -22,10 +20,13 @@ pub fn cache_folder() -> anyhow::Result<PathBuf> {
     Ok(project_folders()?.cache_dir().to_owned())
 }
 
-/// The folder of the user's own work. It is created if need be, for its owner alone to read.
+/// The folder of the user's own work.
+pub fn data_folder() -> anyhow::Result<PathBuf> {
+    Ok(project_folders()?.data_local_dir().to_owned())
+}
+
+/// The folder of what is remembered between runs without being the user's work.
 pub fn state_folder() -> anyhow::Result<PathBuf> {
     let folders = project_folders()?;
-    let folder = folders.state_dir().unwrap_or(folders.data_local_dir());
-    create_private_folder(folder)?;
-    Ok(folder.to_owned())
+    Ok(folders.state_dir().unwrap_or(folders.data_local_dir()).to_owned())
 }

@@ -1,10 +1,11 @@
-//! The name under which a collection's cached index and saved trails are kept.
+//! The name under which a collection's cached index is kept, and its trails are saved.
 //!
-//! The key is a stored format: if it changes, users lose their baskets and trails. The labels below
-//! are part of that format. They look like flags, but must stay as they are if a flag is renamed.
+//! The key is a stored format: if it changes, indexes and trails are no longer found by it. The labels
+//! below are part of that format. They look like flags, but must stay as they are if a flag is renamed.
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::browse::Collection;
 use crate::build::Origin;
 use crate::ingest::{DateOrder, Options};
 
@@ -19,6 +20,16 @@ pub fn collection_key(origin: &Origin) -> String {
     let name = origin.name().replace(|character: char| !character.is_ascii_alphanumeric(), "-");
     let name = name.trim_matches('-');
     if name.is_empty() { format!("{hash:012x}") } else { format!("{name:.32}-{hash:012x}") }
+}
+
+/// A collection's own key and, if it was opened through an index, that of the index's sources.
+pub fn collection_keys(collection: &Collection) -> Vec<String> {
+    let mut keys: Vec<String> = collection.key().map(str::to_owned).into_iter().collect();
+    if let Ok(origin) = Origin::of(collection.index()) {
+        keys.push(collection_key(&origin));
+    }
+    keys.dedup();
+    keys
 }
 
 /// An option at its default adds nothing, so a new option leaves all existing keys as they are.

@@ -7,16 +7,21 @@ mod json_file;
 mod key;
 mod open;
 mod preview;
+mod store;
 mod temporary;
-mod trails;
+mod trail_files;
 mod upgrade;
+mod visits;
 
 pub(crate) use cache::CachedIndex;
 pub(crate) use folders::config_folder;
 pub(crate) use open::names_sources;
 pub use open::{open, open_with_preview, update};
+pub use store::TagStore;
+pub(crate) use store::{Session, TrailStore};
 pub(crate) use temporary::remove_temporary_folders;
-pub(crate) use trails::{RecentCollection, Session, TrailStore, load_trail, recent_collections};
+pub(crate) use trail_files::{load_trail, save_trail_file};
+pub(crate) use visits::{RecentCollection, recent_collections, record_visit};
 
 pub use crate::browse::Request;
 pub use crate::index::Damaged;

@@ -7,6 +7,7 @@ use anyhow::{Context, bail, ensure};
 use super::folders::cache_folder;
 use super::key::collection_key;
 use super::preview::build_with_preview;
+use super::store::{ImportFailures, SavedFileIds, import_old_sessions, load_annotations};
 use super::upgrade::open_upgraded;
 use crate::browse::{Collection, Provenance, Request};
 use crate::build::{self, Amount, Changes, Job, Observer, Origin};
@@ -94,6 +95,17 @@ fn open_request(
     progress: &Progress,
     purpose: Purpose,
 ) -> anyhow::Result<Collection> {
+    let failures = if request.no_cache { ImportFailures::default() } else { import_old_sessions() };
+    let collection = open_collection(request, progress, purpose)?;
+    load_annotations(&collection, &failures);
+    Ok(collection)
+}
+
+fn open_collection(
+    request: &Request,
+    progress: &Progress,
+    purpose: Purpose,
+) -> anyhow::Result<Collection> {
     let request = with_absolute_paths(request)?;
     if let Some(folder) = ready_index(&request) {
         return open_index(folder, &request, progress);
@@ -174,11 +186,18 @@ fn open_sources(
         None => None,
     };
 
+    let saved_ids = SavedFileIds { key: may_cache.then(|| collection_key(&origin)) };
     let build_whole = |observer: Observer| match &folder {
         Some(folder) => {
             let job = Job::new(folder, &origin, Amount::All).observed_by(observer);
             let verified_bytes = purpose.verified_bytes();
-            let job = Job { rebuild: request.rebuild, verified_bytes, durable: true, ..job };
+            let job = Job {
+                rebuild: request.rebuild,
+                verified_bytes,
+                durable: true,
+                id_memory: Some(&saved_ids),
+                ..job
+            };
             build::update(job, listing.clone(), progress)
         }
         None => build_temporary(&origin, listing.clone(), Amount::All, observer, progress),
@@ -192,7 +211,9 @@ fn open_sources(
             if let Ok((index, _)) = built {
                 let request = request.clone();
                 let provenance = Provenance { request, is_preview: true, ..Provenance::default() };
-                show_preview(Collection::new(index, provenance));
+                let preview = Collection::new(index, provenance);
+                load_annotations(&preview, &ImportFailures::default());
+                show_preview(preview);
             }
         };
         build_with_preview(&listing, build_preview, build_whole)?
@@ -224,6 +245,7 @@ fn build_temporary(
 ) -> anyhow::Result<(Index, Changes)> {
     let folder = TemporaryFolder::new()?;
     let job = Job::new(folder.path(), origin, amount).observed_by(observer);
+    let job = Job { id_memory: Some(&SavedFileIds { key: None }), ..job };
     let (index, changes) = build::update(job, listing, progress)?;
     index.postings()?;
     Ok((index, changes))

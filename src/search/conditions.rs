@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use anyhow::bail;
 use rayon::prelude::*;
 
 use super::query::{
     Condition, Pattern, QueryError, State, TextAttribute, field_key, notmuch_prefix_message,
 };
 use crate::document::Row;
-use crate::index::{Damaged, DocumentHead, Index, SourceSetId, link_hash};
+use crate::index::{Damaged, DocumentHead, FormerIds, Index, SourceSetId, link_hash};
 
 /// The fields that `to:` looks at.
 const RECIPIENT_FIELDS: [&str; 3] = ["to", "cc", "bcc"];
@@ -23,6 +24,15 @@ pub fn select(index: &Index, condition: &Condition, rows: &[Row]) -> anyhow::Res
         Condition::HasAttachment => by_head(index, rows, |head| !head.attachments.is_empty())?,
         Condition::Is(State::Robot) if !index.documents().has_robots() => Vec::new(),
         Condition::Is(State::Robot) => rows_where(rows, |row| Ok(index.documents().is_robot(row)))?,
+        Condition::Is(State::Read | State::Unread) => bail!("read marks can't be searched here"),
+        Condition::Among(wanted) => rows_where(rows, |row| Ok(wanted.binary_search(&row).is_ok()))?,
+        Condition::Tag(tag) => rows_where(rows, |row| {
+            if tag.tagged.binary_search(&row).is_ok() {
+                return Ok(true);
+            }
+            let head = index.documents().head(row)?;
+            Ok(field_values(&head, "tag").any(|value| tag.pattern.matches(value)))
+        })?,
         Condition::Id(id) => {
             let mut found = find_id(index, id)?;
             found.retain(|row| rows.binary_search(row).is_ok());
@@ -117,6 +127,10 @@ pub fn find_id(index: &Index, id: &str) -> Result<Vec<Row>, Damaged> {
         return Ok(vec![row]);
     }
     let own_id = link_hash(Some(id.trim_start_matches('<').trim_end_matches('>')));
+    // An export holds the former id as its own, and the original comes before it.
+    if let Some(row) = FormerIds::find(index, id)? {
+        return Ok(vec![row]);
+    }
     rows_where(index.live(), |row| Ok(index.documents().facts(row)?.own_id == own_id))
 }
 

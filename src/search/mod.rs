@@ -23,6 +23,6 @@ pub use filter::{Filter, filter_any};
 pub use highlight::Highlighter;
 pub use hit::{Hit, best};
 pub use probe::Probe;
-pub use query::{Matching, Query, QueryError, field_key};
+pub use query::{Condition, Matching, Query, QueryError, State, field_key};
 pub use similar::{cosines, similar};
 pub use via::Via;

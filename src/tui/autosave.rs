@@ -1,16 +1,15 @@
-//! Saving the trail, the basket and the queries as they change, for the next run to resume.
+//! Saving the trail and the queries as they change, for the next run to resume.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::basket::Basket;
 use super::selection::Selection;
 use super::state::BrowserState;
 use crate::browse::Collection;
 use crate::jobs::{JobOutcome, Lane, Pool, Wake};
-use crate::library::{Session, TrailStore};
+use crate::library::{self, Session, TrailStore};
 use crate::progress::Progress;
 
 /// How long quitting waits for the session to be written.
@@ -25,9 +24,10 @@ pub struct StoredSessions {
 impl StoredSessions {
     /// Also records the visit. There are none for a collection of which nothing is to be kept.
     pub fn load(collection: &Collection) -> Result<Option<Self>> {
-        let Some(store) = TrailStore::of(collection)? else { return Ok(None) };
+        let Some(store) = TrailStore::of(collection) else { return Ok(None) };
         let last = store.last()?.map(Arc::new);
-        store.record_visit(collection)?;
+        // The list of recent collections is not worth giving up the trail for.
+        library::record_visit(collection).ok();
         Ok(Some(Self { store, last }))
     }
 
@@ -40,7 +40,6 @@ impl StoredSessions {
 pub struct SessionDraft {
     set: Selection,
     listed: bool,
-    basket: Basket,
     queries: Vec<String>,
 }
 
@@ -49,14 +48,13 @@ impl SessionDraft {
         Self {
             set: state.whole_set(),
             listed: !state.current().opens_as_panes(),
-            basket: state.basket().clone(),
             queries: state.queries().to_vec(),
         }
     }
 
     pub fn finish(self, progress: &Progress) -> Result<Session> {
         let view = self.set.resolve(progress)?;
-        Session::new(&view, self.listed, self.basket.ids().clone(), self.queries)
+        Session::new(&view, self.listed, self.queries)
     }
 }
 
@@ -121,8 +119,7 @@ impl Autosave {
             let mut session = draft.finish(progress)?;
             // Until the user goes somewhere else, the trail worth keeping is still last time's.
             if let Some(offered) = offered {
-                let Session { basket, queries, .. } = session;
-                session = Session { basket, queries, ..(*offered).clone() };
+                session = Session { queries: session.queries, ..(*offered).clone() };
             }
             store.save_last(&session)
         });

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::Exit;
+use super::changes::Change;
 use super::dialogs::Dialog;
 use super::external::ExternalProgram;
 use super::features::attachments::AttachmentFile;
@@ -55,9 +56,10 @@ pub enum Command {
     /// Looks for this text in the document being read.
     FindText(String),
 
-    /// Adds the documents with these ids to the basket, or removes them if all are in it.
-    ToggleInBasket(Vec<String>),
-    RemoveFromBasket(Vec<String>),
+    /// Changes tags or notes, and saves them.
+    Change(Change),
+    UndoChange,
+    RedoChange,
 
     /// Asks what to export, unless an export is still being written.
     AskExport,

@@ -6,8 +6,8 @@
 
 mod app;
 mod autosave;
-mod basket;
 mod browser;
+mod changes;
 mod command;
 mod cursor;
 mod dialogs;

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::basket::Basket;
-use crate::browse::{Collection, Row, Step, View};
+use crate::browse::{Collection, Row, Step, View, sorted};
 use crate::progress::Progress;
 use crate::text::counted;
 
@@ -30,7 +29,6 @@ pub enum SelectedPart {
     /// What a step leaves.
     Step(Step),
     Rows(Arc<[Row]>),
-    Basket(Basket),
 }
 
 impl Selection {
@@ -82,7 +80,7 @@ impl Selection {
     pub fn is_sample(&self) -> bool {
         match self.part {
             SelectedPart::All | SelectedPart::Step(_) => self.view.collection().is_preview(),
-            SelectedPart::Rows(_) | SelectedPart::Basket(_) => false,
+            SelectedPart::Rows(_) => false,
         }
     }
 
@@ -93,9 +91,6 @@ impl Selection {
             SelectedPart::Step(step) => step.clone(),
             SelectedPart::Rows(rows) => {
                 Step::Ids { ids: ids_of(self.view.collection(), rows.iter())? }
-            }
-            SelectedPart::Basket(basket) => {
-                Step::Ids { ids: basket.ids().iter().cloned().collect() }
             }
         };
         self.apply_to_whole(step, progress)
@@ -124,12 +119,13 @@ impl Selection {
         }
     }
 
-    pub fn ids(&self, progress: &Progress) -> Result<Vec<String>> {
+    /// Its documents in rising order, and the collection whose rows they are.
+    pub fn documents(&self, progress: &Progress) -> Result<(Collection, Vec<Row>)> {
         if let SelectedPart::Rows(rows) = &self.part {
-            return ids_of(self.view.collection(), rows.iter());
+            return Ok((self.view.collection().clone(), sorted(rows)));
         }
         let view = self.resolve(progress)?;
-        ids_of(view.collection(), view.rows())
+        Ok((view.collection().clone(), view.rows().to_vec()))
     }
 }
 

@@ -1,8 +1,7 @@
-//! What the user is looking at and has collected. Features read it to decide on a command.
+//! What the user is looking at. Features read it to decide on a command.
 
 use ratatui::layout::Rect;
 
-use super::basket::Basket;
 use super::history::{History, HistoryEntry};
 use super::screens::{ListScreen, ReaderOptions, ReaderScreen, Screen, ScreenContext};
 use super::selection::Selection;
@@ -23,7 +22,6 @@ pub struct BrowserState {
 /// The part of the state that every screen can read.
 struct SharedState {
     keys: Keymap,
-    basket: Basket,
     /// The complete index, once it is ready. The history may still be on its preview.
     complete: Option<Collection>,
     hidden_sidebars: Vec<ScreenKind>,
@@ -47,7 +45,7 @@ impl SharedState {
             area: self.screen_area,
             shows_sidebar: !self.hidden_sidebars.contains(&kind),
             keys: &self.keys,
-            basket: &self.basket,
+            annotations: view.collection().annotations(),
             complete: self.complete.as_ref(),
             reader_options: self.reader_options,
             job: self.job,
@@ -59,7 +57,6 @@ impl BrowserState {
     pub fn new(view: View, keys: Keymap, print_command: CommandPrinter) -> Self {
         let shared = SharedState {
             keys,
-            basket: Basket::default(),
             complete: None,
             hidden_sidebars: Vec::new(),
             reader_options: ReaderOptions::default(),
@@ -172,14 +169,6 @@ impl BrowserState {
 
     pub fn print_command(&self) -> CommandPrinter {
         self.print_command
-    }
-
-    pub fn basket(&self) -> &Basket {
-        &self.shared.basket
-    }
-
-    pub fn basket_mut(&mut self) -> &mut Basket {
-        &mut self.shared.basket
     }
 
     /// The complete index, once it is ready.

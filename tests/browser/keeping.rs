@@ -28,6 +28,55 @@ fn an_exported_basket_reads_back_as_the_same_messages() {
 }
 
 #[test]
+fn two_browsers_fill_one_basket() {
+    let home = Home::with_club();
+    let mut first = home.browse(CLUB);
+    let mut second = home.browse(CLUB);
+    first.send("/sourdough\rc").expect("Put 2 documents");
+    second.send("/nebula\r").expect("best match first");
+    second.send("uGc").expect("basket 14");
+    assert_eq!((first.send("qq").end(), second.send("q").end()), (0, 0));
+    assert!(home.output("buckshot tags club.mbox").contains("14  basket"));
+}
+
+#[test]
+fn emptying_the_basket_can_be_undone() {
+    let home = Home::with_club();
+    let mut session = home.browse(CLUB);
+    session.send("Gc").expect("Put 12 documents");
+    session.send("C*c").expect("Took 12 documents out of the basket; u undoes this");
+    assert!(session.send("u").expect("Undone").contains("basket 12"));
+    session.expect("Basket: 12 documents");
+    session.send(">").expect("Done again");
+    session.send("<").expect("Undone");
+    assert_eq!(session.send("qq").end(), 0);
+    assert!(home.output("buckshot tags club.mbox").contains("12  basket"));
+}
+
+#[test]
+fn a_change_that_cannot_be_saved_is_reported_and_taken_back() {
+    let home = Home::with_club();
+    let mut session = home.browse(CLUB);
+    home.write("home/.local/share/buckshot/work.sqlite", "no database".repeat(99));
+    let screen = session.send("c").expect("the change was not saved");
+    assert!(!screen.contains("basket"), "{screen}");
+    assert!(!session.look(|output| output.sent().contains("Put ")));
+}
+
+#[test]
+fn the_basket_and_trails_follow_a_renamed_folder() {
+    let home = Home::with_club();
+    home.output("mkdir old && mv club.mbox old");
+    let mut session = home.browse("buckshot old -k 4");
+    session.send("Gc\rT\rboats\r").expect("Saved the trail as boats");
+    assert_eq!(session.send("\x03").end(), 130);
+    home.output("mv old new && buckshot cache clear");
+    let mut session = home.browse("buckshot new/*.mbox");
+    assert!(session.expect("R resumes").contains("basket 12"));
+    session.send("T").expect("boats");
+}
+
+#[test]
 fn nothing_is_overwritten_unasked() {
     let home = Home::with_club();
     home.write("export.csv", "mine");

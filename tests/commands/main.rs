@@ -13,8 +13,11 @@ mod mail;
 mod robots;
 mod search;
 mod stored;
+mod stored_work;
 #[path = "../support/mod.rs"]
 mod support;
+mod tag_histories;
+mod tags;
 mod topics;
 mod trails;
 mod updates;

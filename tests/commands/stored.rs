@@ -12,7 +12,7 @@ use crate::support::{Home, list, message, strings};
 const UNPRIVILEGED_USER: u32 = 65534;
 
 /// A home with a copy of what one format's version wrote, as `tests/stored/README.md` describes it.
-fn home_of(format: &str) -> Home {
+pub fn home_of(format: &str) -> Home {
     let home = Home::new();
     let archive = fs::File::open(
         Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/stored/{format}.tar.zst")),
@@ -49,9 +49,15 @@ fn format_of(home: &Home, folder: &str) -> u64 {
     manifest["buckshot"].as_u64().unwrap()
 }
 
+/// With the key `tags`, which documents have gained since.
 fn stored_documents(home: &Home) -> Vec<Value> {
     let lines = fs::read_to_string(home.path("documents.jsonl")).unwrap();
-    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    let mut documents: Vec<Value> =
+        lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    for document in &mut documents {
+        document["tags"] = Value::Array(Vec::new());
+    }
+    documents
 }
 
 #[test]

@@ -47,6 +47,11 @@ impl MergedDocument {
         self.key = key_of(id);
     }
 
+    pub(super) fn clear_id(&mut self) {
+        self.state = State::Unnamed;
+        self.key = 0;
+    }
+
     pub(super) fn has_id(&self) -> bool {
         match self.state {
             State::Unnamed => false,

@@ -2,11 +2,16 @@
 //! recognised, and each new one gets its id for good.
 
 mod document;
+mod exports;
 mod ids;
+mod inherit;
 mod places;
 mod recognise;
 
+use std::path::Path;
+
 pub use document::MergedDocument;
+pub use inherit::{FileIdentity, IdMemory, file_identities};
 use rayon::prelude::*;
 
 use super::job::Changes;
@@ -33,27 +38,51 @@ impl Deduped {
     }
 }
 
+/// What has been read today.
+struct Today<'a> {
+    survey: &'a Survey<'a>,
+    /// Sorted by document.
+    locations: &'a [Location],
+    names: &'a NameTable,
+    store: &'a Store,
+}
+
+impl Today<'_> {
+    /// Where the copy that stands for a document was found.
+    fn location(&self, document: &MergedDocument) -> &Location {
+        &document.locations(self.locations)[0]
+    }
+
+    /// The file of that copy, and its member if the file is an archive.
+    fn place(&self, document: &MergedDocument) -> (&Path, Option<&str>) {
+        let location = self.location(document);
+        (&self.survey.input(location.file).path, self.names.member_name(location.member))
+    }
+}
+
 /// Sorts `locations`, so that each document has a range of them.
 pub fn dedupe(
     locations: &mut Vec<Location>,
     names: &NameTable,
     store: &Store,
     survey: &Survey,
+    id_memory: Option<&dyn IdMemory>,
 ) -> Result<Deduped, Damaged> {
     let identities = sort_by_identity(locations, names, store);
     let (mut documents, identities) = merge_copies(locations, &identities, store);
     let mut documents_before = 0;
     if let Some(last) = survey.last {
         let index = &last.index;
-        let recogniser = recognise::Recogniser { index, survey, locations, names, store };
+        let recogniser = recognise::Recogniser { index, survey, locations, store };
         recogniser.match_identities(&mut documents, &identities)?;
         if index.has_outdated_documents() {
             places::match_places(&mut documents, locations, names, index, survey)?;
         }
-        recogniser.match_edited_files(&mut documents)?;
         documents_before = index.live().len();
     }
-    ids::give_ids(&mut documents, store)?;
+    let today = Today { survey, locations, names, store };
+    inherit::inherit_ids(&mut documents, &today, id_memory)?;
+    ids::give_ids(&mut documents, &today)?;
 
     let kept = documents.iter().filter(|document| document.row().is_some()).count();
     let changes = Changes { added: documents.len() - kept, removed: documents_before - kept };

@@ -1,20 +1,18 @@
 //! Finding today's documents in the last commit, so that they keep their ids.
 
-use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::document::MergedDocument;
 use crate::build::plan::Survey;
-use crate::document::{Kind, Row};
-use crate::index::{Damaged, FileId, Index, Location, NameTable, Store};
+use crate::document::Row;
+use crate::index::{Damaged, FileId, Index, Location, Store};
 
 pub struct Recogniser<'a> {
     /// The last commit.
     pub index: &'a Index,
     pub survey: &'a Survey<'a>,
-    /// These three are today's.
+    /// These two are today's.
     pub locations: &'a [Location],
-    pub names: &'a NameTable,
     pub store: &'a Store,
 }
 
@@ -94,35 +92,6 @@ impl Recogniser<'_> {
         spare_rows.extend(old_rows);
         for (document, old) in unpaired.into_iter().zip(spare_rows) {
             self.pair(document, old.row)?;
-        }
-        Ok(())
-    }
-
-    /// A document that is a whole file takes the id of the one that was at its path and is gone.
-    pub fn match_edited_files(&self, documents: &mut [MergedDocument]) -> Result<(), Damaged> {
-        let is_unknown_file = |document: &MergedDocument| {
-            !document.has_id() && self.store.facts(document.copy).is(Kind::File)
-        };
-        if !documents.iter().any(is_unknown_file) {
-            return Ok(());
-        }
-
-        let old = self.index.documents();
-        let keys_in_use: HashSet<u64> = documents.iter().map(|document| document.key).collect();
-        let mut gone_by_path = HashMap::default();
-        for &row in self.index.live() {
-            if !keys_in_use.contains(&old.key(row)) && old.facts(row)?.is(Kind::File) {
-                let location = self.index.locations().first(row)?;
-                let member = self.index.locations().member_name(location.member)?;
-                gone_by_path.insert((self.survey.renumber(location.file), member), row);
-            }
-        }
-        for document in documents.iter_mut().filter(|document| is_unknown_file(document)) {
-            let location = document.locations(self.locations)[0];
-            let path = (Some(location.file), self.names.member_name(location.member));
-            if let Some(row) = gone_by_path.remove(&path) {
-                document.set_id(old.id(row)?);
-            }
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use super::flag::CommandWords;
 use super::plan::print_plan;
 use super::reading;
 use crate::browse::{Request, TakenStep, Trail, View};
-use crate::library::TrailStore;
+use crate::library;
 use crate::text::inert_line;
 
 /// Longer steps go into a file. Linux limits one argument to 128 KiB, and a whole command is one
@@ -71,8 +71,7 @@ fn with_trail_file(command: &str, view: &View) -> String {
 
 /// `None` if nothing may be kept for the collection, or the state folder can't be written.
 fn save(trail: &Trail, view: &View) -> Option<PathBuf> {
-    let store = TrailStore::of(view.collection()).ok()??;
-    store.save_for_command(trail).ok()
+    library::save_trail_file(trail, view.collection()).ok().flatten()
 }
 
 fn quote_words(words: &CommandWords) -> String {

@@ -267,6 +267,11 @@ impl DocumentReader<'_> {
         self.copies.document(self.documents.copy(row)?)
     }
 
+    /// A hash of its text, or of its title if it has no text.
+    pub fn text_hash(&mut self, row: Row) -> Result<u64, Damaged> {
+        self.copies.text_hash(self.documents.copy(row)?)
+    }
+
     pub fn text(&mut self, row: Row) -> Result<&str, Damaged> {
         self.copies.text(self.documents.copy(row)?)
     }

@@ -66,6 +66,13 @@ pub struct ReadingOrder<'a> {
     start: u64,
 }
 
+impl ReadingOrder<'_> {
+    /// Whether both are of one file, or of one member of an archive.
+    pub fn is_in_same_file(&self, other: &Self) -> bool {
+        self.file == other.file && self.member == other.member
+    }
+}
+
 pub struct Locations {
     columns: Columns,
 }
@@ -107,6 +114,11 @@ impl Locations {
     /// The locations of all documents.
     pub fn all(&self) -> &[Location] {
         self.columns.locations.items()
+    }
+
+    /// Where each copy of a document was found.
+    pub fn of(&self, row: Row) -> Result<&[Location], Damaged> {
+        self.columns.locations.get(row.index())
     }
 
     /// Where the copy that stands for a live row was found.

@@ -13,6 +13,7 @@ pub use head::DocumentHead;
 pub use writer::{CopyBlock, StoreWriter};
 
 use super::error::Damaged;
+use super::ids::text_hash;
 use super::storage::{Column, Commit, columns};
 use crate::document::{Document, Kind};
 
@@ -23,6 +24,8 @@ columns! {
     heads: Column<u8> = Append "heads",
     /// Blocks of texts, each one zstd frame with a checksum.
     texts: Column<u8> = Append "texts",
+    /// By copy: its [`text_hash`].
+    text_hashes: Option<Column<u64>> = Append "text_hashes",
 }
 
 /// A copy's number in the store.
@@ -55,7 +58,7 @@ impl Store {
     }
 
     /// Like [`Self::facts`], for a number that was read from a column and may be wrong.
-    pub(super) fn checked_facts(&self, copy: CopyId) -> Result<&Facts, Damaged> {
+    pub fn checked_facts(&self, copy: CopyId) -> Result<&Facts, Damaged> {
         Ok(&self.get(copy)?.facts)
     }
 
@@ -139,6 +142,15 @@ impl CopyReader<'_> {
         let start = stored.text_start as usize;
         let bytes = self.texts.get(start..start + stored.text_length as usize).ok_or(Damaged)?;
         str::from_utf8(bytes).map_err(|_| Damaged)
+    }
+
+    /// A copy's [`text_hash`]. Only in an index that lacks the column is its text read.
+    pub fn text_hash(&mut self, copy: CopyId) -> Result<u64, Damaged> {
+        if let Some(hashes) = &self.store.columns.text_hashes {
+            return hashes.item(copy.0 as usize).copied();
+        }
+        let (_, title) = self.store.title(copy)?;
+        Ok(text_hash(title, self.text(copy)?))
     }
 
     fn decompress(&mut self, frame: &[u8]) -> Result<(), Damaged> {

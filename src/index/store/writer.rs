@@ -4,6 +4,7 @@ use std::io;
 
 use super::{ColumnWriters, Columns, CopyId, DocumentHead, Facts, Store, StoredCopy};
 use crate::document::Document;
+use crate::index::ids::text_hash;
 use crate::index::storage::Draft;
 
 /// Larger blocks compress better, and take longer to get one text out of.
@@ -16,6 +17,7 @@ const COMPRESSION_LEVEL: i32 = 1;
 pub struct CopyBlock {
     /// Their heads' positions are relative to this block.
     copies: Vec<StoredCopy>,
+    text_hashes: Vec<u64>,
     heads: Vec<u8>,
     texts: Vec<u8>,
     compressed: Vec<u8>,
@@ -34,6 +36,7 @@ impl CopyBlock {
             text_start: self.texts.len().try_into()?,
             text_length: document.text.len().try_into()?,
         });
+        self.text_hashes.push(text_hash(document.title.as_deref(), &document.text));
         postcard::to_io(&DocumentHead::from(document), &mut self.heads)?;
         self.texts.extend_from_slice(document.text.as_bytes());
         Ok(())
@@ -80,6 +83,10 @@ impl StoreWriter {
         }
         columns.heads.extend(&block.heads)?;
         columns.texts.extend(&block.compressed)?;
+        if let Some(text_hashes) = &mut columns.text_hashes {
+            text_hashes.extend(&block.text_hashes)?;
+        }
+        block.text_hashes.clear();
         block.heads.clear();
         block.texts.clear();
         Ok(ids)
@@ -91,6 +98,12 @@ impl StoreWriter {
             copies: self.columns.copies.map()?,
             heads: self.columns.heads.map()?,
             texts: self.columns.texts.map()?,
+            text_hashes: self
+                .columns
+                .text_hashes
+                .as_mut()
+                .map(|hashes| hashes.map())
+                .transpose()?,
         };
         Ok(Store { columns })
     }

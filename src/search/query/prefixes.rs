@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use super::pattern::Pattern;
 use super::period::Period;
-use super::tree::{Condition, Matching, Query, QueryError, State, TextAttribute, Within, Words};
+use super::tree::{
+    Condition, Matching, Query, QueryError, State, TagCondition, TextAttribute, Within, Words,
+};
 use crate::analysis::{Subject, folded_words};
 use crate::document::Kind;
 
@@ -46,6 +48,10 @@ pub fn interpret(
         "to" => text(TextAttribute::Recipient),
         "source" => text(TextAttribute::Source),
         "filename" | "attachment" => text(TextAttribute::Filename),
+        "tag" => {
+            let pattern = pattern(&value, prefix);
+            Condition::Tag(TagCondition { name: value.text, pattern, tagged: Vec::new() })
+        }
         "thread" => Condition::Thread(value.text),
         "id" | "mid" => Condition::Id(value.text),
         "has" if value.text.eq_ignore_ascii_case("attachment") => Condition::HasAttachment,

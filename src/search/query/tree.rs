@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::pattern::Pattern;
 use crate::choice::choice;
+use crate::document::Row;
 
 /// A query that can't be understood, and the bytes of it that are at fault.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -83,6 +84,33 @@ pub enum Condition {
     Id(String),
     HasAttachment,
     Is(State),
+    Tag(TagCondition),
+    /// These documents, in rising order. It is never typed: the caller of a search puts it in place
+    /// of a state that only the user's work can tell.
+    Among(Vec<Row>),
+}
+
+/// One of the user's tags, or a value of a document's own field `tag`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TagCondition {
+    /// As it was typed.
+    pub name: String,
+    pub(in crate::search) pattern: Pattern,
+    /// The documents with the tags that it names, in rising order. The caller of a search fills it.
+    pub tagged: Vec<Row>,
+}
+
+impl TagCondition {
+    /// Whether it asks for the user's tag of this name.
+    pub fn names(&self, tag: &str) -> bool {
+        match self.pattern {
+            Pattern::Is(_) => tag == self.name,
+            Pattern::Holds { last_is_prefix: true, .. } => {
+                tag.to_lowercase().starts_with(&self.name.trim_end_matches('*').to_lowercase())
+            }
+            Pattern::Holds { .. } => tag.to_lowercase() == self.name.to_lowercase(),
+        }
+    }
 }
 
 choice! {
@@ -91,6 +119,10 @@ choice! {
     pub enum State {
         /// Mail that a program wrote
         Robot = "robot",
+        /// What has been opened in the reader
+        Read = "read",
+        /// What has not
+        Unread = "unread",
     }
 }
 
@@ -133,6 +165,18 @@ impl Query {
                 None => self.clone(),
             },
             Self::Not(_) | Self::Condition(_) => self.clone(),
+        }
+    }
+
+    /// All its conditions, wherever they stand.
+    pub fn conditions_mut(&mut self) -> Vec<&mut Condition> {
+        match self {
+            Self::And(parts) | Self::Or(parts) => {
+                parts.iter_mut().flat_map(Self::conditions_mut).collect()
+            }
+            Self::Not(part) => part.conditions_mut(),
+            Self::Words(_) => Vec::new(),
+            Self::Condition(condition) => vec![condition],
         }
     }
 

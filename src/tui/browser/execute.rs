@@ -2,9 +2,7 @@
 
 use super::Browser;
 use crate::config::Action;
-use crate::text::counted;
 use crate::tui::Exit;
-use crate::tui::basket::BasketChange;
 use crate::tui::command::{Command, Effect};
 use crate::tui::dialogs::Dialog;
 use crate::tui::features::{export, filter, similar, trails, tuning};
@@ -40,6 +38,7 @@ impl Browser {
                 self.took_step();
             }
             Command::Replace(entry) => *self.state.history_mut().current_mut() = entry,
+            Command::Undo if self.undo_restores => self.undo_change(),
             Command::Undo => self.undo(),
             Command::Redo => self.redo(),
 
@@ -49,14 +48,9 @@ impl Browser {
             Command::OpenReader(reader) => self.state.open_reader(reader),
             Command::FindText(text) => self.find_text(text),
 
-            Command::ToggleInBasket(ids) => {
-                let change = self.state.basket_mut().toggle(ids);
-                self.basket_changed(change);
-            }
-            Command::RemoveFromBasket(ids) => {
-                let change = self.state.basket_mut().remove(&ids);
-                self.basket_changed(change);
-            }
+            Command::Change(change) => self.change(change),
+            Command::UndoChange => self.undo_change(),
+            Command::RedoChange => self.redo_change(),
 
             Command::AskExport => self.ask_export(),
             Command::StartExport(task) => self.exports.start(task.label, task.run),
@@ -90,6 +84,7 @@ impl Browser {
 
     /// Whatever was running, or had failed, belongs to the set that was left.
     fn changed_set(&mut self) {
+        self.undo_restores = false;
         self.work.stop();
         self.work.resume();
         self.autosave.record_change();
@@ -131,20 +126,6 @@ impl Browser {
         if let Some(reader) = screen.downcast_mut::<ReaderScreen>() {
             let command = reader.find_text(text, &context);
             self.execute(command);
-        }
-    }
-
-    fn basket_changed(&mut self, change: BasketChange) {
-        self.autosave.record_change();
-        match change {
-            BasketChange::Added(count) => {
-                let added = counted(count, "document");
-                let key = self.state.keys().name(Action::Basket);
-                self.say(format!("Put {added} into the basket; {key} lists it."));
-            }
-            BasketChange::Removed(count) => {
-                self.say(format!("Took {} out of the basket.", counted(count, "document")));
-            }
         }
     }
 

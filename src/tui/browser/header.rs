@@ -3,6 +3,7 @@
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
+use crate::browse::{ASIDE, BASKET};
 use crate::text::{counted, grouped};
 use crate::tui::paint::style::{ACCENT, FAINT, MARK, PLAIN, STRONG};
 use crate::tui::paint::{Canvas, chart, text};
@@ -35,8 +36,13 @@ fn counts(header: &ScreenHeader, context: &ScreenContext, width: usize) -> Vec<S
     if header.marks > 0 {
         spans.push(Span::styled(format!("✓ {} marked  ", grouped(header.marks)), MARK));
     }
-    if !context.basket.is_empty() {
-        spans.push(Span::styled(format!("◆ basket {}  ", grouped(context.basket.len())), ACCENT));
+    let collected = context.annotations.rows(BASKET).len();
+    if collected > 0 {
+        spans.push(Span::styled(format!("◆ basket {}  ", grouped(collected)), ACCENT));
+    }
+    let aside = context.annotations.rows(ASIDE).len();
+    if aside > 0 {
+        spans.push(Span::styled(format!("{} aside  ", grouped(aside)), FAINT));
     }
     let total = context.view.collection().len();
     if header.documents == total {

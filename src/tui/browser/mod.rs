@@ -1,6 +1,7 @@
 //! Browsing one collection: events in, commands executed, frames out.
 
 mod banner;
+mod changes;
 mod execute;
 mod frame;
 mod header;
@@ -10,9 +11,10 @@ mod tests;
 
 use std::collections::VecDeque;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::autosave::{Autosave, StoredSessions};
+use super::changes::Changes;
 use super::command::{BackgroundTask, Command, Effect};
 use super::dialogs::Dialog;
 use super::features::steps;
@@ -22,7 +24,6 @@ use super::state::BrowserState;
 use super::work::{CLEANUP_TIMEOUT, Work};
 use crate::browse::Collection;
 use crate::jobs::{JobOutcome, JobStatus, Lane, Pool, Wake};
-use crate::library::Session;
 
 /// A message that replaces the hints until the next key.
 struct Notice {
@@ -36,6 +37,11 @@ pub struct Browser {
     /// An export goes on while the user browses.
     exports: Lane<Command>,
     autosave: Autosave,
+    changes: Changes,
+    /// Whether the last thing done was to take documents out of a tag. The key that undoes a step
+    /// then undoes that.
+    undo_restores: bool,
+    last_announcement: String,
     dialog: Option<Dialog>,
     notice: Option<Notice>,
     /// What could be clicked in the last frame.
@@ -50,6 +56,9 @@ impl Browser {
             work: Work::new(wake.clone())?,
             exports: Lane::new(Pool::Shared, wake.clone())?,
             autosave: Autosave::new(wake.clone())?,
+            changes: Changes::new(wake.clone()),
+            undo_restores: false,
+            last_announcement: String::new(),
             dialog: None,
             notice: None,
             targets: ClickTargets::default(),
@@ -65,6 +74,12 @@ impl Browser {
         sessions: Result<Option<StoredSessions>>,
         has_scope: bool,
     ) {
+        if let Some(warning) = collection.warnings().first() {
+            self.show_error(anyhow!("{warning}"));
+        }
+        if let Err(error) = self.changes.start_saving(&collection) {
+            self.show_error(error.context("changes made on the preview were not saved"));
+        }
         self.state.set_complete(collection);
         if let Err(error) = self.start_saving(sessions, has_scope) {
             self.show_error(error.context("the trail will not be saved"));
@@ -78,34 +93,16 @@ impl Browser {
     ) -> Result<()> {
         let Some(sessions) = sessions? else { return Ok(()) };
         let took_steps = !has_scope && self.state.history().can_undo();
-        let has_new_work = took_steps || !self.state.basket().is_empty();
         if let Some(last) = sessions.last() {
-            self.restore_basket(last)?;
             self.state.restore_queries(&last.queries);
         }
         self.autosave.enable(sessions);
-        if has_new_work {
+        if took_steps {
             self.autosave.record_change();
         }
         if !has_scope && !took_steps {
             self.autosave.offer_to_resume();
         }
-        Ok(())
-    }
-
-    fn restore_basket(&mut self, session: &Session) -> Result<()> {
-        let collection = self.state.fullest_collection();
-        let mut present = Vec::new();
-        for id in session.basket.iter() {
-            if collection.row_with_id(id)?.is_some() {
-                present.push(id.clone());
-            }
-        }
-        let gone = session.basket.len() - present.len();
-        if gone > 0 {
-            self.say(format!("{gone} of the basket's documents are no longer in the sources."));
-        }
-        self.state.basket_mut().add(present);
         Ok(())
     }
 
@@ -134,6 +131,7 @@ impl Browser {
             let command = search.refresh();
             self.execute(command);
         }
+        self.announce_changes();
         self.autosave.save_changes(&self.state);
     }
 
@@ -189,7 +187,7 @@ impl Browser {
     pub fn finish(mut self) -> Result<()> {
         self.work.stop();
         self.exports.cancel();
-        let saved = self.autosave.finish(&self.state);
+        let saved = self.changes.finish().and(self.autosave.finish(&self.state));
         self.exports.drain(CLEANUP_TIMEOUT);
         saved
     }

@@ -22,7 +22,7 @@ const MAX_NAME_BYTES: usize = 80;
 /// Asks what to export, in which format, and where to.
 pub fn ask(state: &BrowserState) -> Command {
     let in_view = state.marked_or_in_view();
-    if state.basket().is_empty() || state.shows_basket() {
+    if collect::basket_selection(state).count() == 0 || state.shows_basket() {
         return ask_format(in_view, state);
     }
     let mut choices = Vec::new();

@@ -80,17 +80,14 @@ fn show_menu(store: TrailStore, last: Option<Arc<Session>>, state: &BrowserState
     let key = state.keys().name(Action::Trails);
     Command::task("listing", move |_| {
         let named = store.named()?;
-        let names = named.iter().map(|(name, _)| name.clone()).collect();
+        let names = named.keys().cloned().collect();
         let mut choices = vec![(MenuItem::new("name this trail…", ""), ask_name(names, &key))];
         if let Some(last) = last {
             let item = MenuItem::new("last time", last.heading.describe());
             choices.push((item, replay(&collection, move || Ok(last))));
         }
         for (name, summary) in named {
-            let detail = match summary {
-                Ok(summary) => format!("{}  {}", format_date(summary.saved), summary.describe()),
-                Err(error) => format!("{error:#}"),
-            };
+            let detail = format!("{}  {}", format_date(summary.saved), summary.describe());
             let item = MenuItem::new(&name, detail);
             let store = store.clone();
             choices.push((item, replay(&collection, move || store.load(&name).map(Arc::new))));

@@ -1,13 +1,14 @@
 //! What a screen can see besides itself.
 
+use std::sync::Arc;
+
 use ratatui::layout::Rect;
 
 use super::reader::ReaderOptions;
 use super::screen::Screen;
-use crate::browse::{Collection, View};
+use crate::browse::{Annotations, Collection, View};
 use crate::config::Keymap;
 use crate::jobs::JobStatus;
-use crate::tui::basket::Basket;
 use crate::tui::selection::Selection;
 
 pub struct ScreenContext<'a> {
@@ -19,7 +20,8 @@ pub struct ScreenContext<'a> {
     /// False if the user has hidden the sidebar of this kind of screen.
     pub shows_sidebar: bool,
     pub keys: &'a Keymap,
-    pub basket: &'a Basket,
+    /// The user's work on the view's collection, as it is now.
+    pub annotations: Arc<Annotations>,
     /// The complete index, once it is ready. The view may still be on its preview.
     pub complete: Option<&'a Collection>,
     pub reader_options: ReaderOptions,

@@ -66,6 +66,8 @@ fn shared_command(action: Action, state: &BrowserState) -> Option<Command> {
         Action::Ban => Command::Tune(TuningCommand::AskBannedWords),
 
         Action::Collect => collect::toggle_chosen(state),
+        Action::UndoChange => Command::UndoChange,
+        Action::RedoChange => Command::RedoChange,
         Action::Export => Command::AskExport,
         Action::Pipe => share::ask_for_pipe(state),
         Action::CommandLine => share::show_command_line(state),

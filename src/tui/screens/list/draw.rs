@@ -6,7 +6,7 @@ use ratatui::text::{Line, Span};
 use super::ListScreen;
 use super::lines::ListLine;
 use super::preview::DocumentPreview;
-use crate::browse::{Collection, Membership, Order, Row, View};
+use crate::browse::{BASKET, Collection, Membership, Order, Row, View};
 use crate::text::{counted, format_date, grouped};
 use crate::tui::paint::style::{ACCENT, ERROR, FAINT, MARK, PLAIN, TERM};
 use crate::tui::paint::{Canvas, split_bottom, split_right, text};
@@ -89,7 +89,7 @@ impl ListScreen {
         };
         let mut spans = Line::from(vec![
             self.mark_sign(line, row),
-            Span::styled(if context.basket.contains(&summary.id) { "◆" } else { " " }, ACCENT),
+            Span::styled(if context.annotations.has(BASKET, row) { "◆" } else { " " }, ACCENT),
             Span::styled(self.thread_sign(line), FAINT),
             title,
         ]);

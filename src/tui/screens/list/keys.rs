@@ -7,7 +7,7 @@ use crate::browse::{Like, Order, Row};
 use crate::config::Action;
 use crate::tui::command::Command;
 use crate::tui::cursor::Movement;
-use crate::tui::features::{explain, share, similar, steps};
+use crate::tui::features::{collect, explain, share, similar, steps};
 use crate::tui::history::{HistoryEntry, Presentation};
 use crate::tui::marks::toggle;
 use crate::tui::screens::{ReaderOptions, ReaderScreen, Screen, ScreenContext};
@@ -120,10 +120,9 @@ impl ListScreen {
         if rows.is_empty() {
             return Command::Nothing;
         }
-        let collection = context.collection().clone();
+        let take_out = collect::take_out(context.collection(), rows, context.keys);
         self.list_the_rest(ListSource::Basket, context, move |rest| {
-            let ids = ids_of(&collection, &rows)?;
-            Ok(Command::Replace(rest).then(Command::RemoveFromBasket(ids)))
+            Ok(Command::Replace(rest).then(take_out))
         })
     }
 

@@ -9,6 +9,7 @@ use super::ReaderScreen;
 use super::content::{ReaderLine, ReaderLineKind};
 use super::diff::DiffLine;
 use super::scroll::{TextPosition, WrappedText};
+use crate::browse::BASKET;
 use crate::browse::Collection;
 use crate::config::Action;
 use crate::text::format_date;
@@ -82,7 +83,7 @@ impl ReaderScreen {
         if layout.outline.is_empty() && self.thread.len() > 1 {
             remarks.push_span(Span::styled(self.place_in_thread(), FAINT));
         }
-        if context.basket.contains(&summary.id) {
+        if context.annotations.has(BASKET, self.row()) {
             let gap = if remarks.spans.is_empty() { "" } else { "  " };
             remarks.push_span(Span::styled(format!("{gap}◆ in the basket"), ACCENT));
         }

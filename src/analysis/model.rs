@@ -66,7 +66,11 @@ impl ModelLearner {
             || boilerplate::learn(self.lines, self.subjects.len()),
             || phrases::learn(self.pairs),
         );
-        LearnedModel { language: Language::commonest(&self.texts_by_language), lines, phrases }
+        let language = Language::commonest(&self.texts_by_language);
+        let mut counts = self.texts_by_language;
+        counts.sort_unstable();
+        let [.., second, first] = counts;
+        LearnedModel { language, language_lead: (first - second) as usize, lines, phrases }
     }
 }
 
@@ -74,6 +78,8 @@ impl ModelLearner {
 #[derive(Debug, Default)]
 pub struct LearnedModel {
     pub language: Language,
+    /// How many more texts are in that language than in any other.
+    pub language_lead: usize,
     pub lines: Vec<BoilerplateLine>,
     pub phrases: Vec<WordPair>,
 }

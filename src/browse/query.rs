@@ -39,6 +39,17 @@ impl View {
         ))
     }
 
+    /// The [`View::footer_note`] of each query of the trail, after that query.
+    pub fn footer_notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        for view in self.path() {
+            if let Some(Step::Query { query, .. }) = view.step() {
+                notes.extend(view.footer_note().map(|note| format!("{query}: {note}")));
+            }
+        }
+        notes
+    }
+
     fn queries(&self) -> Vec<Query> {
         let mut queries = Vec::new();
         for step in self.steps() {

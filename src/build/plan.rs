@@ -27,7 +27,11 @@ pub enum BuildPlan<'a> {
 /// Whether an index has changed so much since its model was learned that it must be rebuilt. This
 /// is known only once the changed files have been read.
 pub fn has_outgrown_its_model(about: &About) -> bool {
-    about.changed * RELEARN_AFTER_ONE_IN > about.modelled || about.updates > MAX_UPDATES
+    // Short texts are taken to be in the usual language, so it decides which forms of a word match.
+    let language_may_differ = about.changed > 0 && about.changed >= about.language_lead;
+    about.changed * RELEARN_AFTER_ONE_IN > about.modelled
+        || about.updates > MAX_UPDATES
+        || language_may_differ
 }
 
 /// The index as it is, with what it remembers of its sources.

@@ -238,6 +238,7 @@ impl BuildRun<'_> {
         let analysis = analyse::analyse(batches, contents, &mut writer, self.progress)?;
         writer.flush_ahead();
         about.language = analysis.usual_language;
+        about.language_lead = analysis.language_lead;
         for new in 0..contents.new_count() {
             about.count_language(analysis.counts.language(new));
         }

@@ -117,7 +117,11 @@ impl Invocation {
         let settings = initial_settings(&plan, &self.config()?)?;
         let collection = self.open(&self.request(source.sources, source.opening))?;
         let root = root(&collection, settings);
-        self.with_progress(|progress| plan.follow(root, progress))
+        let view = self.with_progress(|progress| plan.follow(root, progress))?;
+        for note in view.footer_notes() {
+            warn(&note);
+        }
+        Ok(view)
     }
 }
 

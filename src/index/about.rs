@@ -19,6 +19,9 @@ pub struct About {
     pub updates: usize,
     /// The language of most of its documents.
     pub language: Language,
+    /// How many more were in that language than in any other when the model was learned.
+    #[serde(default)]
+    pub language_lead: usize,
     /// How many documents there are in each language.
     pub languages: Vec<u32>,
     pub has_threads: bool,

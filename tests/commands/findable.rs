@@ -129,6 +129,22 @@ fn a_lists_own_tag_and_footer_are_left_out_and_counted() {
     ] {
         assert_eq!(search(&home, "a.mbox", query), (hits, String::new()), "{query}");
     }
+    let export = home.run(&["export", "a.mbox", "--query", "unsubscribe", "--whole-threads"]);
+    assert!(String::from_utf8(export.stderr).unwrap().contains("unsubscribe: 41 more"));
+}
+
+#[test]
+fn an_update_follows_a_change_of_the_usual_language() {
+    let home = Home::new();
+    let records = |text: &str, count: usize| {
+        (0..count).map(|number| format!("{{\"text\": \"{text} {number}\"}}\n")).collect::<String>()
+    };
+    let german = "Die alten Gärten sind nicht mehr zu verkaufen und wir warten";
+    home.write("in/a.jsonl", records("The gardens are not for sale", 30) + &records("Häuser", 1));
+    home.write("in/b.jsonl", records(german, 30));
+    assert_eq!(search(&home, "in", "haus").0, 0);
+    home.write("in/c.jsonl", records(&format!("{german} noch"), 2));
+    assert_eq!(search(&home, "in", "haus").0, 1);
 }
 
 #[test]

@@ -13,13 +13,13 @@ const LINE_SAMPLE: usize = 120_000;
 /// About how many documents phrases are learned from. A text has more pairs of words than lines.
 const PHRASE_SAMPLE: usize = 60_000;
 
-/// Learns the model and writes it to the index.
+/// Learns the model and writes it to the index. It comes with the lead of its usual language.
 pub fn learn_model(
     texts: &NewTexts,
     contents: &Contents,
     vocabulary: &mut VocabularyWriter,
     progress: &Progress,
-) -> anyhow::Result<TextModel> {
+) -> anyhow::Result<(TextModel, usize)> {
     progress.begin("learning footers and phrases", contents.new_count() as u64);
     // The sample goes by the hash of the id, so it does not depend on the order of reading.
     let is_sampled = |key: u64, sample: usize| key % (contents.new_count() as u64) < sample as u64;
@@ -40,7 +40,8 @@ pub fn learn_model(
     let learner = learners.into_iter().reduce(ModelLearner::merge).unwrap_or_default();
     let learned = learner.finish();
     vocabulary.write_model(&learned.lines, &learned.phrases)?;
-    Ok(TextModel::new(learned.language, &learned.lines, &learned.phrases))
+    let model = TextModel::new(learned.language, &learned.lines, &learned.phrases);
+    Ok((model, learned.language_lead))
 }
 
 fn text_origin(facts: &Facts, for_phrases: bool) -> TextOrigin {

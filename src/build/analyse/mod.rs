@@ -27,6 +27,8 @@ pub struct Analysis {
     /// Each with the new documents that it holds, in its own order.
     pub segments: Vec<(NewSegment, Vec<u32>)>,
     pub usual_language: Language,
+    /// As in `About`.
+    pub language_lead: usize,
 }
 
 /// Writes the authors, the model, the segments' files and the vocabulary.
@@ -38,8 +40,8 @@ pub fn analyse(
 ) -> anyhow::Result<Analysis> {
     let people = People::new(contents, &mut writer.documents)?;
     let texts = NewTexts::find(batches, contents)?;
-    let model = match contents.base {
-        Some(base) => base.vocabulary().model(),
+    let (model, language_lead) = match contents.base {
+        Some(base) => (base.vocabulary().model(), base.about().language_lead),
         None => learn::learn_model(&texts, contents, &mut writer.vocabulary, progress)?,
     };
 
@@ -59,5 +61,5 @@ pub fn analyse(
 
     let counts = collector.finish(&mut writer.vocabulary)?;
     let terms = writer.vocabulary.write_order(contents.base.map(|base| base.vocabulary()))?;
-    Ok(Analysis { counts, terms, people, segments, usual_language: model.language })
+    Ok(Analysis { counts, terms, people, segments, usual_language: model.language, language_lead })
 }

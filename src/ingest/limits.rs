@@ -17,6 +17,10 @@ pub const XML_DEPTH: usize = 512;
 /// groups open, so real files can be hundreds deep.
 pub const RTF_DEPTH: usize = 10_000;
 
+/// The rows and columns of a sheet. These are the most that any spreadsheet program allows.
+pub const SHEET_ROWS: u64 = 1 << 24;
+pub const SHEET_COLUMNS: usize = 1 << 14;
+
 /// The length to which the name of a field is cut, since every value carries a copy of it.
 pub const NAME_BYTES: usize = 200;
 

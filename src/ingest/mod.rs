@@ -6,7 +6,7 @@
 //! `Fault`.
 //!
 //! Imports run one way. From the bottom up: `limits`, `fault`, `options`, `names`, `globs`, `input`,
-//! `stream`, `unpack` and `text`; then `reader`; then `formats`; then `walk` and `pipeline`.
+//! `steps`, `stream`, `unpack` and `text`; then `reader`; then `formats`; then `walk` and `pipeline`.
 
 mod fault;
 mod formats;
@@ -17,6 +17,7 @@ mod names;
 mod options;
 mod pipeline;
 mod reader;
+mod steps;
 mod stream;
 #[cfg(test)]
 mod tests;

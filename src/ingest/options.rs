@@ -45,6 +45,14 @@ pub struct Options {
     pub date_order: Option<DateOrder>,
 }
 
+impl Options {
+    /// Whether a flag names a field.
+    pub fn names_fields(&self) -> bool {
+        let single = [&self.title_field, &self.author_field, &self.date_field, &self.id_field];
+        !self.text_field.is_empty() || single.iter().any(|name| name.is_some())
+    }
+}
+
 choice! {
     /// The order of the parts of a date that is written in numbers alone.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

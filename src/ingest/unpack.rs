@@ -1,9 +1,10 @@
 //! Taking the compression and the other outer encodings off a file, within the limit on its growth.
 
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use flate2::bufread::GzDecoder;
 
 use super::fault::Fault;
 use super::limits::{EXPANSION_ALLOWANCE, EXPANSION_RATIO, WRAPPING_DEPTH};
@@ -89,7 +90,10 @@ impl Wrapping {
 
     fn decoder<'a>(self, stream: Stream<'a>) -> io::Result<Box<dyn Read + 'a>> {
         Ok(match self {
-            Self::Gzip => Box::new(flate2::read::MultiGzDecoder::new(stream)),
+            Self::Gzip => {
+                let reader = BufReader::with_capacity(GLANCE, stream);
+                Box::new(GzipMembers(Some(GzDecoder::new(reader))))
+            }
             Self::Bzip2 => Box::new(bzip2::read::MultiBzDecoder::new(stream)),
             Self::Xz => {
                 let reader = BufReader::new(stream);
@@ -106,6 +110,39 @@ impl Wrapping {
                 Box::new(builder.encoding(Some(encoding)).strip_bom(true).build(stream))
             }
         })
+    }
+}
+
+/// Reads gzip members one after another. Unlike flate2's own reader of several members, it passes
+/// over the zeros with which tapes and some servers pad them.
+struct GzipMembers<R>(Option<GzDecoder<R>>);
+
+impl<R: BufRead> Read for GzipMembers<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let count = member.read(buffer)?;
+            if count > 0 || buffer.is_empty() {
+                return Ok(count);
+            }
+            let has_more = skip_zeros(member.get_mut())?;
+            let finished = self.0.take();
+            if has_more {
+                self.0 = finished.map(|member| GzDecoder::new(member.into_inner()));
+            }
+        }
+        Ok(0)
+    }
+}
+
+/// Returns whether anything follows the zeros.
+fn skip_zeros(reader: &mut impl BufRead) -> io::Result<bool> {
+    loop {
+        let bytes = reader.fill_buf()?;
+        let zeros = bytes.iter().take_while(|&&byte| byte == 0).count();
+        if zeros == 0 {
+            return Ok(!bytes.is_empty());
+        }
+        reader.consume(zeros);
     }
 }
 

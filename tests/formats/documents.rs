@@ -127,3 +127,18 @@ fn nothing_to_read_is_an_error_that_names_the_cause() {
     read("bike.png", PICTURE).is_refused().says("bike.png");
     read("blank.csv", "title,text\n").is_refused().says("holds no records");
 }
+
+#[test]
+fn a_menu_that_is_never_closed_does_not_hide_the_page() {
+    read("a.html", "<nav>Home<main><p>Oil it.</p></main><nav>Top</nav>")
+        .has("text", &["Home\n\nOil it."]);
+}
+
+#[test]
+fn many_records_that_are_read_as_one_document_get_a_note() {
+    let cards = "BEGIN:VCARD\nFN:Kit Vale\nEND:VCARD\n".repeat(3);
+    read("cards.vcf", cards).says("many records");
+    read("chat.html", "<div class=\"message default\">Ready?</div>".repeat(5)).says("many posts");
+    let prose = read("note.txt", "Note: oil it.\n\nThen wipe it.\n\nThen ride.\n");
+    assert!(!prose.warnings.contains("many"), "{}", prose.warnings);
+}

@@ -3,6 +3,7 @@
 mod documents;
 mod mail;
 mod mail_bodies;
+mod office;
 mod outlook;
 mod records;
 mod wrapping;
@@ -98,6 +99,15 @@ impl Export {
         expected.sort_unstable();
         assert_eq!(found, expected, "{key}, with warnings: {}", self.warnings);
         assert_eq!(self.status, Some(0));
+        self
+    }
+
+    /// Checks that every document is in a thread, and how many threads there are.
+    #[track_caller]
+    fn has_threads(&self, count: usize) -> &Self {
+        let threads: std::collections::HashSet<&str> =
+            self.documents.iter().map(|document| document["thread"].as_str().unwrap()).collect();
+        assert_eq!(threads.len(), count, "{threads:?}");
         self
     }
 

@@ -87,3 +87,28 @@ fn link_loops_and_pipes_in_a_folder_do_not_hang() {
     Export::of(folder.command(Path::new("/dev/stdin")).write_stdin("Through a pipe."))
         .has("text", &["Through a pipe."]);
 }
+
+#[test]
+fn zeros_after_or_between_gzip_members_are_padding() {
+    let padded = [gzip("Oil "), vec![0; 500], gzip("it."), vec![0; 40_000]].concat();
+    read("note.txt.gz", padded).has("text", &["Oil it."]);
+}
+
+#[test]
+fn the_names_in_a_zip_file_are_read_in_the_code_page_that_wrote_them() {
+    for (title, written) in [
+        ("会議の議事録", encoded("会議の議事録", encoding_rs::SHIFT_JIS)),
+        ("Протокол собрания", encoded("Протокол собрания", encoding_rs::IBM866)),
+        ("Café Müller", b"Caf\x82 M\x81ller".to_vec()),
+        ("Côte", "Côte".into()),
+    ] {
+        // The library would mark the name as UTF-8, so it is put in afterwards.
+        let stand_in = "x".repeat(written.len());
+        let mut bytes = zip(&[(&format!("{stand_in}.txt"), "Oil it.")]);
+        let places: Vec<usize> = memchr::memmem::find_iter(&bytes, &stand_in).collect();
+        for at in places {
+            bytes[at..at + written.len()].copy_from_slice(&written);
+        }
+        read("a.zip", bytes).has("title", &[title]);
+    }
+}

@@ -1,16 +1,19 @@
 //! Tar and zip files.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
-use std::io::BufReader;
+use std::io::{BufReader, Read, Seek};
 use std::ops::Range;
 
 use anyhow::Context;
+use zip::result::{ZipError, ZipResult};
 
 use crate::ingest::fault::Fault;
 use crate::ingest::names;
 use crate::ingest::reader::{
     Item, Member, MemberVisitor, OnDisk, OriginalRequest, Output, Reader, Recognition,
 };
+use crate::ingest::text::charset;
 
 const TAR_HEADER_BYTES: usize = 512;
 
@@ -96,8 +99,7 @@ fn visit_zip(item: Item, visit: &mut MemberVisitor) -> Result<(), Fault> {
     let mut archive = zip::ZipArchive::new(file).context("a damaged zip file")?;
     let mut paths = DistinctPaths::default();
     let mut reaches = 0u64;
-    for index in 0..archive.len() {
-        let name = archive.name_for_index(index).and_then(Result::ok).unwrap_or_default();
+    for (index, name) in zip_names(&archive).into_iter().enumerate() {
         let name = name.replace('\\', "/");
         if name.ends_with('/') {
             continue;
@@ -110,6 +112,11 @@ fn visit_zip(item: Item, visit: &mut MemberVisitor) -> Result<(), Fault> {
                 let size = entry.size();
                 visit(Member { path, size, reaches, content: Ok(&mut meter.limit(entry)) })?;
             }
+            Err(ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED)) => {
+                let fault =
+                    Fault::Unsupported("encrypted; unpack it with `unzip` or `7z x`".into());
+                visit(Member { path, size: 0, reaches, content: Err(fault) })?;
+            }
             Err(error) => {
                 let error = anyhow::Error::new(error).context("unpack it with `unzip` or `7z x`");
                 let fault = Fault::Unsupported(format!("{error:#}"));
@@ -118,6 +125,23 @@ fn visit_zip(item: Item, visit: &mut MemberVisitor) -> Result<(), Fault> {
         }
     }
     Ok(())
+}
+
+/// Windows writes names in the code page of its language, without saying which.
+fn zip_names<R: Read + Seek>(archive: &zip::ZipArchive<R>) -> Vec<String> {
+    let mut legacy_names = Vec::new();
+    for name in archive.file_names_raw().filter(|name| str::from_utf8(name).is_err()) {
+        legacy_names.extend_from_slice(name);
+        legacy_names.push(b' ');
+    }
+    // The Western code pages of DOS are unknown to the detector, and the zip format's own default.
+    let encoding = charset::detect(&legacy_names);
+    let is_detected = !encoding.is_single_byte() || encoding == encoding_rs::IBM866;
+    let decode = |(raw, by_default): (&[u8], ZipResult<Cow<str>>)| match by_default {
+        Ok(name) if !is_detected && str::from_utf8(raw).is_err() => name.into_owned(),
+        Ok(_) | Err(_) => charset::decode(raw, Some(encoding)).into_owned(),
+    };
+    archive.file_names_raw().zip(archive.file_names()).map(decode).collect()
 }
 
 /// Gives each member a path of its own. An archive that was added to may hold a name twice.

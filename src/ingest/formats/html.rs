@@ -2,7 +2,7 @@
 
 use crate::document::{Document, Kind};
 use crate::ingest::fault::Fault;
-use crate::ingest::reader::{Item, Output, Reader, Recognition};
+use crate::ingest::reader::{Item, Output, Parsed, Reader, Recognition};
 use crate::ingest::text::html::{HtmlPage, starts_with_ignoring_case};
 use crate::ingest::text::{charset, date, markup};
 
@@ -11,6 +11,12 @@ const AUTHOR_NAMES: [&str; 3] = ["author", "dc.creator", "citation_author"];
 const DATE_NAMES: [&str; 5] =
     ["article:published_time", "date", "dc.date", "dcterms.created", "creationdate"];
 const FIELD_NAMES: [&str; 2] = ["description", "keywords"];
+
+/// What each record in a page starts with, and how many make a list. Layouts use a few rows too.
+const RECORD_SIGNS: [(&str, usize); 3] = [("<article", 5), ("class=\"message ", 5), ("<tr", 50)];
+
+const RECORDS_NOTE: &str = "a page of many posts or rows was read as one document; --record ELEMENT \
+    divides it, and an export as JSON or CSV is read better";
 
 pub struct Html;
 
@@ -22,7 +28,14 @@ impl Reader for Html {
     }
 
     fn read(&self, item: Item, output: &dyn Output) -> Result<(), Fault> {
-        output.whole(item, &|bytes| Ok(document(&charset::decode_markup(bytes)).into()))
+        output.whole(item, &|bytes| {
+            let html = charset::decode_markup(bytes);
+            let mut parsed = Parsed::from(document(&html));
+            if RECORD_SIGNS.iter().any(|&(sign, many)| html.matches(sign).nth(many - 1).is_some()) {
+                parsed.notes.push(RECORDS_NOTE.to_owned());
+            }
+            Ok(parsed)
+        })
     }
 }
 

@@ -4,6 +4,8 @@
 //! `FORMATS`.
 
 mod archive;
+mod bibtex;
+mod chat;
 pub mod fields;
 mod html;
 mod json;
@@ -16,10 +18,13 @@ mod plain;
 mod public_inbox;
 mod records;
 mod rtf;
+mod side_file;
 mod smart;
 mod table;
+mod tagged;
 pub mod tantivy;
 mod unreadable;
+mod web;
 mod xml;
 
 use std::path::Path;
@@ -36,11 +41,15 @@ const FORMATS: &[Format] = &[
     Format::of::<outlook::Pst>(),
     Format::of::<outlook::OutlookMessage>(),
     Format::of::<pdf::Pdf>(),
+    Format::of::<table::Spreadsheet>(),
     Format::of::<office::Office>(),
     Format::of::<archive::Zip>(),
     Format::of::<archive::Tar>(),
     Format::of::<rtf::Rtf>(),
     Format::of::<unreadable::Empty>(),
+    // These have headers as mail does, but headers of their own.
+    Format::of::<web::Warc>(),
+    Format::of::<web::SavedResponse>(),
     // Mail is known by its headers, and may hold bytes that would make it look binary.
     Format::of::<mail::MarkedMailbox>(),
     Format::of::<mail::Mbox>(),
@@ -48,10 +57,14 @@ const FORMATS: &[Format] = &[
     // This takes every other binary file, so a new binary format must come before it.
     Format::of::<unreadable::Unreadable>(),
     // Text, from the most structured to the least.
+    Format::of::<side_file::SideFile>(),
     Format::of::<html::Html>(),
     Format::of::<json::Json>(),
     Format::of::<xml::Xml>(),
     Format::of::<smart::Smart>(),
+    Format::of::<tagged::Tagged>(),
+    Format::of::<bibtex::Bibtex>(),
+    Format::of::<chat::Chat>(),
     Format::of::<lines::Lines>(),
     Format::of::<table::DelimitedTable>(),
     Format::of::<plain::Plain>(),

@@ -1,12 +1,14 @@
 //! What all text formats of many records share. A format says how its records are laid out
 //! (`RecordLayout`). This module chooses the fields from the head of the file, and reads the rest.
 
+use std::sync::Arc;
+
 use encoding_rs::Encoding;
 
-use super::fields::{RecordFields, Schema};
+use super::fields::{Context, Profile, RecordFields, Schema};
 use crate::ingest::fault::Fault;
 use crate::ingest::reader::{
-    Cut, Head, Item, Output, Parsed, Recognition, SourceName, Splitter, pieces,
+    Cut, Head, Item, Output, Parsed, People, Recognition, SourceName, Splitter, pieces,
 };
 use crate::ingest::text::charset;
 use crate::ingest::text::lines::next_line_start;
@@ -35,6 +37,39 @@ pub trait RecordLayout: Sync + 'static {
     /// Whether files of this kind grow only at their end, so that an update can resume.
     fn is_append_only(&self) -> bool {
         false
+    }
+
+    /// The profile by which it finds its records, if it needs one.
+    fn profile(&self) -> Option<&'static Profile> {
+        None
+    }
+
+    /// As [`Splitter::is_heading`]. A heading's fields are added to those of each record under it.
+    fn is_heading(&self, _piece: &[u8]) -> bool {
+        false
+    }
+
+    /// Visits each record of a list of people that belongs to the same export.
+    fn for_each_person(&self, _bytes: &[u8], _visit: &mut dyn FnMut(RecordFields)) {}
+}
+
+/// Visits the sound records of a file that is in memory.
+pub fn for_each_record(
+    layout: &dyn RecordLayout,
+    bytes: &[u8],
+    visit: &mut dyn FnMut(RecordFields),
+) {
+    let mut rest = bytes;
+    while !rest.is_empty()
+        && let Some(Cut { piece, next }) = layout.cut(rest, true)
+    {
+        if !piece.is_empty()
+            && !layout.is_heading(&rest[piece.clone()])
+            && let Ok(fields) = layout.fields(&charset::decode(&rest[piece], None))
+        {
+            visit(fields);
+        }
+        rest = &rest[next.clamp(1, rest.len())..];
     }
 }
 
@@ -67,7 +102,9 @@ impl RecordFile {
             source: SourceName::File,
         };
         let bytes = &head.bytes[start..];
-        let (records, _) = pieces(&file, bytes, head.is_whole);
+        let reading = Reading { file: &file, context: Context::default() };
+        let (mut records, _) = pieces(&reading, bytes, head.is_whole);
+        records.retain(|record| !file.layout.is_heading(&bytes[record.clone()]));
         file.needs_longer_head = head.can_grow && records.len() < MIN_STUDIED_RECORDS;
         let step = 1 + records.len() / MAX_STUDIED_RECORDS;
         let mut sample = Vec::new();
@@ -77,7 +114,7 @@ impl RecordFile {
                 sample.push(fields);
             }
         }
-        let (schema, report) = Schema::infer(&sample, head.options);
+        let (schema, report) = Schema::infer(&mut sample, file.layout.profile(), head.options);
         file.schema = schema;
         file.notes = report.into_notes();
         file
@@ -96,7 +133,19 @@ impl RecordFile {
         for note in &self.notes {
             output.note(note.clone());
         }
-        output.split(item, self, self.start, &self.source)
+        let context = Context { folder: output.folder().to_owned(), people: self.people(output) };
+        output.split(item, &Reading { file: self, context }, self.start, &self.source)
+    }
+
+    fn people(&self, output: &dyn Output) -> Arc<People> {
+        let Some(list) = self.schema.profile().and_then(|profile| profile.people.as_ref()) else {
+            return Arc::default();
+        };
+        output.people(&list.file, &|bytes| {
+            let mut people = People::default();
+            self.layout.for_each_person(bytes, &mut |fields| people.extend(list.person(&fields)));
+            people
+        })
     }
 
     /// As [`Reader::message_within`](crate::ingest::reader::Reader::message_within).
@@ -111,25 +160,42 @@ impl RecordFile {
     }
 }
 
-impl Splitter for RecordFile {
+/// A file of records while it is read.
+struct Reading<'a> {
+    file: &'a RecordFile,
+    context: Context,
+}
+
+impl Splitter for Reading<'_> {
     fn cut(&self, bytes: &[u8], is_last: bool) -> Option<Cut> {
-        self.layout.cut(bytes, is_last)
+        self.file.layout.cut(bytes, is_last)
     }
 
     fn parse(&self, piece: &[u8]) -> Result<Option<Parsed>, Fault> {
-        let fields = self.fields(piece)?;
+        self.parse_under(&[], piece)
+    }
+
+    fn is_heading(&self, piece: &[u8]) -> bool {
+        self.file.layout.is_heading(piece)
+    }
+
+    fn parse_under(&self, heading: &[u8], piece: &[u8]) -> Result<Option<Parsed>, Fault> {
+        let mut fields = self.file.fields(piece)?;
         if fields.is_empty() {
             return Ok(None);
         }
-        Ok(Some(self.schema.to_document(fields)))
+        if !heading.is_empty() {
+            fields.extend(self.file.fields(heading)?);
+        }
+        Ok(Some(self.file.schema.to_document(fields, &self.context)?))
     }
 
     fn find_start(&self, bytes: &[u8]) -> Option<usize> {
-        self.layout.find_start(bytes)
+        self.file.layout.find_start(bytes)
     }
 
     fn settled_after(&self) -> Option<u64> {
-        if self.layout.is_append_only() { Some(self.settled_after as u64) } else { None }
+        if self.file.layout.is_append_only() { Some(self.file.settled_after as u64) } else { None }
     }
 }
 
@@ -169,4 +235,52 @@ pub fn cut_line(bytes: &[u8], is_last: bool) -> Option<Cut> {
     let start = end - line.len();
     let piece = start..start + line.trim_ascii_end().len();
     Some(Cut { piece, next: (end + 1).min(bytes.len()) })
+}
+
+/// The start of the first whole line, after the first, that starts a record. `is_last` says that the
+/// last line is whole even without its ending.
+pub fn find_record_line(
+    bytes: &[u8],
+    is_last: bool,
+    starts_record: impl Fn(&[u8]) -> bool,
+) -> Option<usize> {
+    let mut ends = memchr::memchr2_iter(b'\n', b'\r', bytes).chain(is_last.then_some(bytes.len()));
+    let mut start = ends.next()? + 1;
+    for end in ends {
+        if start < end && starts_record(charset::without_bom(&bytes[start..end])) {
+            return Some(start);
+        }
+        start = end + 1;
+    }
+    None
+}
+
+/// Cuts off everything before the next line that starts a record.
+pub fn cut_before_record_line(
+    bytes: &[u8],
+    is_last: bool,
+    starts_record: impl Fn(&[u8]) -> bool,
+) -> Option<Cut> {
+    let next = match find_record_line(bytes, is_last, starts_record) {
+        Some(start) => start,
+        None if is_last => bytes.len(),
+        None => return None,
+    };
+    Some(Cut { piece: 0..next, next })
+}
+
+/// The lines that are not blank, whichever way they end, each with its offset.
+pub fn filled_lines(bytes: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+    let mut offset = 0;
+    let lines = bytes.split(|&byte| byte == b'\n' || byte == b'\r').map(move |line| {
+        let start = offset;
+        offset += line.len() + 1;
+        (start, line)
+    });
+    lines.filter(|(_, line)| !line.trim_ascii().is_empty())
+}
+
+/// Whether a file's name says that it is prose, which may quote records but is not made of them.
+pub fn is_declared_prose(head: &Head) -> bool {
+    matches!(head.extension, "md" | "markdown" | "rst" | "org" | "tex")
 }

@@ -1,9 +1,10 @@
 //! SMART test collections and their queries: `.I 1` starts a record, and `.T` or `.W` a field.
 
-use memchr::memmem;
-
 use super::fields::RecordFields;
-use super::records::{RecordFile, RecordLayout, data_head, is_declared_table};
+use super::records::{
+    RecordFile, RecordLayout, cut_before_record_line, data_head, find_record_line,
+    is_declared_table,
+};
 use crate::ingest::fault::Fault;
 use crate::ingest::reader::{Cut, Item, Output, Reader, Recognition};
 use crate::ingest::text::lines::split_line;
@@ -58,13 +59,7 @@ struct SmartLayout;
 
 impl RecordLayout for SmartLayout {
     fn cut(&self, bytes: &[u8], is_last: bool) -> Option<Cut> {
-        let next = match self.find_start(bytes) {
-            // A line that is cut off may yet turn out not to start a record.
-            Some(start) if is_last || bytes[start..].contains(&b'\n') => start,
-            _ if is_last => bytes.len(),
-            _ => return None,
-        };
-        Some(Cut { piece: 0..next, next })
+        cut_before_record_line(bytes, is_last, starts_record)
     }
 
     fn fields(&self, record: &str) -> Result<RecordFields, Fault> {
@@ -81,7 +76,6 @@ impl RecordLayout for SmartLayout {
     }
 
     fn find_start(&self, bytes: &[u8]) -> Option<usize> {
-        let mut candidates = memmem::find_iter(bytes, b"\n.I ").map(|at| at + 1);
-        candidates.find(|&start| starts_record(&bytes[start..]))
+        find_record_line(bytes, false, starts_record)
     }
 }

@@ -75,7 +75,7 @@ impl<'a> StreamCursor<'a> {
         self.count(&bytes[..last_start]);
         let last_piece = if pieces.is_empty() { None } else { Some(self.checkpoint()) };
         self.count(&bytes[last_start..]);
-        Batch { bytes, pieces, offset, lines_before, last_piece }
+        Batch { bytes, pieces, offset, lines_before, last_piece, heading: Vec::new() }
     }
 
     /// Moves on to the piece after one that is too large, or to the end if none can be found.
@@ -109,17 +109,29 @@ struct Batch {
     offset: u64,
     lines_before: usize,
     last_piece: Option<Checkpoint>,
+    /// The last heading before it.
+    heading: Vec<u8>,
 }
 
 impl Batch {
+    fn last_heading(&self, splitter: &dyn Splitter) -> &[u8] {
+        let mut pieces = self.pieces.iter().map(|piece| &self.bytes[piece.clone()]);
+        pieces.rfind(|piece| splitter.is_heading(piece)).unwrap_or(&self.heading)
+    }
+
     fn parse(self, item_run: &ItemRun, splitter: &dyn Splitter) {
         // Lines are counted only as far as a fault needs them.
         let mut line = self.lines_before + 1;
         let mut counted_to = 0;
+        let mut heading = self.heading.as_slice();
         for piece in self.pieces {
             let bytes = &self.bytes[piece.clone()];
+            if splitter.is_heading(bytes) {
+                heading = bytes;
+                continue;
+            }
             let start = self.offset + piece.start as u64;
-            match item_run.deliver_bytes(bytes, start, || splitter.parse(bytes)) {
+            match item_run.deliver_bytes(bytes, start, || splitter.parse_under(heading, bytes)) {
                 Ok(()) => {}
                 Err(Fault::Stopped) => return,
                 Err(fault) => {
@@ -144,6 +156,7 @@ pub fn read(
     let parse = |batch: Batch| batch.parse(item_run, splitter);
     parallel::share(parse, |hand_over| {
         let mut last_piece = None;
+        let mut heading = Vec::new();
         let mut is_first = true;
         let mut size = usual_size;
         while cursor.offset < end {
@@ -162,7 +175,8 @@ pub fn read(
                 continue;
             }
             pieces.retain(|piece| cursor.offset + (piece.start as u64) < end);
-            let batch = cursor.take_batch(used, pieces);
+            let batch = Batch { heading, ..cursor.take_batch(used, pieces) };
+            heading = batch.last_heading(splitter).to_vec();
             last_piece = batch.last_piece.or(last_piece);
             // A file of one batch is not worth another thread's time.
             if is_first && is_last {

@@ -9,6 +9,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use anyhow::anyhow;
 
+use super::people::PeopleFiles;
 use crate::document::{Position, Skipped};
 use crate::ingest::fault::Fault;
 use crate::ingest::globs::Globs;
@@ -26,6 +27,7 @@ const MAX_NAMED_RECORDS: usize = 1000;
 pub struct Run<'a> {
     pub options: &'a Options,
     pub globs: Globs,
+    pub people_files: PeopleFiles,
     progress: &'a Progress,
     sink: &'a Sink<'a>,
     /// The first error that ends the whole run.
@@ -39,7 +41,8 @@ impl<'a> Run<'a> {
         sink: &'a Sink<'a>,
     ) -> anyhow::Result<Self> {
         let globs = Globs::new(&options.glob)?;
-        Ok(Self { options, globs, progress, sink, error: OnceLock::new() })
+        let people_files = PeopleFiles::default();
+        Ok(Self { options, globs, people_files, progress, sink, error: OnceLock::new() })
     }
 
     /// Ends the run with this error, unless it has ended already.

@@ -11,6 +11,7 @@ mod members;
 mod originals;
 mod output;
 mod parallel;
+mod people;
 mod read;
 mod renamed;
 mod sample;

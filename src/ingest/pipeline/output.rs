@@ -1,12 +1,14 @@
 //! Handing an item to the reader of its format, and taking what that reader gives.
 
+use std::sync::Arc;
+
 use super::input_run::BadRecord;
 use super::item_run::ItemRun;
 use super::members::ArchiveRun;
 use super::split;
 use crate::document::{Kind, Position};
 use crate::ingest::fault::Fault;
-use crate::ingest::reader::{Item, OnDisk, Output, Parsed, SourceName, Splitter, VisitAll};
+use crate::ingest::reader::{Item, OnDisk, Output, Parsed, People, SourceName, Splitter, VisitAll};
 use crate::ingest::stream::Stream;
 use crate::ingest::text::charset;
 use crate::ingest::text::tidy::one_line;
@@ -75,6 +77,26 @@ impl Output for ItemRun<'_> {
 
     fn advance_to(&self, offset: u64) {
         self.input_run.advance_to(offset);
+    }
+
+    fn folder(&self) -> &str {
+        self.source
+    }
+
+    fn people(&self, path: &str, parse: &dyn Fn(&[u8]) -> People) -> Arc<People> {
+        // That file may be large, and a sample must be quick.
+        if self.is_sample() {
+            return Arc::default();
+        }
+        let input = &self.input_run.input.path;
+        let people = self.input_run.run.people_files.get(input, self.member, path, parse);
+        people.unwrap_or_else(|fault| {
+            self.note(format!(
+                "authors go by their ids, since {path} is unread: {}",
+                fault.reason()
+            ));
+            Arc::default()
+        })
     }
 
     fn note(&self, note: String) {

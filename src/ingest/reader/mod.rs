@@ -11,6 +11,6 @@ mod splitter;
 pub use contract::{Folder, FolderInput, Original, OriginalRequest, Reader, Recognition};
 pub use item::{Head, Item, OnDisk};
 pub use member::{Member, MemberVisitor, VisitAll};
-pub use output::{Output, SourceName};
+pub use output::{Output, People, SourceName};
 pub use parsed::Parsed;
 pub use splitter::{Cut, Splitter, pieces};

@@ -1,10 +1,15 @@
 //! Where a reader's documents go.
 
+use std::sync::Arc;
+
 use super::item::Item;
 use super::member::VisitAll;
 use super::parsed::Parsed;
 use super::splitter::Splitter;
 use crate::ingest::fault::Fault;
+
+/// The names of people by their ids.
+pub type People = foldhash::HashMap<String, String>;
 
 /// Takes the documents of one item. A reader picks the method that suits its format, and the
 /// pipeline sees to locators, threads, limits, progress, sampling and resuming.
@@ -44,6 +49,13 @@ pub trait Output: Sync {
 
     /// Moves the progress bar to an offset, for a reader that opens the item's file on disk itself.
     fn advance_to(&self, offset: u64);
+
+    /// The source that the item's folder gives it.
+    fn folder(&self) -> &str;
+
+    /// The people in another file of the same export, at `path` from the item's folder. `parse` is
+    /// called once for all the items that ask. There are none if that file cannot be had.
+    fn people(&self, path: &str, parse: &dyn Fn(&[u8]) -> People) -> Arc<People>;
 
     /// Tells the user what was chosen on their behalf. It names no path, so that equal notes merge.
     fn note(&self, note: String);

@@ -14,6 +14,17 @@ pub trait Splitter: Sync {
     /// Reads a piece. `None` is a piece that rightly holds no document, such as an empty row.
     fn parse(&self, piece: &[u8]) -> Result<Option<Parsed>, Fault>;
 
+    /// Whether a piece is no document, but says something about those that follow it, as the name
+    /// of a chat does. A format that has such pieces cannot be read from the middle.
+    fn is_heading(&self, _piece: &[u8]) -> bool {
+        false
+    }
+
+    /// Reads a piece that follows a heading. The heading is empty if there has been none.
+    fn parse_under(&self, _heading: &[u8], piece: &[u8]) -> Result<Option<Parsed>, Fault> {
+        self.parse(piece)
+    }
+
     /// Finds the start of a piece in bytes from the middle of the file, if the format allows that.
     /// A sample can then span the file, and reading can go on after a piece that is too large.
     fn find_start(&self, _bytes: &[u8]) -> Option<usize> {

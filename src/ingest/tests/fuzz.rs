@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use super::mail_seeds;
 use super::support::{ENVELOPE, ReadResult, ScratchFile, gzip, mbox, message, pool, tar, zip};
+use super::{mail_seeds, record_seeds};
 use crate::ingest::fault::Fault;
 use crate::ingest::originals;
 
@@ -46,6 +46,7 @@ fn seeds() -> Vec<(&'static str, Vec<u8>)> {
         tar(&[("m/cur/1", message(0).as_bytes()), ("b.zip", &zip(&[("c.gz", &gzip(mbox(0..2)))]))]),
     ));
     seeds.extend(mail_seeds::seeds());
+    seeds.extend(record_seeds::seeds());
     seeds
 }
 

@@ -6,12 +6,15 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
+use std::sync::Arc;
 
 use super::support::{ENVELOPE, ScratchFile};
 use crate::ingest::fault::Fault;
 use crate::ingest::formats;
 use crate::ingest::options::{DateOrder, Options};
-use crate::ingest::reader::{Item, OnDisk, Output, Parsed, SourceName, Splitter, VisitAll, pieces};
+use crate::ingest::reader::{
+    Item, OnDisk, Output, Parsed, People, SourceName, Splitter, VisitAll, pieces,
+};
 use crate::ingest::stream::Stream;
 use crate::ingest::text::date;
 use crate::ingest::unpack::Meter;
@@ -103,6 +106,14 @@ impl Output for CutInTwo {
     }
 
     fn advance_to(&self, _: u64) {}
+
+    fn folder(&self) -> &str {
+        ""
+    }
+
+    fn people(&self, _: &str, _: &dyn Fn(&[u8]) -> People) -> Arc<People> {
+        Arc::default()
+    }
 
     fn note(&self, _: String) {}
 

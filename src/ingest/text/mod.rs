@@ -7,4 +7,5 @@ pub mod html;
 pub mod imap_utf7;
 pub mod lines;
 pub mod markup;
+mod spacing;
 pub mod tidy;

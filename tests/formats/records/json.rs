@@ -39,3 +39,12 @@ fn a_bad_json_line_is_named_and_the_rest_are_read() {
         .says("line 1:")
         .says("line 4:");
 }
+
+#[test]
+fn a_paper_is_not_a_list_of_its_paragraphs_or_references() {
+    let parts = vec![serde_json::json!({"text": "Oil the chain after every wet ride."}); 8];
+    for key in ["body_text", "references", "sections"] {
+        let paper = serde_json::json!({"metadata": {"title": "Chain care"}, key: parts});
+        read("paper.json", paper.to_string()).has("title", &["Chain care"]).says("--record");
+    }
+}

@@ -128,3 +128,39 @@ fn the_choice_of_fields_in_one_xml_document_is_told_only_if_it_has_no_text() {
         .read_with(&["--author-field", "text "])
         .says("no field");
 }
+
+#[test]
+fn one_record_is_not_a_list_of_its_authors() {
+    let authors = "<author><surname>Vale</surname><affiliation>The Wheelers</affiliation></author>";
+    let paper = format!(
+        "<set><paper><title>Chain care</title><abstract>Oil it.</abstract>\
+         <issued><year>2006</year><month>3</month></issued><authors>{}</authors></paper></set>",
+        authors.repeat(5)
+    );
+    read("paper.xml", paper).has("title", &["Chain care"]).has("date", &["2006-03-01T00:00:00Z"]);
+}
+
+#[test]
+fn the_feed_that_an_entry_came_from_does_not_date_it() {
+    let entry = "<entry><source><id>blog</id><updated>2024-01-01</updated></source><id>post</id>\
+        <updated>2021-03-01</updated><summary>&lt;h2&gt;Bells&lt;/h2&gt;They ring.</summary></entry>";
+    read("planet.xml", format!("<feed>{entry}</feed>"))
+        .has("id", &["post"])
+        .has("date", &["2021-03-01T00:00:00Z"])
+        .has("text", &["Bells\n\nThey ring."]);
+}
+
+#[test]
+fn any_number_of_unclosed_elements_stay_within_their_record() {
+    let lines = "<Q>Ready?\n<A>Yes.\n".repeat(400);
+    let document = |id| format!("<DOC><DOCNO>{id}</DOCNO><TEXT>{lines}</TEXT></DOC>\n");
+    read("talks.sgml", document(1) + &document(2)).has("id", &["1", "2"]);
+}
+
+#[test]
+fn prose_in_an_attribute_is_kept() {
+    let ride =
+        "<ride><text>Off we go.</text><hill remark='Far steeper than it looks'>7</hill></ride>";
+    read("rides.xml", format!("<all>{ride}{ride}</all>"))
+        .has("fields/hill.remark", &["Far steeper than it looks"; 2]);
+}

@@ -73,3 +73,42 @@ fn a_cell_may_be_longer_than_any_buffer() {
     read("laps.csv", format!("title,text\nLaps,\"{long}\"\nRest,Sit down.\n"))
         .has("text", &[long.trim_end(), "Sit down."]);
 }
+
+#[test]
+fn a_row_is_a_total_only_if_it_adds_up() {
+    let words =
+        |last: &str| read("words.csv", format!("word;count\napple;1.000,5\npear;5\n{last}\n"));
+    words("total;12").has("fields/count", &["1.000,5", "5", "12"]);
+    words("Summe:;1.005,50").has("fields/count", &["1.000,5", "5"]).says("a row of totals");
+}
+
+#[test]
+fn further_rows_of_the_header_are_not_documents() {
+    let rows = "2021-03-01,7,The bell is stuck.\n2021-03-02,8,The pump leaks.\n2021-03-03,9,All is well.\n";
+    let with = |extra: &str| read("survey.csv", format!("StartDate,Mass,Comment\n{extra}\n{rows}"));
+    let texts = ["The bell is stuck.", "The pump leaks.", "All is well."];
+    for extra in [
+        ",kg,",
+        "date,number,text",
+        "When did you ride?,What did it weigh?,What went wrong?",
+        "Start Date,,What went wrong?\n{a},{b},{c}",
+    ] {
+        with(extra).has("text", &texts).says("below the header");
+    }
+    for first in
+        ["unknown,n/a,The chain broke.", "early spring,6,The chain broke.", ",,The chain broke."]
+    {
+        with(first).has("text", &[&texts[..], &["The chain broke."]].concat());
+    }
+}
+
+#[test]
+fn every_free_answer_of_a_survey_is_text_even_among_stock_ones() {
+    let parts = ["bell", "pump", "chain"];
+    let answers: String =
+        parts.map(|part| format!("my {part} broke on the hill,lend me a spare {part}\n")).concat();
+    let export =
+        read("survey.csv", format!("Q1,Q2\n{answers}{}", "No comment,No comment\n".repeat(30)));
+    let wanted = "my bell broke on the hill\n\nlend me a spare bell";
+    assert!(export.documents.iter().any(|document| document["text"] == wanted), "{export:?}");
+}

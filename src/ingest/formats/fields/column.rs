@@ -1,9 +1,9 @@
 //! What a field's values say about it.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::record::RecordFields;
-use crate::ingest::text::{date, html};
+use crate::ingest::text::date;
 
 /// Counting stops here, because no rule tells a long text from a longer one.
 const MAX_COUNTED_WORDS: usize = 200;
@@ -32,9 +32,13 @@ const MIN_MEAN_WORDS: f64 = 0.5;
 /// From this share on, most values are links.
 const MAX_LINK_SHARE: f64 = 0.5;
 
-/// Many values of an HTML field are short and have no markup, so a minority is enough.
-const MIN_HTML_SHARE: f64 = 0.2;
-const HTML_REFERENCES: [&str; 6] = ["&amp;", "&quot;", "&lt;", "&gt;", "&nbsp;", "&#"];
+/// Among stock answers such as "No comment", a few values that occur once and are at least this
+/// long show that the field is free text.
+const MIN_FREE_ANSWERS: usize = 3;
+const MIN_FREE_ANSWER_WORDS: usize = 4;
+
+/// People leave out many full stops, so half is enough to tell sentences from titles and codes.
+const MIN_SENTENCE_SHARE: f64 = 0.5;
 
 /// A value with more words is a sentence that mentions a date.
 const MAX_DATE_WORDS: usize = 5;
@@ -50,9 +54,11 @@ pub struct FieldColumn<'a> {
     pub name: &'a str,
     /// The values that are not blank, trimmed.
     pub values: Vec<&'a str>,
-    /// The mean number of words in a value.
+    /// The mean number of words in its distinct values.
     pub mean_words: f64,
     distinct_values: usize,
+    /// Whether most of its distinct values are phrases that occur only once.
+    pub has_free_answers: bool,
 }
 
 /// Estimates the number of words, also in scripts that are written without spaces.
@@ -95,10 +101,22 @@ pub fn columns(sample: &[RecordFields]) -> Vec<FieldColumn<'_>> {
 
 impl<'a> FieldColumn<'a> {
     fn new(name: &'a str, values: Vec<&'a str>) -> Self {
-        let words: usize = values.iter().map(|value| count_words(value)).sum();
-        let mean_words = words as f64 / values.len().max(1) as f64;
-        let distinct_values = values.iter().collect::<HashSet<_>>().len();
-        Self { name, values, mean_words, distinct_values }
+        let mut counts: HashMap<&str, usize> = HashMap::default();
+        for value in &values {
+            *counts.entry(value).or_default() += 1;
+        }
+        let mut words = 0;
+        let mut free_answers = 0;
+        for (value, &count) in &counts {
+            let own_words = count_words(value);
+            words += own_words;
+            free_answers += usize::from(count == 1 && own_words >= MIN_FREE_ANSWER_WORDS);
+        }
+        let distinct_values = counts.len();
+        let mean_words = words as f64 / distinct_values.max(1) as f64;
+        let has_free_answers =
+            free_answers >= MIN_FREE_ANSWERS && free_answers * 2 >= distinct_values;
+        Self { name, values, mean_words, distinct_values, has_free_answers }
     }
 
     /// The share of the values that pass a test.
@@ -116,7 +134,7 @@ impl<'a> FieldColumn<'a> {
             && self.distinct_values * SHORT_LABEL_REPEATS <= count;
         let has_long_labels = self.mean_words < LONG_LABEL_WORDS
             && self.distinct_values * LONG_LABEL_REPEATS <= count;
-        has_short_labels || has_long_labels
+        (has_short_labels || has_long_labels) && !self.has_free_answers
     }
 
     pub fn is_mostly_distinct(&self) -> bool {
@@ -135,9 +153,8 @@ impl<'a> FieldColumn<'a> {
         self.share(|value| value.contains('\n')) == 0.0
     }
 
-    pub fn holds_html(&self) -> bool {
-        let has_reference = |value: &str| HTML_REFERENCES.iter().any(|sign| value.contains(sign));
-        self.share(|value| html::has_markup(value) || has_reference(value)) >= MIN_HTML_SHARE
+    pub fn holds_sentences(&self) -> bool {
+        self.share(|value| value.ends_with(['.', '?', '!', '。', '？', '！'])) >= MIN_SENTENCE_SHARE
     }
 
     /// The share of the values that can be read as dates.

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::column::FieldColumn;
+use super::column::{FieldColumn, count_words};
 use super::names::{self, FieldRole, NameMatch};
 use super::roles::RoleTable;
 use crate::ingest::options::Options;
@@ -33,6 +33,9 @@ const MIN_ONLY_TEXT_WORDS: f64 = 1.5;
 /// may be the title, if it is longer than a person's name.
 const MIN_PARAGRAPH_WORDS: f64 = 25.0;
 const UNNAMED_TITLE_WORDS: Range<f64> = 2.5..MIN_PARAGRAPH_WORDS;
+
+/// The name of a column that has this many words is a question, with or without its mark.
+const MIN_QUESTION_WORDS: usize = 6;
 
 /// A summary can serve as the title if it fits on a line and the text is several times as long.
 const MAX_SUMMARY_WORDS: f64 = 20.0;
@@ -164,7 +167,8 @@ fn assign_prose_by_content(table: &mut RoleTable) {
     let text_was_named = table.is_filled(FieldRole::Text);
     for column in prose {
         let needs_title = !text_was_named && !table.is_filled(FieldRole::Title);
-        if !table.is_fixed(FieldRole::Text) && suits_text(column, table) {
+        let takes_text = !table.is_fixed(FieldRole::Text);
+        if takes_text && (suits_text(column, table) || is_another_answer(column, table)) {
             table.assign(column.name, FieldRole::Text);
         } else if needs_title && suits_title(column) {
             table.assign(column.name, FieldRole::Title);
@@ -173,7 +177,16 @@ fn assign_prose_by_content(table: &mut RoleTable) {
 }
 
 fn is_prose(column: &FieldColumn) -> bool {
-    column.holds_words() && !names::is_metadata_name(column.name) && !column.holds_full_dates()
+    column.holds_words() && !is_metadata(column.name) && !column.holds_full_dates()
+}
+
+/// A survey names its columns by questions, in which "to" and "from" are only words.
+fn is_metadata(name: &str) -> bool {
+    !is_question(name) && names::is_metadata_name(name)
+}
+
+fn is_question(name: &str) -> bool {
+    name.ends_with('?') || count_words(name) >= MIN_QUESTION_WORDS
 }
 
 /// The more of a document is known already, the longer a field must be to count as text.
@@ -185,6 +198,27 @@ fn suits_text(column: &FieldColumn, table: &RoleTable) -> bool {
     } else {
         column.mean_words >= MIN_ONLY_TEXT_WORDS
     }
+}
+
+/// Whether a field is more of the text, as the further answers in a survey are.
+fn is_another_answer(column: &FieldColumn, table: &RoleTable) -> bool {
+    let without_numbers = |name: &str| name.replace(|c: char| !c.is_alphabetic(), "");
+    let stem = without_numbers(column.name);
+    let is_numbered_like_text = !stem.is_empty()
+        && table.with_role(FieldRole::Text).any(|text| without_numbers(text.name) == stem);
+    let is_nested = column.name.contains('.') && !column.name.contains(' ');
+    // Beside a text with no title, one field of sentences may yet be the title, as questions are.
+    let is_sentences = column.holds_sentences()
+        && !is_nested
+        && (table.is_filled(FieldRole::Title) || has_named_text(table));
+    column.has_free_answers
+        && column.mean_words >= MIN_SENTENCE_WORDS
+        && (is_numbered_like_text || is_question(column.name) || is_sentences)
+}
+
+fn has_named_text(table: &RoleTable) -> bool {
+    let mut texts = table.with_role(FieldRole::Text);
+    texts.any(|text| names::match_name(text.name, FieldRole::Text).is_some())
 }
 
 fn suits_title(column: &FieldColumn) -> bool {

@@ -81,7 +81,12 @@ const METADATA_WORDS: &str = "label labels category categories class classes top
     target group newsgroup newsgroups genre section sentiment keyword keywords type kategorie \
     catégorie categoria source sources publisher organization organisation affiliation address \
     rights license licence copyright citation url link path journal author authors creator \
-    contributor user from to cc id";
+    contributor user from to cc id reference references refs citations cited bibliography funding \
+    funder funders affiliations addresses acknowledgements acknowledgments";
+
+/// What the lists within one document are made of, beside its metadata.
+const PART_WORDS: &str = "paragraph section chapter sentence line step ingredient instruction \
+    revision footnote figure table attachment block segment ref bib grant heading";
 
 /// A name that ends in one of `TEXT_ENDINGS` is not made metadata by one of `TEXT_OWNERS`:
 /// `user_review` and `source_text` are text.
@@ -196,6 +201,17 @@ pub fn is_metadata_name(name: &str) -> bool {
         let owns_text = ends_as_text && TEXT_OWNERS.contains(&word);
         METADATA.contains(word) && !owns_text
     })
+}
+
+/// Whether a list of this name, beside a title, is a part of the document that has that title.
+pub fn is_part_of_document(name: &str) -> bool {
+    let words = to_words(name);
+    let is_part = |word: &str| {
+        let singular = word.strip_suffix('s').unwrap_or(word);
+        PART_WORDS.split_whitespace().any(|part| part == singular)
+    };
+    // The topics of a forum or of a test collection are documents of their own.
+    !words.starts_with("topic") && (is_metadata_name(name) || words.split(' ').any(is_part))
 }
 
 /// Whether a name is one that columns commonly have.

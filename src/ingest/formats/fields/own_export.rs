@@ -3,6 +3,7 @@
 use super::names::FieldRole;
 use super::roles::RoleTable;
 use crate::ingest::reader::Parsed;
+use crate::ingest::steps;
 
 /// The key that says where a document was first found. It is dropped on reading.
 const PATH_KEY: &str = "path";
@@ -28,7 +29,8 @@ pub fn restore_field(name: String, value: String, parsed: &mut Parsed) {
         parsed.document.fields.push((own_name.to_owned(), value));
     } else if name == "sources" {
         // The main source is both the value of `source` and the first item here.
-        if parsed.sources.first() != Some(&value) {
+        let mut main_source = parsed.sources.iter().take(1).inspect(|_| steps::count());
+        if !main_source.any(|source| *source == value) {
             parsed.sources.push(value);
         }
     } else if name == "attachments" {

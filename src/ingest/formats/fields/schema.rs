@@ -1,12 +1,15 @@
 //! What each field of a file is used for, and turning its records into documents accordingly.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::column::{self, FieldColumn};
 use super::names::{self, FieldRole, NameMatch};
+use super::profile::{Context, Flags, Profile};
 use super::record::RecordFields;
 use super::roles::RoleTable;
+use super::texts::join_texts;
 use super::{inference, message, own_export};
+use crate::ingest::fault::Fault;
 use crate::ingest::formats::mail;
 use crate::ingest::options::{DateOrder, Options};
 use crate::ingest::reader::Parsed;
@@ -15,21 +18,11 @@ use crate::ingest::text::{date, html, tidy};
 /// Only this many fields compete for the roles, because choosing takes quadratic time.
 const MAX_CANDIDATE_FIELDS: usize = 500;
 
-/// A summary is dropped if this much of it opens a longer text. Its end often differs, as in "...".
-const SUMMARY_OVERLAP_PERCENT: usize = 80;
-
-/// A shorter overlap may be chance.
-const MIN_SUMMARY_OVERLAP_BYTES: usize = 30;
-
-/// More texts than this are paragraphs rather than versions, and comparing them would be quadratic.
-const MAX_COMPARED_TEXTS: usize = 4;
-
 #[derive(Clone, Copy)]
 struct FieldUse {
     role: FieldRole,
     /// Of a record's fields in one role, the lowest rank is taken. The text takes them all.
     rank: usize,
-    is_html: bool,
 }
 
 /// What each field of a file is used for.
@@ -43,6 +36,7 @@ pub struct Schema {
     is_own_export: bool,
     /// The field that holds a whole message.
     message_field: Option<String>,
+    profile: Option<&'static Profile>,
 }
 
 /// What the user should be told about an inferred schema.
@@ -63,8 +57,32 @@ impl SchemaReport {
 }
 
 impl Schema {
-    /// Chooses the roles from a sample of the records.
-    pub fn infer(sample: &[RecordFields], options: &Options) -> (Self, SchemaReport) {
+    /// Chooses the roles from a sample of the records. Without a `profile`, one may yet be found by
+    /// the names of the fields.
+    pub fn infer(
+        sample: &mut [RecordFields],
+        profile: Option<&'static Profile>,
+        options: &Options,
+    ) -> (Self, SchemaReport) {
+        let profile = profile.or_else(|| Profile::for_names(&field_names(sample)));
+        if let Some(profile) = profile {
+            for fields in sample.iter_mut() {
+                profile.prepare(fields);
+            }
+        }
+        Self::with_profile(sample, profile, options)
+    }
+
+    /// Chooses the roles without looking for a profile.
+    pub fn by_general_rules(sample: &[RecordFields], options: &Options) -> (Self, SchemaReport) {
+        Self::with_profile(sample, None, options)
+    }
+
+    fn with_profile(
+        sample: &[RecordFields],
+        profile: Option<&'static Profile>,
+        options: &Options,
+    ) -> (Self, SchemaReport) {
         let mut columns = column::columns(sample);
         let mut uses: HashMap<_, _> =
             columns.iter().map(|column| (column.name.to_owned(), None)).collect();
@@ -74,32 +92,46 @@ impl Schema {
         let mut warnings = inference::assign_by_flags(&mut table, options);
         let is_own_export = own_export::recognise(&table);
         let mut message_field = None;
+        let mut summary = None;
+        let mut dates = None;
         if is_own_export {
             own_export::assign_roles(&mut table);
+        } else if let Some(profile) = profile.filter(|profile| profile.gives_roles()) {
+            summary = Some(format!("read as an export of {}", profile.name));
+            if !table.is_fixed(FieldRole::Date) {
+                dates = Some(written_dates(sample, profile));
+            }
         } else if let Some(column) = message::find_column(&table) {
+            summary = Some(format!("a whole message in each {:?}", column.name));
             message_field = Some(column.name.to_owned());
             table.reassign(column.name, FieldRole::Text);
             inference::assign_beside_message(&mut table);
         } else {
             inference::assign_remaining(&mut table);
         }
-        let date_order = options.date_order.or_else(|| infer_date_order(&table, &mut warnings));
+        let date_order = options.date_order.or_else(|| match &dates {
+            Some(dates) => {
+                let dates: Vec<&str> = dates.iter().map(String::as_str).collect();
+                infer_date_order("date", &dates, &mut warnings)
+            }
+            None => {
+                let column = table.with_role(FieldRole::Date).next()?;
+                infer_date_order(column.name, &column.values, &mut warnings)
+            }
+        });
 
         for (rank, assignment) in table.assignments.iter().enumerate() {
-            let role = assignment.role;
-            let is_html = !is_own_export
-                && role.is_prose()
-                && table.column(assignment.name).is_some_and(FieldColumn::holds_html);
-            uses.insert(assignment.name.to_owned(), Some(FieldUse { role, rank, is_html }));
+            uses.insert(assignment.name.to_owned(), Some(FieldUse { role: assignment.role, rank }));
         }
         let has_text = table.with_role(FieldRole::Text).next().is_some();
-        let summary = match &message_field {
-            Some(name) => format!("a whole message in each {name:?}"),
-            None => table.describe(),
-        };
+        let summary = summary.unwrap_or_else(|| table.describe());
         let fixed_roles = table.fixed_roles;
-        let schema = Self { uses, fixed_roles, date_order, is_own_export, message_field };
+        let schema = Self { uses, fixed_roles, date_order, is_own_export, message_field, profile };
         (schema, SchemaReport { summary, has_text, warnings })
+    }
+
+    pub fn profile(&self) -> Option<&'static Profile> {
+        self.profile
     }
 
     /// The position of the field that holds a whole message, if this record has one.
@@ -109,18 +141,54 @@ impl Schema {
     }
 
     /// Makes a document of one record. Fields without a role become the document's own fields.
-    pub fn to_document(&self, mut fields: RecordFields) -> Parsed {
+    pub fn to_document(
+        &self,
+        mut fields: RecordFields,
+        context: &Context,
+    ) -> Result<Parsed, Fault> {
+        if let Some(profile) = self.profile {
+            profile.prepare(&mut fields);
+            profile.check(&fields)?;
+            if profile.gives_roles() {
+                return Ok(self.apply_profile(profile, fields, context));
+            }
+        }
         // A message that cannot be parsed is still the text of its record.
         if let Some(at) = self.find_message(&fields)
             && let Ok(parsed) = mail::parse_message(fields[at].1.as_bytes())
         {
             fields.remove(at);
-            return message::merge(parsed, self.apply_roles(fields), &self.fixed_roles);
+            return Ok(message::merge(parsed, self.apply_roles(fields), &self.fixed_roles));
         }
-        self.apply_roles(fields)
+        Ok(self.apply_roles(fields))
     }
 
-    fn apply_roles(&self, mut fields: RecordFields) -> Parsed {
+    fn apply_profile(
+        &self,
+        profile: &Profile,
+        mut fields: RecordFields,
+        context: &Context,
+    ) -> Parsed {
+        let flags = Flags {
+            fixed_roles: &self.fixed_roles,
+            is_flagged: &|name| self.use_of(name).is_some(),
+            date_order: self.date_order,
+        };
+        let mut parsed = profile.fill(&mut fields, &flags, context);
+        // What is left has a role only if a flag gave it one, and then the profile has not filled it.
+        let flagged = self.apply_roles(fields).document;
+        let document = &mut parsed.document;
+        document.title = document.title.take().or(flagged.title);
+        document.author = document.author.take().or(flagged.author);
+        document.own_id = document.own_id.take().or(flagged.own_id);
+        document.date = document.date.or(flagged.date);
+        tidy::append_paragraph(&mut document.text, &flagged.text);
+        document.fields.extend(flagged.fields);
+        parsed
+    }
+
+    /// Makes a document by the roles that flags and the general rules have given.
+    pub fn apply_roles(&self, mut fields: RecordFields) -> Parsed {
         fields.retain(|(_, value)| !value.trim().is_empty());
         let uses = self.choose_uses(&fields);
         let mut parsed = Parsed::default();
@@ -131,8 +199,8 @@ impl Schema {
                 self.keep_as_field(name, value, &mut parsed);
                 continue;
             };
-            if field_use.is_html {
-                value = html::value_to_text(&value);
+            if field_use.role.is_prose() && !self.is_own_export {
+                value = html::value_to_text(value);
             }
             let document = &mut parsed.document;
             match field_use.role {
@@ -168,7 +236,7 @@ impl Schema {
         let mut best_ranks = [usize::MAX; FieldRole::ALL.len()];
         for (name, value) in fields {
             let field_use = self.use_of(name);
-            if let Some(FieldUse { role, rank, .. }) = field_use
+            if let Some(FieldUse { role, rank }) = field_use
                 && (role != FieldRole::Date || date::parse(value, self.date_order).is_some())
             {
                 best_ranks[role as usize] = best_ranks[role as usize].min(rank);
@@ -176,7 +244,7 @@ impl Schema {
             uses.push(field_use);
         }
         for field_use in &mut uses {
-            if let Some(FieldUse { role, rank, .. }) = *field_use
+            if let Some(FieldUse { role, rank }) = *field_use
                 && role != FieldRole::Text
                 && rank != best_ranks[role as usize]
             {
@@ -190,13 +258,16 @@ impl Schema {
         if let Some(&known) = self.uses.get(name) {
             return known;
         }
+        if self.profile.is_some_and(Profile::gives_roles) {
+            return None;
+        }
         // The sample did not hold this field, so only its name can tell.
         let roles =
             [FieldRole::Title, FieldRole::Text, FieldRole::Author, FieldRole::Date, FieldRole::Id];
         let role = roles
             .into_iter()
             .find(|&role| !self.fixed_roles.contains(&role) && name_is_enough(name, role))?;
-        Some(FieldUse { role, rank: usize::MAX, is_html: false })
+        Some(FieldUse { role, rank: usize::MAX })
     }
 
     /// A text of one line is trimmed. A longer one keeps the indent of its first line.
@@ -223,17 +294,30 @@ fn keep_best_candidates(columns: &mut Vec<FieldColumn>) {
     }
 }
 
-/// The order that the date column proves. If it proves none but needs one, adds a warning.
-fn infer_date_order(table: &RoleTable, warnings: &mut Vec<String>) -> Option<DateOrder> {
-    let column = table.with_role(FieldRole::Date).next()?;
-    let order = date::infer_order(&column.values);
+/// The names in a sample, each once.
+pub fn field_names(sample: &[RecordFields]) -> Vec<&str> {
+    let names: HashSet<&str> = sample.iter().flatten().map(|(name, _)| name.as_str()).collect();
+    names.into_iter().collect()
+}
+
+/// The date of each record: one that can be read as it is, or else one that needs an order.
+fn written_dates(sample: &[RecordFields], profile: &Profile) -> Vec<String> {
+    let written = |fields| {
+        let certain = profile.written_date(fields, |written| date::parse(written, None).is_some());
+        certain.or_else(|| profile.written_date(fields, date::is_ambiguous))
+    };
+    sample.iter().filter_map(written).map(|(_, date)| date).collect()
+}
+
+/// The order that the dates of a field prove. If they prove none but need one, adds a warning.
+fn infer_date_order(name: &str, dates: &[&str], warnings: &mut Vec<String>) -> Option<DateOrder> {
+    let order = date::infer_order(dates);
     if order.is_none()
-        && let Some(example) = column.values.iter().find(|value| date::is_ambiguous(value))
+        && let Some(example) = dates.iter().find(|value| date::is_ambiguous(value))
     {
         warnings.push(format!(
-            "dates in {:?} such as {example} are ambiguous and were left unread; \
-             give --date-order dmy or mdy",
-            column.name
+            "dates in {name:?} such as {example} are ambiguous and were left unread; \
+             give --date-order dmy or mdy"
         ));
     }
     order
@@ -247,30 +331,4 @@ fn name_is_enough(name: &str, role: FieldRole) -> bool {
         Some(NameMatch::Likely(_)) => role == FieldRole::Text || role == FieldRole::Date,
         Some(NameMatch::Partial(_)) | None => false,
     }
-}
-
-/// Joins a record's texts, leaving out a summary that only repeats the start of a fuller one.
-fn join_texts(texts: &[String]) -> String {
-    let mut joined = String::new();
-    for (index, text) in texts.iter().enumerate() {
-        if texts.len() > MAX_COMPARED_TEXTS || !is_repeated(index, texts) {
-            tidy::append_paragraph(&mut joined, text);
-        }
-    }
-    joined
-}
-
-/// Whether another text opens like this one and is longer, or is as long and comes earlier.
-fn is_repeated(index: usize, texts: &[String]) -> bool {
-    let text = &texts[index];
-    let trimmed = text.trim();
-    let overlap = trimmed.floor_char_boundary(trimmed.len() * SUMMARY_OVERLAP_PERCENT / 100);
-    if overlap < MIN_SUMMARY_OVERLAP_BYTES {
-        return false;
-    }
-    texts.iter().enumerate().any(|(other_index, other)| {
-        let is_preferred =
-            other.len() > text.len() || (other.len() == text.len() && other_index < index);
-        is_preferred && other.trim_start().starts_with(&trimmed[..overlap])
-    })
 }

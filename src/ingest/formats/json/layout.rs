@@ -6,7 +6,7 @@ use super::parse::parse;
 use super::scan;
 use crate::ingest::fault::Fault;
 use crate::ingest::formats::fields::{RecordFields, limit_name};
-use crate::ingest::formats::records::{MARKDOWN_FENCE, RecordLayout, cut_line};
+use crate::ingest::formats::records::{MARKDOWN_FENCE, RecordLayout, cut_line, for_each_record};
 use crate::ingest::reader::Cut;
 use crate::ingest::text::lines::next_line_start;
 use crate::ingest::text::tidy::DOS_END_OF_FILE;
@@ -68,10 +68,16 @@ impl RecordLayout for JsonLayout {
             Self::Values { .. } | Self::Members => false,
         }
     }
+
+    fn for_each_person(&self, bytes: &[u8], visit: &mut dyn FnMut(RecordFields)) {
+        if let Some(bracket) = memchr::memchr(b'[', bytes) {
+            for_each_record(&Self::Values { first_key: None }, &bytes[bracket + 1..], visit);
+        }
+    }
 }
 
 /// The offset of the first token, even if that is cut off.
-fn record_start(bytes: &[u8]) -> usize {
+pub fn record_start(bytes: &[u8]) -> usize {
     scan::first_token_start(bytes)
         .unwrap_or_else(|| bytes.iter().take_while(|&&byte| scan::is_separator(byte)).count())
 }
@@ -138,12 +144,22 @@ fn record_fields(record: Value) -> Result<RecordFields, Fault> {
     Ok(fields)
 }
 
+/// The text of an array that is one sentence in runs of plain and styled text, as in
+/// `["Bring the ", {"type": "bold", "text": "pump"}]`.
+fn joined_runs(items: &[Value]) -> Option<String> {
+    if !items.iter().any(Value::is_string) || !items.iter().any(Value::is_object) {
+        return None;
+    }
+    items.iter().map(|item| item.get("text").unwrap_or(item).as_str()).collect()
+}
+
 /// Nested names are joined with dots, and each item of an array repeats its name.
 fn flatten(name: String, value: Value, fields: &mut RecordFields) {
     match value {
         Value::Null => fields.push((name, String::new())),
         Value::String(text) => fields.push((name, text)),
         Value::Bool(_) | Value::Number(_) => fields.push((name, value.to_string())),
+        Value::Array(items) if let Some(text) = joined_runs(&items) => fields.push((name, text)),
         Value::Array(items) => {
             for item in items {
                 flatten(name.clone(), item, fields);

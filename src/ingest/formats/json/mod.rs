@@ -1,28 +1,46 @@
 //! JSON and JSON Lines: recognising them, and deciding how their records are set out.
 
 mod layout;
+mod nested;
 mod parse;
 mod scan;
 mod wrapper;
 
+use super::fields::Profile;
 use super::records::{RecordFile, cut_line, data_head, is_declared_table};
 use crate::ingest::fault::Fault;
 use crate::ingest::reader::{Head, Item, Output, Reader, Recognition, SourceName};
 use layout::JsonLayout;
+use nested::NestedLayout;
 
 const COLUMNS_ADVICE: &str =
     "JSON written a column at a time; write it as records (in pandas, orient=\"records\")";
+
+const ONE_DOCUMENT_NOTE: &str = "a JSON object that holds a list of records was read as one \
+    document; --record KEY makes a document of each";
 
 /// A JSON file whose records have been found.
 pub struct Json(RecordFile);
 
 impl Reader for Json {
     fn recognise(item: &mut Item) -> Result<Recognition<Self>, Fault> {
-        let head = data_head(item);
+        let mut head = data_head(item);
         if is_declared_table(&head) {
             return Ok(Recognition::No);
         }
-        let file = match FirstValue::find(&head) {
+        head.start += assignment_length(head.content()).unwrap_or(0);
+        let first_value = FirstValue::find(&head);
+        if let Some(first_value) = &first_value {
+            if let Some(layout) = NestedLayout::find(&head) {
+                return Ok(
+                    RecordFile::study(&head, layout, first_value.start).into_recognition(Self)
+                );
+            }
+            if NestedLayout::may_come_later(&head) {
+                return Ok(Recognition::NeedsLongerHead);
+            }
+        }
+        let file = match first_value {
             Some(first_value) if first_value.is_object => study_object(&head, &first_value)?,
             Some(first_value) => study_array(&head, &first_value),
             None if has_lines_extension(&head) => {
@@ -44,6 +62,16 @@ impl Reader for Json {
     fn message_within(&self, record: &[u8]) -> Option<Vec<u8>> {
         self.0.message_within(record)
     }
+}
+
+/// The length of the `window.data = ` with which an export makes a script of its JSON.
+fn assignment_length(content: &[u8]) -> Option<usize> {
+    let mut variables = Profile::all().flat_map(|profile| &profile.script);
+    if !variables.any(|variable| content.starts_with(variable.as_bytes())) {
+        return None;
+    }
+    let value = content[memchr::memchr(b'=', content)? + 1..].trim_ascii_start();
+    Some(content.len() - value.len())
 }
 
 fn has_lines_extension(head: &Head) -> bool {
@@ -145,6 +173,9 @@ fn study_object(head: &Head, first_value: &FirstValue) -> Result<RecordFile, Fau
         RecordFile::study(head, JsonLayout::Values { first_key: None }, first_value.start);
     if head.bytes[first_value.value_end..].trim_ascii().is_empty() {
         file.source = SourceName::Folder;
+        if wrapper::holds_many_records(bytes, first_value.start) {
+            file.notes.push(ONE_DOCUMENT_NOTE.to_owned());
+        }
     }
     Ok(file)
 }

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use memchr::memmem;
 
+use crate::ingest::steps;
+
 /// The strings, brackets and bare words in `bytes`. White space, commas, colons and comments are
 /// passed over. A string that is cut off ends the tokens.
 pub fn tokens(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
@@ -35,6 +37,7 @@ fn is_bracket(byte: u8) -> bool {
 
 fn skip_to_token(bytes: &[u8], mut at: usize) -> Option<usize> {
     loop {
+        steps::count();
         let rest = &bytes[at..];
         if is_separator(*rest.first()?) {
             at += 1;

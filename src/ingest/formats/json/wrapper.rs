@@ -2,7 +2,8 @@
 
 use super::scan::{self, JsonMember};
 use crate::ingest::formats::fields::{
-    FieldRole, is_known_name, is_metadata_name, is_sure_name, same_name,
+    FieldRole, is_known_name, is_metadata_name, is_part_of_document, is_sure_name, match_name,
+    same_name,
 };
 
 /// Replies of web services nest their records a few objects deep. Each level scans the head again.
@@ -14,6 +15,12 @@ const MAX_OUTER_TO_INNER_RATIO: usize = 2;
 /// Records must be more than a third of their object, which leaves room for side tables, such as a
 /// list of users. A smaller array is a detail of one document.
 const MAX_OBJECT_TO_RECORDS_RATIO: usize = 3;
+
+/// One document may have an abstract, a body and a few captions. More texts are likely records.
+const MANY_RECORDS: usize = 5;
+
+/// A longer string is a value, and not worth looking up as a name.
+const MAX_KEY_BYTES: usize = 20;
 
 /// One known name may be chance, but two are the names of columns.
 const MIN_KNOWN_COLUMNS: usize = 2;
@@ -43,6 +50,9 @@ pub fn find_record_array<'a>(
             .iter()
             .filter(|member| member.is_object() || member.first_item_key().is_some())
             .max_by_key(|member| member.value.len())?;
+        if wanted_key.is_none() && is_part_of_titled_document(largest, &members) {
+            return None;
+        }
         if !largest.is_object() {
             return first_similar_array(&members, largest, object.len());
         }
@@ -52,6 +62,24 @@ pub fn find_record_array<'a>(
         object = largest.offset..largest.offset + largest.value.len();
     }
     None
+}
+
+/// Whether a member is only the paragraphs, references or the like of an object with a title.
+fn is_part_of_titled_document(part: &JsonMember, members: &[JsonMember]) -> bool {
+    let is_title = |member: &JsonMember| is_sure_name(member.key, FieldRole::Title);
+    let holds_title = |member: &JsonMember| {
+        member.is_object()
+            && member.key != part.key
+            && scan::members(member.value, 0).iter().any(is_title)
+    };
+    let is_text = names_text(part.key) && !part.is_object();
+    (is_text || is_part_of_document(part.key))
+        && members.iter().any(|member| is_title(member) || holds_title(member))
+}
+
+/// Whether a name such as `body` or `body_text` ends in one that can only mean a text.
+fn names_text(name: &str) -> bool {
+    name.rsplit('_').next().is_some_and(|last| is_sure_name(last, FieldRole::Text))
 }
 
 fn is_text(member: &JsonMember) -> bool {
@@ -79,6 +107,24 @@ fn first_similar_array<'a>(
         return None;
     }
     similar.first().copied()
+}
+
+/// Whether an object that is read as one document has a long list of objects with texts.
+pub fn holds_many_records(bytes: &[u8], start: usize) -> bool {
+    let mut texts = 0;
+    for token in scan::tokens(&bytes[start..]) {
+        if let [b'"', key @ .., b'"'] = &bytes[start..][token]
+            && key.len() <= MAX_KEY_BYTES
+            && let Ok(key) = str::from_utf8(key)
+            && match_name(key, FieldRole::Text).is_some()
+        {
+            texts += 1;
+            if texts >= MANY_RECORDS {
+                return true;
+            }
+        }
+    }
+    false
 }
 
 /// The title of a feed or another wrapper, unless it is blank.

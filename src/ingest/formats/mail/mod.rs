@@ -31,7 +31,7 @@ mod wrapping;
 
 pub use attachment::Attachment;
 pub use body::attachments;
-pub use headers::{CONVINCING, evidence};
+pub use headers::{CONVINCING, Entity, evidence};
 pub use marked::MarkedMailbox;
 pub use mbox::Mbox;
 pub use message::parse as parse_message;

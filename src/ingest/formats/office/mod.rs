@@ -1,34 +1,28 @@
-//! Documents that are zipped XML: Word, PowerPoint, OpenDocument and EPUB.
+//! Office files and books: Word, PowerPoint, OpenDocument and EPUB as documents, and the rows of
+//! workbooks for the reader of spreadsheets.
 
+mod epub;
+mod excel;
+mod markup_sheets;
+mod microsoft;
 mod package;
 mod paragraphs;
+mod sheet;
+mod workbook;
 
 use anyhow::Context;
+pub use package::recognise;
+pub use sheet::SheetRow;
+pub use workbook::WorkbookKind;
 
-use super::plain;
+use super::{plain, rtf};
 use crate::document::Document;
 use crate::ingest::fault::Fault;
-use crate::ingest::reader::{Item, Output, Reader, Recognition};
+use crate::ingest::reader::{Item, Output, Parsed, Reader, Recognition};
 use crate::ingest::text::markup::Element;
-use crate::ingest::text::{date, html, tidy};
+use crate::ingest::text::{date, tidy};
 use package::Package;
 use paragraphs::TextPlacement;
-
-const EXTENSIONS: [&str; 7] = ["docx", "pptx", "xlsx", "odt", "odp", "ods", "epub"];
-
-const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
-
-/// Where the name of the first member starts in a zip file.
-const FIRST_NAME_OFFSET: usize = 30;
-
-/// How the first member of a document starts. OpenDocument and EPUB store the member `mimetype`
-/// unpacked, so its content follows its name.
-const FIRST_MEMBERS: [&str; 7] =
-    ["[Content_Types].xml", "_rels/", "docProps/", "word/", "ppt/", "xl/", "mimetypeapplication/"];
-
-/// How the names of the parts that hold text start.
-const TEXT_PARTS: [&str; 5] =
-    ["word/document", "word/footnotes", "word/endnotes", "ppt/slides/slide", "content.xml"];
 
 /// The elements of the metadata, best first.
 const AUTHOR_ELEMENTS: [&str; 2] = ["initial-creator", "creator"];
@@ -42,64 +36,83 @@ impl Reader for Office {
     }
 
     fn read(&self, item: Item, output: &dyn Output) -> Result<(), Fault> {
-        output.whole(item, &|bytes| Ok(document(bytes)?.into()))
+        output.whole(item, &parse)
     }
-}
-
-/// Whether a file is a zipped document, rather than an archive or no zip file at all.
-pub fn recognise(head: &[u8], extension: &str) -> bool {
-    if !head.starts_with(ZIP_SIGNATURE) || extension == "zip" {
-        return false;
-    }
-    let first_member = head.get(FIRST_NAME_OFFSET..).unwrap_or_default();
-    EXTENSIONS.contains(&extension)
-        || FIRST_MEMBERS.iter().any(|start| first_member.starts_with(start.as_bytes()))
 }
 
 pub fn document(bytes: &[u8]) -> Result<Document, Fault> {
+    Ok(parse(bytes)?.document)
+}
+
+fn parse(bytes: &[u8]) -> Result<Parsed, Fault> {
     let mut package = Package::open(bytes)?;
-    let texts = read_texts(&mut package)?;
+    package.check_not_encrypted()?;
+    let mut notes = Vec::new();
+    let book_description = epub::description_part(&mut package)?;
+    let texts = if package.media_type().contains("epub") || book_description.is_some() {
+        epub::texts(&mut package, &mut notes)?
+    } else if package.has_part("content.xml") {
+        read_texts(&mut package, vec!["content.xml".to_owned()], TextPlacement::InParagraphs)?
+    } else {
+        microsoft_texts(&mut package)?
+    };
     if texts.is_empty() {
         let reason = "a zipped document of a kind that cannot be read; save it as DOCX or PDF";
         return Err(Fault::Unsupported(reason.to_owned()));
     }
-    let metadata_parts = package.read_parts(is_metadata_part)?;
+
+    let usual_part = if package.has_part("meta.xml") { "meta.xml" } else { "docProps/core.xml" };
+    let metadata = package.read_optional_part(book_description.as_deref().unwrap_or(usual_part))?;
     // The metadata of books is often edited by hand, so it gets the forgiving reader.
-    let metadata = Element::parse(metadata_parts.first().map_or("", |part| &part.content))?;
+    let metadata = Element::parse(&metadata)?;
     let value = |name: &str| tidy::one_line(&metadata.descendant(name)?.text());
-
-    let mut document = plain::document(value("title"), &texts.join("\n\n"));
+    let mut text = String::new();
+    for part in &texts {
+        tidy::append_paragraph(&mut text, part);
+    }
+    let mut document = plain::document(value("title"), &text);
     document.author = AUTHOR_ELEMENTS.into_iter().find_map(value);
-    let written_date = DATE_ELEMENTS.into_iter().find_map(value);
+    // calibre writes the year 0101 for a date that it does not know.
+    let written_date =
+        DATE_ELEMENTS.into_iter().find_map(value).filter(|date| !date.starts_with("010"));
     document.date = written_date.and_then(|written| date::parse(&written, None));
-    Ok(document)
+    Ok(Parsed { document, sources: Vec::new(), notes })
 }
 
-fn is_metadata_part(name: &str) -> bool {
-    name == "docProps/core.xml" || name == "meta.xml" || name.ends_with(".opf")
+fn microsoft_texts(package: &mut Package) -> Result<Vec<String>, Fault> {
+    let mut parts = microsoft::body_parts(package);
+    parts.extend(microsoft::slide_parts(package)?);
+    let mut texts = read_texts(package, parts, TextPlacement::InTextElements)?;
+    for name in microsoft::inserted_files(package)? {
+        let bytes = package.read_bytes(&name)?;
+        if recognise(&bytes, "docx") {
+            // Files within that one are not followed, so that nesting has an end.
+            let mut inner = package.open_within(&bytes)?;
+            let parts =
+                [microsoft::body_parts(&inner), microsoft::parts_after_body(&inner)].concat();
+            texts.extend(read_texts(&mut inner, parts, TextPlacement::InTextElements)?);
+            package.count_as_read(&inner);
+        } else if rtf::recognise(&bytes) {
+            texts.push(rtf::to_text(&bytes)?);
+        } else {
+            texts.push(microsoft::inserted_text(&name, &bytes));
+        }
+    }
+    let parts = microsoft::parts_after_body(package);
+    texts.extend(read_texts(package, parts, TextPlacement::InTextElements)?);
+    Ok(texts)
 }
 
-/// The text of each part that holds some.
-fn read_texts(package: &mut Package) -> Result<Vec<String>, Fault> {
-    // Microsoft's formats have no such part.
-    let media_type =
-        if package.has_part("mimetype") { package.read_part("mimetype")? } else { String::new() };
-    if media_type.contains("spreadsheet") || package.has_part("xl/workbook.xml") {
-        let reason =
-            "a spreadsheet; save it as CSV, or convert it with `libreoffice --convert-to csv`";
-        return Err(Fault::Unsupported(reason.to_owned()));
-    }
-    if media_type.contains("epub") {
-        let pages = package.read_parts(|name| name.ends_with("html") || name.ends_with(".htm"))?;
-        return Ok(pages.iter().map(|page| html::to_text(&page.content)).collect());
-    }
-    let placement =
-        if media_type.is_empty() { TextPlacement::InTextElements } else { TextPlacement::Anywhere };
+fn read_texts(
+    package: &mut Package,
+    parts: Vec<String>,
+    placement: TextPlacement,
+) -> Result<Vec<String>, Fault> {
     let mut texts = Vec::new();
-    for part in package.read_parts(|name| TEXT_PARTS.iter().any(|start| name.starts_with(start)))? {
-        let text = paragraphs::extract(&part.content, placement)
-            .with_context(|| format!("its part {} is damaged", part.name))?;
-        texts.push(text);
+    for name in parts {
+        let text = paragraphs::extract(&package.read_part(&name)?, placement)
+            .with_context(|| format!("its part {name} is damaged"))?;
+        texts.extend([text.body, text.notes]);
     }
     Ok(texts)
 }

@@ -129,7 +129,7 @@ fn vote(name: &str, values: &[&str]) -> i32 {
     }
 }
 
-fn is_number_or_date(cell: &str) -> bool {
+pub fn is_number_or_date(cell: &str) -> bool {
     !cell.contains(char::is_alphabetic)
         || (date::parse(cell, None).is_some() && count_words(cell) <= MAX_DATE_WORDS)
 }

@@ -1,15 +1,15 @@
 //! Cutting a table into rows, and naming their cells.
 
+use std::collections::HashSet;
+
 use super::dialect::{Dialect, TableCell};
 use super::header::count_filled;
+use super::totals;
 use crate::ingest::fault::Fault;
-use crate::ingest::formats::fields::{RecordFields, count_words};
+use crate::ingest::formats::fields::RecordFields;
 use crate::ingest::formats::records::{MARKDOWN_FENCE, RecordLayout};
 use crate::ingest::reader::Cut;
 use crate::ingest::text::tidy::DOS_END_OF_FILE;
-
-/// What spreadsheets call a row of sums.
-const TOTAL_LABELS: [&str; 4] = ["total", "totals", "sum", "grand total"];
 
 /// A line in the middle of a file is taken for the start of a row if at least `MIN_PROVING_ROWS`
 /// sound rows follow it, and no unsound one is among the next `MAX_PROVING_ROWS`. The lines inside
@@ -26,6 +26,8 @@ pub struct TableLayout {
     pub column_names: Vec<String>,
     /// The header as written. Files that were joined together repeat it.
     pub header: Option<Vec<String>>,
+    /// The rows in the head of the file that add up those above them.
+    pub totals: HashSet<Vec<String>>,
 }
 
 impl RecordLayout for TableLayout {
@@ -42,8 +44,8 @@ impl RecordLayout for TableLayout {
         if count_filled(&values) == 0 || is_repeated_header || record == MARKDOWN_FENCE {
             return Ok(RecordFields::new());
         }
-        if is_row_of_totals(&values) {
-            return Err(Fault::Unsupported("a row of totals".to_owned()));
+        if self.totals.contains(&values) {
+            return Err(totals::fault());
         }
         if values.len() > self.column_names.len() {
             self.merge_extra_cells(&mut values);
@@ -87,12 +89,4 @@ impl TableLayout {
             && value.ends_with(&[quote])
             && memchr::memchr_iter(quote, value).count() % 2 == 1
     }
-}
-
-/// Whether a row is a label such as "Total" followed only by numbers.
-fn is_row_of_totals(values: &[String]) -> bool {
-    let Some((label, others)) = values.split_first() else { return false };
-    TOTAL_LABELS.iter().any(|total| label.trim().eq_ignore_ascii_case(total))
-        && !others.is_empty()
-        && others.iter().all(|value| count_words(value) == 0)
 }

@@ -1,26 +1,29 @@
-//! CSV, TSV and other delimited tables.
+//! CSV, TSV and other delimited tables, and the sheets of spreadsheets.
 
 mod detection;
 mod dialect;
+mod extra_rows;
 mod header;
 mod layout;
+mod shape;
+mod spreadsheet;
+mod totals;
 
+use std::collections::HashSet;
 use std::ops::Range;
 
-use super::records::{RecordFile, data_head, is_declared_table};
+pub use spreadsheet::Spreadsheet;
+
+use super::records::{RecordFile, data_head, is_declared_prose, is_declared_table};
 use crate::ingest::fault::Fault;
-use crate::ingest::options::Options;
 use crate::ingest::reader::{Head, Item, Output, Reader, Recognition};
 use crate::ingest::text::lines::split_line;
 use detection::DialectFit;
+use dialect::{Dialect, TableCell};
 use header::count_filled;
 use layout::TableLayout;
-
-/// Formats of prose, which may contain a table but never are one.
-const PROSE_EXTENSIONS: [&str; 5] = ["md", "markdown", "rst", "org", "tex"];
-
-/// The header is found by comparing it with this many rows.
-const MAX_STUDIED_ROWS: usize = 100;
+use shape::{MAX_STUDIED_ROWS, TableShape};
+use totals::Totals;
 
 // A file that neither its name nor a flag declares to be a table must prove that it is one.
 
@@ -37,10 +40,6 @@ const PROVING_EVEN_SHARE: f64 = 0.95;
 const MIN_ROWS_WITH_TABS: usize = 3;
 const MIN_ROWS_WITH_HEADER: usize = 5;
 const MIN_ROWS_WITHOUT_HEADER: usize = 10;
-
-const NO_HEADER_NOTE: &str =
-    "no header row, so columns are named 1, 2, ...; --header overrides that";
-const TITLE_ROWS_NOTE: &str = "the title rows above the table were passed over";
 
 /// A table whose dialect and columns have been worked out.
 pub struct DelimitedTable(RecordFile);
@@ -63,7 +62,7 @@ impl Reader for DelimitedTable {
 }
 
 fn study(head: &Head) -> Option<RecordFile> {
-    if PROSE_EXTENSIONS.contains(&head.extension) {
+    if is_declared_prose(head) {
         return None;
     }
     let (start, stated_delimiter) = find_table_start(head);
@@ -76,7 +75,7 @@ fn study(head: &Head) -> Option<RecordFile> {
     };
     let fit = detection::best_dialect(delimiters, bytes, head.is_whole)?;
     let is_declared = is_declared_table(head) || stated_delimiter.is_some();
-    if !is_declared && !has_even_rows(&fit) {
+    if !is_declared && !has_even_rows(&fit) && !opens_with_known_header(head, fit.dialect, bytes) {
         return None;
     }
 
@@ -86,26 +85,21 @@ fn study(head: &Head) -> Option<RecordFile> {
         .iter()
         .map(|range| fit.dialect.values(&head.decode(&bytes[range.clone()])))
         .collect();
-    let header_index = choose_header(&rows, fit.width, head.options);
+    let header_index = shape::choose_header(&rows, fit.width, head.options);
     if !is_declared && !looks_like_table(&fit, &rows, header_index) {
         return None;
     }
 
-    let title_rows = header_index.unwrap_or_else(|| count_title_rows(&rows, &ranges, fit.width));
-    let (data_rows, data_offset) = match header_index {
-        Some(index) => (&rows[index + 1..], ranges[index].end),
-        None => (&rows[title_rows..], ranges.get(title_rows).map_or(0, |range| range.start)),
-    };
-    let header = header_index.map(|index| rows[index].clone());
-    let column_names = header::column_names(header.as_deref(), data_rows, fit.width);
-    let layout = TableLayout { dialect: fit.dialect, column_names, header };
+    // Blank rows are not in the list, so one shows as a gap that is longer than a line ending.
+    let gap_before = |index: usize| ranges[index].start - ranges[index - 1].end;
+    let line_ending = (1..ranges.len()).map(gap_before).min().unwrap_or(0);
+    let TableShape { header, column_names, rows_above, notes } =
+        TableShape::new(&rows, fit.width, header_index, |index| gap_before(index) > line_ending);
+    let data_offset = ranges[..rows_above].last().map_or(0, |range| range.end);
+    let totals = find_totals(head, fit.dialect, &bytes[data_offset..]);
+    let layout = TableLayout { dialect: fit.dialect, column_names, header, totals };
     let mut table = RecordFile::study(head, layout, start + data_offset);
-    if header_index.is_none() {
-        table.notes.push(NO_HEADER_NOTE.to_owned());
-    }
-    if title_rows > 0 {
-        table.notes.push(TITLE_ROWS_NOTE.to_owned());
-    }
+    table.notes.extend(notes);
     Some(table)
 }
 
@@ -125,28 +119,32 @@ fn find_table_start(head: &Head) -> (usize, Option<u8>) {
     }
 }
 
-fn choose_header(rows: &[Vec<String>], width: usize, options: &Options) -> Option<usize> {
-    if options.no_header {
-        return None;
-    }
-    let found = header::find_header(rows);
-    if found.is_none() && options.header {
-        return rows.iter().position(|row| row.len() >= width);
+/// The rows among `bytes` that add up those above them.
+fn find_totals(head: &Head, dialect: Dialect, bytes: &[u8]) -> HashSet<Vec<String>> {
+    let is_label =
+        |cell: &TableCell| str::from_utf8(&bytes[cell.range.clone()]).is_ok_and(totals::is_label);
+    let is_filled = |cell: &&TableCell| !bytes[cell.range.clone()].trim_ascii().is_empty();
+    let mut found = HashSet::new();
+    // Few tables have such a label, and the others are spared the sums.
+    if dialect
+        .rows(bytes, head.is_whole)
+        .any(|row| row.cells.iter().find(is_filled).is_some_and(is_label))
+    {
+        let mut totals = Totals::default();
+        for row in dialect.rows(bytes, head.is_whole) {
+            let values = dialect.values(&head.decode(&bytes[row.range]));
+            if totals.is_total(&values) {
+                found.insert(values);
+            }
+        }
     }
     found
 }
 
-/// In a table without a header: how many sparse rows at the top are set off by a blank row.
-fn count_title_rows(rows: &[Vec<String>], ranges: &[Range<usize>], width: usize) -> usize {
-    let top_rows = rows.iter().take(header::MAX_TITLE_ROWS);
-    let sparse_rows = top_rows.take_while(|row| count_filled(row) < width).count();
-    if sparse_rows == 0 || sparse_rows == rows.len() {
-        return 0;
-    }
-    // Blank rows are not in the list, so one shows as a gap that is longer than a line ending.
-    let gap_before = |index: usize| ranges[index].start - ranges[index - 1].end;
-    let line_ending = (1..ranges.len()).map(gap_before).min().unwrap_or(0);
-    if gap_before(sparse_rows) > line_ending { sparse_rows } else { 0 }
+/// An export may end its rows with a separator that its header lacks, so that one row is uneven.
+fn opens_with_known_header(head: &Head, dialect: Dialect, bytes: &[u8]) -> bool {
+    let Some(row) = dialect.rows(bytes, head.is_whole).next() else { return false };
+    shape::find_known_header(&[dialect.values(&head.decode(&bytes[row.range]))]).is_some()
 }
 
 /// A quick test, which spares most prose the search for a header.
@@ -156,6 +154,9 @@ fn has_even_rows(fit: &DialectFit) -> bool {
 
 /// Whether the rows are a table, rather than prose with commas or indents.
 fn looks_like_table(fit: &DialectFit, rows: &[Vec<String>], header_index: Option<usize>) -> bool {
+    if shape::find_known_header(rows).is_some() {
+        return true;
+    }
     let filled_rows = rows.iter().filter(|row| count_filled(row) >= 2).count();
     if filled_rows * 100 < rows.len() * MIN_FILLED_ROW_PERCENT {
         return false;

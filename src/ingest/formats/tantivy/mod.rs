@@ -77,7 +77,10 @@ impl Reader for TantivyIndex {
 impl TantivyIndex {
     fn read_documents(&self, options: &Options, output: &dyn Output) -> anyhow::Result<()> {
         let segments = Segments::open(&self.folder)?;
-        let prose = segments.prose_fields()?;
+        let mut prose = segments.prose_fields()?;
+        let mut twins = find_twins(&prose);
+        twins.retain(|name| !options.text_field.contains(name));
+        prose.retain(|field| !twins.contains(&field.name));
         let mut options = options.clone();
         if options.text_field.is_empty() {
             options.text_field = choose_text_fields(&prose, &options);
@@ -88,7 +91,7 @@ impl TantivyIndex {
             output.report_stems();
         }
         let mut number = 0;
-        segments.for_each_document(&mut |fields| {
+        segments.for_each_document(&twins, &mut |fields| {
             number += 1;
             let document = document_from_fields(fields, &options);
             // With no original to check, there is no use for a hash.
@@ -108,6 +111,25 @@ fn meta_json(folder: &Path) -> Option<Vec<u8>> {
         return None;
     }
     Some(bytes)
+}
+
+/// The fields that only index another field's text again in another way, as `body_stemmed` does.
+fn find_twins(prose: &[ProseField]) -> Vec<String> {
+    let stored_words: u64 =
+        prose.iter().filter(|field| field.is_stored).map(|field| field.words).sum();
+    let mut twins = Vec::new();
+    for field in prose.iter().filter(|field| !field.is_stored) {
+        let repeats = |other: &ProseField| {
+            let is_named_after = other.name != field.name
+                && field.name.split(['_', '.', '-']).any(|word| word == other.name);
+            is_named_after || (other.is_stored && other.words == field.words)
+        };
+        // A field for searching everything at once has the words of all the others.
+        if field.words == stored_words || prose.iter().any(repeats) {
+            twins.push(field.name.clone());
+        }
+    }
+    twins
 }
 
 /// The names of the longest fields, apart from the title and the author.

@@ -1,9 +1,11 @@
 //! The documents of a tantivy index, as named fields.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 
 use anyhow::Result;
+use tantivy::columnar::DynamicColumn;
 use tantivy::postings::Postings;
 use tantivy::schema::{Field, FieldType, IndexRecordOption, OwnedValue, Schema};
 use tantivy::{DocId, DocSet, SegmentReader, TantivyDocument};
@@ -11,6 +13,9 @@ use tantivy::{DocId, DocSet, SegmentReader, TantivyDocument};
 /// How many documents' unstored fields are put together at once. Each window takes a pass over all
 /// the terms, and holds all its text in memory.
 const WINDOW_DOCUMENTS: DocId = 200_000;
+
+/// The length of the members of JSON fields is estimated from this many documents.
+const SAMPLED_DOCUMENTS: usize = 200;
 
 /// A document's names and values, in order.
 type NamedValues = Vec<(String, String)>;
@@ -55,19 +60,45 @@ impl Segments {
             let name = entry.name().to_owned();
             prose.push(ProseField { name, is_stored: entry.is_stored(), words });
         }
+        prose.extend(self.members_of_json_fields()?);
         Ok(prose)
     }
 
+    /// The strings in stored JSON fields. tantivy counts no words for each of them.
+    fn members_of_json_fields(&self) -> Result<Vec<ProseField>> {
+        let Some(segment) = self.readers.first() else { return Ok(Vec::new()) };
+        let store = segment.get_store_reader(1)?;
+        let mut fields = Vec::new();
+        let mut sampled = 0;
+        for document in segment.doc_ids_alive().take(SAMPLED_DOCUMENTS) {
+            sampled += 1;
+            for (field, value) in store.get::<TantivyDocument>(document)?.field_values() {
+                if self.schema.get_field_entry(field).field_type().is_json() {
+                    flatten(self.schema.get_field_name(field), value.into(), &mut fields)?;
+                }
+            }
+        }
+        let mut words: BTreeMap<String, u64> = BTreeMap::new();
+        for (name, value) in fields {
+            *words.entry(name).or_default() += value.split_whitespace().count() as u64;
+        }
+        let all: u64 = self.readers.iter().map(|segment| u64::from(segment.max_doc())).sum();
+        let estimate =
+            |(name, words)| ProseField { name, is_stored: true, words: words * all / sampled };
+        Ok(words.into_iter().map(estimate).collect())
+    }
+
     /// Visits the fields of each document that has not been deleted. A text field that is not stored
-    /// is put together from its postings.
+    /// is put together from its postings, unless it is among `left_out`.
     pub fn for_each_document(
         &self,
+        left_out: &[String],
         visit: &mut dyn FnMut(NamedValues) -> Result<()>,
     ) -> Result<()> {
         for segment in &self.readers {
             for first in (0..segment.max_doc()).step_by(WINDOW_DOCUMENTS as usize) {
                 let window = first..segment.max_doc().min(first + WINDOW_DOCUMENTS);
-                self.visit_window(segment, window, visit)?;
+                self.visit_window(segment, window, left_out, visit)?;
             }
         }
         Ok(())
@@ -77,12 +108,20 @@ impl Segments {
         &self,
         segment: &SegmentReader,
         window: Range<DocId>,
+        left_out: &[String],
         visit: &mut dyn FnMut(NamedValues) -> Result<()>,
     ) -> Result<()> {
         let mut unstored = Vec::new();
         for (field, entry) in self.schema.fields() {
-            if entry.field_type().is_str() && entry.is_indexed() && !entry.is_stored() {
+            if entry.is_stored() || left_out.iter().any(|name| name == entry.name()) {
+                continue;
+            }
+            if entry.field_type().is_str() && entry.is_indexed() {
                 unstored.push((entry.name(), texts_from_postings(segment, field, &window)?));
+            } else if entry.is_fast() && !entry.field_type().is_json() {
+                for handle in segment.fast_fields().dynamic_column_handles(entry.name())? {
+                    unstored.push((entry.name(), texts_from_column(&handle.open()?, &window)?));
+                }
             }
         }
         // The documents are read in order, so a cache of one block is enough.
@@ -133,6 +172,32 @@ fn flatten(name: &str, value: OwnedValue, fields: &mut NamedValues) -> Result<()
         }
     }
     Ok(())
+}
+
+/// The first value of each document in the window, from a field that is kept only as a column.
+fn texts_from_column(column: &DynamicColumn, window: &Range<DocId>) -> Result<Vec<String>> {
+    let mut texts = Vec::with_capacity(window.len());
+    for document in window.clone() {
+        let value = match column {
+            DynamicColumn::DateTime(dates) => dates.first(document).map(OwnedValue::Date),
+            DynamicColumn::I64(numbers) => numbers.first(document).map(OwnedValue::I64),
+            DynamicColumn::U64(numbers) => numbers.first(document).map(OwnedValue::U64),
+            DynamicColumn::F64(numbers) => numbers.first(document).map(OwnedValue::F64),
+            DynamicColumn::Bool(flags) => flags.first(document).map(OwnedValue::Bool),
+            DynamicColumn::Str(strings) => {
+                let mut text = String::new();
+                if let Some(term) = strings.term_ords(document).next() {
+                    strings.ord_to_str(term, &mut text)?;
+                }
+                Some(OwnedValue::Str(text))
+            }
+            DynamicColumn::IpAddr(_) | DynamicColumn::Bytes(_) => None,
+        };
+        let mut written = Vec::new();
+        flatten("", value.unwrap_or(OwnedValue::Null), &mut written)?;
+        texts.push(written.pop().map(|(_, text)| text).unwrap_or_default());
+    }
+    Ok(texts)
 }
 
 /// One occurrence of a term. These sort into the order of the text.

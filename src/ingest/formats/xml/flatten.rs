@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::structure::{is_division, is_paragraph};
 use crate::ingest::fault::Fault;
 use crate::ingest::formats::fields::{
-    FieldRole, RecordFields, is_metadata_name, is_sure_name, limit_name, match_name,
+    FieldRole, RecordFields, count_words, is_metadata_name, is_sure_name, limit_name, match_name,
 };
 use crate::ingest::text::markup::{Element, XmlAttribute};
 
@@ -20,7 +20,16 @@ const LIST_ITEMS: [&str; 6] = ["d", "li", "item", "value", "string", "str"];
 const VALUE_ATTRIBUTES: [&str; 6] = ["term", "href", "value", "content", "resource", "url"];
 
 const FAMILY_NAMES: [&str; 3] = ["lastname", "surname", "familyname"];
-const GIVEN_NAMES: [&str; 3] = ["forename", "firstname", "givenname"];
+const GIVEN_NAMES: [&str; 4] = ["forename", "firstname", "givenname", "given-names"];
+
+/// The parts of a date, from the largest. Those after the day are not read.
+const DATE_PARTS: [&str; 7] = ["year", "month", "day", "hour", "minute", "second", "season"];
+
+/// Elements that describe another work. Its title, date and id are not the record's.
+const OTHER_WORKS: [&str; 6] = ["source", "journal", "reference", "ref", "citation", "relateditem"];
+
+/// A shorter attribute is a code, a style or a name.
+const MIN_PROSE_WORDS: usize = 4;
 
 /// What the fields of a TREC topic start with.
 const TREC_CAPTIONS: [&str; 5] = ["Number:", "Topic:", "Description:", "Narrative:", "Domain:"];
@@ -84,19 +93,48 @@ fn is_prose(element: &Element) -> bool {
 fn add_children(parent: &Element, parent_is_record: bool, fields: &mut RecordFields) {
     for child in parent.children() {
         let name = field_name(child, parent, parent_is_record);
-        if let Some(author) = author_from_parts(child) {
+        if !child.is_empty() {
+            add_prose_attributes(&name, child, fields);
+        }
+        if let Some(author) = name_from_parts(child)
+            && is_sure_name(&child.name, FieldRole::Author)
+        {
             fields.push((name, author));
+        } else if let Some(date) = date_from_parts(child) {
+            fields.push((name, date));
         } else if child.is_empty() {
             add_empty_element(name, child, fields);
         } else if is_one_value(child, &name) {
             fields.push((name, child.text()));
         } else {
+            let first = fields.len();
             add_children(child, false, fields);
+            if OTHER_WORKS.contains(&name.as_str()) {
+                put_under(&name, &mut fields[first..]);
+            }
         }
     }
     let loose_text: String = parent.own_text().filter(|text| has_words(text)).collect();
     if !loose_text.is_empty() {
         fields.push(("text".to_owned(), loose_text));
+    }
+}
+
+/// The attributes of an element with content mostly describe its form, but some hold words to find.
+fn add_prose_attributes(name: &str, element: &Element, fields: &mut RecordFields) {
+    for attribute in element.attributes() {
+        if count_words(&attribute.value) >= MIN_PROSE_WORDS {
+            fields.push((limit_name(format!("{name}.{}", attribute.name)), attribute.value));
+        }
+    }
+}
+
+/// Starts the names of some fields with that of the element that holds them.
+fn put_under(parent: &str, fields: &mut [(String, String)]) {
+    for (name, _) in fields {
+        if name.split('.').next() != Some(parent) {
+            *name = limit_name(format!("{parent}.{name}"));
+        }
     }
 }
 
@@ -129,17 +167,28 @@ fn find_attribute(attributes: &[XmlAttribute], names: &[&str]) -> Option<String>
     Some(found.value.clone())
 }
 
-/// The name of an author that is given in parts.
-fn author_from_parts(element: &Element) -> Option<String> {
+/// The value of an element: a name or a date if it gives one in parts, and otherwise its text.
+pub fn value_of(element: &Element) -> String {
+    name_from_parts(element).or_else(|| date_from_parts(element)).unwrap_or_else(|| element.text())
+}
+
+fn name_from_parts(element: &Element) -> Option<String> {
     let part = |names: &[&str]| {
         element.children().find(|child| names.contains(&child.name.as_str())).map(Element::text)
     };
-    let family_name = part(&FAMILY_NAMES)?;
-    if !is_sure_name(&element.name, FieldRole::Author) {
-        return None;
-    }
+    let Some(family_name) = part(&FAMILY_NAMES) else { return part(&["collectivename"]) };
     let given_name = part(&GIVEN_NAMES).unwrap_or_default();
     Some(format!("{given_name} {family_name}"))
+}
+
+fn date_from_parts(element: &Element) -> Option<String> {
+    let is_date_part = |child: &Element| DATE_PARTS.contains(&child.name.as_str());
+    if !element.children().all(is_date_part) || element.own_text().any(has_words) {
+        return None;
+    }
+    let parts = DATE_PARTS[..3].iter().map_while(|name| element.child(name));
+    let parts: Vec<String> = parts.map(|part| part.text().trim().to_owned()).collect();
+    if parts.is_empty() { None } else { Some(parts.join("-")) }
 }
 
 /// An empty element has its value in one attribute, or else each attribute is a field.

@@ -1,26 +1,37 @@
 //! Cutting an XML file into the elements that are its records.
 
-use super::flatten;
+use super::{flatten, path};
 use crate::ingest::fault::Fault;
-use crate::ingest::formats::fields::RecordFields;
-use crate::ingest::formats::records::RecordLayout;
+use crate::ingest::formats::fields::{Profile, RecordFields};
+use crate::ingest::formats::records::{RecordLayout, for_each_record};
 use crate::ingest::reader::Cut;
 use crate::ingest::text::markup::{self, Element, MarkupToken};
 
 pub struct XmlLayout {
-    /// The name of the element that is a record, in lower case.
-    pub record_name: String,
+    /// The names of the elements that are records, in lower case.
+    pub record_names: Vec<String>,
     /// Whether records hold elements of their own name. If not, an unclosed one ends at the next.
     pub records_nest: bool,
+    pub picking: Option<Picking>,
+}
+
+/// The values that a profile picks from each record.
+pub struct Picking {
+    pub profile: &'static Profile,
+    pub paths: Vec<&'static str>,
+    /// Whether all the other elements become fields too, for flags to choose from.
+    pub keeps_all: bool,
 }
 
 impl XmlLayout {
     fn is_record(&self, name: &[u8]) -> bool {
-        if name.is_ascii() {
-            name.eq_ignore_ascii_case(self.record_name.as_bytes())
-        } else {
-            String::from_utf8_lossy(name).to_lowercase() == self.record_name
-        }
+        self.record_names.iter().any(|record_name| {
+            if name.is_ascii() {
+                name.eq_ignore_ascii_case(record_name.as_bytes())
+            } else {
+                String::from_utf8_lossy(name).to_lowercase() == *record_name
+            }
+        })
     }
 
     fn opens_record(&self, token: MarkupToken) -> bool {
@@ -78,11 +89,31 @@ impl RecordLayout for XmlLayout {
 
     fn fields(&self, record: &str) -> Result<RecordFields, Fault> {
         if !self.ends_with_closing_tag(record) {
-            return Err(Fault::damaged(format!("<{}> is never closed", self.record_name)));
+            return Err(Fault::damaged(format!("<{}> is never closed", self.record_names[0])));
         }
-        let top = Element::parse(record)?;
+        let mut top = Element::parse(record)?;
+        if let Some(picking) = &self.picking {
+            top.remove(&picking.profile.drop);
+        }
         let element = top.children().next().ok_or_else(|| Fault::damaged("not an element"))?;
-        flatten::record_fields(element)
+        let Some(picking) = &self.picking else { return flatten::record_fields(element) };
+        let mut fields = RecordFields::new();
+        for &path in &picking.paths {
+            let values = path::values(element, path).into_iter();
+            fields.extend(values.map(|value| (path.to_owned(), value)));
+        }
+        if picking.keeps_all || fields.is_empty() {
+            fields.extend(flatten::record_fields(element)?);
+        }
+        Ok(fields)
+    }
+
+    fn profile(&self) -> Option<&'static Profile> {
+        self.picking.as_ref().map(|picking| picking.profile)
+    }
+
+    fn for_each_person(&self, bytes: &[u8], visit: &mut dyn FnMut(RecordFields)) {
+        for_each_record(self, bytes, visit);
     }
 
     fn find_start(&self, bytes: &[u8]) -> Option<usize> {

@@ -2,17 +2,19 @@
 
 mod flatten;
 mod layout;
+mod path;
 mod structure;
 mod whole;
 
+use super::fields::{Profile, ReaderKind};
 use super::records::{RecordFile, data_head, is_declared_table};
 use crate::ingest::fault::Fault;
 use crate::ingest::reader::{Head, Item, Output, Reader, Recognition, SourceName};
 use crate::ingest::text::charset;
 use crate::ingest::text::markup::{self, Element, MarkupToken};
-use layout::XmlLayout;
+use layout::{Picking, XmlLayout};
 
-const EXTENSIONS: [&str; 6] = ["xml", "sgm", "sgml", "rss", "atom", "rdf"];
+const EXTENSIONS: [&str; 7] = ["xml", "nxml", "sgm", "sgml", "rss", "atom", "rdf"];
 
 /// The root and a wrapper inside it may close only beyond the head, so a third tag is watched too.
 const WATCHED_TAGS: usize = 3;
@@ -31,9 +33,20 @@ impl Reader for Xml {
         let text = head.decode(head.content());
         let top = Element::parse(&text)?;
         let Some(root) = top.children().next() else { return Ok(Recognition::No) };
-        match choose_record_name(&top, root, head.options.record.as_deref()) {
-            Some(record_name) => {
-                let mut file = study_records(&head, &top, record_name)?;
+        let wanted = head.options.record.as_deref().map(without_prefix);
+        let profile = find_profile(&top, root, wanted.as_ref());
+        let record_names = match profile {
+            Some(profile) => Some(profile.record.clone()),
+            None => wanted.or_else(|| choose_record_name(&top, root)).map(|name| vec![name]),
+        };
+        match record_names {
+            Some(record_names) => {
+                let is_one_record =
+                    record_names.contains(&root.name) && top.children().count() == 1;
+                let mut file = study_records(&head, &top, record_names, profile)?;
+                if is_one_record {
+                    file.source = SourceName::Folder;
+                }
                 if let Some(title) = structure::feed_title(root) {
                     file.source = SourceName::Named(title);
                 }
@@ -63,17 +76,47 @@ impl Reader for Xml {
     }
 }
 
-fn study_records(head: &Head, top: &Element, record_name: String) -> Result<RecordFile, Fault> {
-    let records_nest = match top.descendant(&record_name) {
-        Some(first) => first.descendant(&record_name).is_some(),
-        None if head.is_whole => {
-            return Err(Fault::Unsupported(format!("holds no <{record_name}> element")));
-        }
-        None => false,
-    };
-    let note = format!("a document for each <{record_name}>");
-    let mut file = RecordFile::study(head, XmlLayout { record_name, records_nest }, head.start);
-    file.notes.push(note);
+/// The profile that fits the file. `wanted` is the value of `--record`.
+fn find_profile(
+    top: &Element,
+    root: &Element,
+    wanted: Option<&String>,
+) -> Option<&'static Profile> {
+    Profile::of_reader(ReaderKind::Xml).find(|profile| {
+        profile.root.contains(&root.name)
+            && wanted.is_none_or(|name| profile.record.contains(name))
+            && profile.fits(|name| top.descendant(name).is_some())
+    })
+}
+
+fn study_records(
+    head: &Head,
+    top: &Element,
+    record_names: Vec<String>,
+    profile: Option<&'static Profile>,
+) -> Result<RecordFile, Fault> {
+    let name = record_names[0].clone();
+    let records: Vec<&Element> =
+        record_names.iter().flat_map(|name| top.descendants(name)).collect();
+    if records.is_empty() && head.is_whole {
+        return Err(Fault::Unsupported(format!("holds no <{name}> element")));
+    }
+    // A record that lacks its end tag seems to hold the next one, so a later record proves nesting
+    // only by holding one further down.
+    let holds_record =
+        |parent: &Element| record_names.iter().any(|name| parent.descendant(name).is_some());
+    let records_nest = records.first().is_some_and(|first| holds_record(first))
+        || records.iter().any(|record| record.children().any(holds_record));
+    let picking = profile.map(|profile| Picking {
+        profile,
+        paths: profile.field_names(),
+        keeps_all: head.options.names_fields(),
+    });
+    let layout = XmlLayout { record_names, records_nest, picking };
+    let mut file = RecordFile::study(head, layout, head.start);
+    if profile.is_none() {
+        file.notes.push(format!("a document for each <{name}>"));
+    }
     Ok(file)
 }
 
@@ -104,12 +147,11 @@ fn closes_one_of_first_tags(content: &[u8]) -> bool {
     false
 }
 
-/// The name of the element that is a record. `wanted` is the value of `--record`.
-fn choose_record_name(top: &Element, root: &Element, wanted: Option<&str>) -> Option<String> {
-    if let Some(name) = wanted {
-        let without_prefix = name.rsplit(':').next()?;
-        return Some(without_prefix.to_lowercase());
-    }
+fn without_prefix(name: &str) -> String {
+    name.rsplit(':').next().unwrap_or(name).to_lowercase()
+}
+
+fn choose_record_name(top: &Element, root: &Element) -> Option<String> {
     let name = structure::known_record_name(root).or_else(|| structure::infer_record_name(top))?;
     Some(name.to_owned())
 }

@@ -2,17 +2,13 @@
 
 use std::collections::HashMap;
 
+use crate::ingest::formats::fields::{FieldRole, is_part_of_document, is_sure_name};
 use crate::ingest::text::markup::Element;
 use crate::ingest::text::tidy;
 
 /// Root elements, and the records that they are known to hold.
-const KNOWN_RECORDS: [(&str, &str); 5] = [
-    ("rss", "item"),
-    ("rdf", "item"),
-    ("feed", "entry"),
-    ("oai-pmh", "record"),
-    ("mediawiki", "page"),
-];
+const KNOWN_RECORDS: [(&str, &str); 4] =
+    [("rss", "item"), ("rdf", "item"), ("feed", "entry"), ("oai-pmh", "record")];
 
 /// Runs of text within a longer one, in HTML, DocBook and TEI.
 #[rustfmt::skip]
@@ -68,13 +64,17 @@ pub fn feed_title(root: &Element) -> Option<String> {
 pub fn infer_record_name<'a>(top: &'a Element) -> Option<&'a str> {
     let mut parent = top;
     let mut is_under_title = false;
+    let mut is_under_text = false;
     loop {
         let group = largest_group(parent)?;
-        if parent.children().any(|child| child.name != group.name && holds_title(child)) {
-            is_under_title = true;
+        for sibling in parent.children().filter(|child| child.name != group.name) {
+            is_under_title = is_under_title || holds(sibling, FieldRole::Title);
+            is_under_text = is_under_text || holds(sibling, FieldRole::Text);
         }
+        // An article with its many authors or references is still one article.
+        let is_detail = is_under_text || is_part_of_document(group.name);
         let is_part_of_text = is_paragraph(group.name)
-            || (is_under_title && is_division(group.name))
+            || (is_under_title && (is_division(group.name) || is_detail))
             || has_prose_around(&group, parent);
         let size_of_children: usize = parent.children().map(|child| child.size).sum();
         let is_bulk = group.size * 2 >= size_of_children;
@@ -82,15 +82,17 @@ pub fn infer_record_name<'a>(top: &'a Element) -> Option<&'a str> {
             return None;
         }
         let first = parent.child(group.name)?;
-        if group.count >= 2 {
+        let is_row = first.is_empty() && first.attributes().len() >= MIN_RECORD_ATTRIBUTES;
+        if group.count >= 2 || (is_row && parent.children().count() == 1) {
             return if is_record(first, is_under_title) { Some(group.name) } else { None };
         }
         parent = first;
     }
 }
 
-fn holds_title(element: &Element) -> bool {
-    element.name == "title" || element.descendant("title").is_some()
+/// Whether an element, or one below it, is named for this role.
+fn holds(element: &Element, role: FieldRole) -> bool {
+    is_sure_name(&element.name, role) || element.children().any(|child| holds(child, role))
 }
 
 fn has_prose_around(group: &SiblingGroup, parent: &Element) -> bool {

@@ -16,8 +16,8 @@ pub fn parse(text: &str, options: &Options) -> Result<Parsed, Fault> {
     let top = Element::parse(text)?;
     let root = only_child(&top).unwrap_or(&top);
     let fields = flatten::record_fields(root)?;
-    let (schema, report) = Schema::infer(std::slice::from_ref(&fields), options);
-    let mut parsed = schema.to_document(fields);
+    let (schema, report) = Schema::by_general_rules(std::slice::from_ref(&fields), options);
+    let mut parsed = schema.apply_roles(fields);
     parsed.document.kind = Kind::File;
 
     if options.text_field.is_empty() && has_most_words_in_fields(&parsed.document) {

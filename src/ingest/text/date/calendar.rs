@@ -1,7 +1,9 @@
 //! The names of months and zones, and the years and offsets that are believable.
 
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
 
@@ -11,21 +13,67 @@ pub const YEARS: RangeInclusive<i32> = 1000..=2200;
 /// No zone is further from Greenwich than this.
 pub const MAX_OFFSET_HOURS: i32 = 14;
 
-/// How month names start in English, German, French, Spanish, Italian, Portuguese and Dutch.
-const MONTH_PREFIXES: [&[&str]; 12] = [
-    &["jan", "jän", "ene", "gen"],
-    &["feb", "fév", "fev"],
-    &["mar", "mär", "mrz", "maa", "mrt"],
-    &["apr", "avr", "abr"],
-    &["may", "mai", "mag", "mei"],
-    &["jun", "juin", "giu"],
-    &["jul", "juil", "lug"],
-    &["aug", "aoû", "aou", "ago"],
-    &["sep", "set"],
-    &["oct", "okt", "ott", "out"],
-    &["nov"],
-    &["dec", "dez", "déc", "dic"],
+/// The names of the months in English, German, French, Spanish, Italian, Portuguese, Dutch, the
+/// Nordic languages, Polish, Czech, Turkish and Russian, with the short forms that are no prefixes.
+const MONTH_NAMES: [&str; 12] = [
+    "january januar jänner janvier enero gennaio janeiro januari tammikuuta styczeń stycznia leden \
+     ledna ocak январь января",
+    "february februar février fevrier febrero febbraio fevereiro februari helmikuuta luty lutego \
+     únor února şubat февраль февраля",
+    "march märz maerz mrz mars marzo março marco maart mrt marts maaliskuuta marzec marca březen \
+     března mart марта",
+    "april avril abril aprile huhtikuuta kwiecień kwietnia duben dubna nisan апрель апреля",
+    "may mai mayo maggio maio mei maj toukokuuta maja květen května mayıs май мая",
+    "june juni juin junio giugno junho kesäkuuta czerwiec czerwca červen června haziran июнь июня",
+    "july juli juillet julio luglio julho heinäkuuta lipiec lipca červenec července temmuz июль \
+     июля",
+    "august août aout agosto augustus augusti elokuuta sierpień sierpnia srpen srpna ağustos \
+     августа",
+    "september septembre septiembre setiembre settembre setembro syyskuuta wrzesień września září \
+     eylül сентябрь сентября",
+    "october oktober octobre octubre ottobre outubro lokakuuta październik października říjen \
+     října ekim октябрь октября",
+    "november novembre noviembre novembro marraskuuta listopada listopadu kasım ноябрь ноября",
+    "december dezember décembre decembre diciembre dicembre dezembro desember joulukuuta grudzień \
+     grudnia prosinec prosince aralık декабрь декабря",
 ];
+
+/// No language shortens a month to fewer letters.
+const MIN_MONTH_LETTERS: usize = 3;
+
+/// Each month's names, and every way to cut them short. A start that two months share, as `mar`,
+/// goes to the earlier one.
+static MONTHS: LazyLock<HashMap<&str, i32>> = LazyLock::new(|| {
+    let mut months = HashMap::default();
+    for (month, names) in (1..).zip(MONTH_NAMES) {
+        for name in names.split_whitespace() {
+            for (at, letter) in name.char_indices().skip(MIN_MONTH_LETTERS - 1) {
+                months.entry(&name[..at + letter.len_utf8()]).or_insert(month);
+            }
+        }
+    }
+    months
+});
+
+/// The words that may stand beside a year or between the numbers of a date without casting doubt
+/// on it.
+const FILLER_WORDS: &str = "c ca circa de del of in on year r г года 年 月 년 월 spring summer autumn \
+    fall winter mon tue wed thu fri sat sun monday tuesday wednesday thursday friday saturday sunday";
+
+/// The words that join the two ends of a range.
+const RANGE_WORDS: &str = "to through until and bis au al";
+
+/// The marks of a twelve-hour clock that follow the time, and the East Asian ones that precede it.
+const MORNING_WORDS: &str = "am a vorm morgens mañana manhã madrugada";
+const AFTERNOON_WORDS: &str = "pm p nachm abends tarde noche noite";
+const MORNING_PREFIXES: [&str; 6] = ["上午", "凌晨", "清晨", "早上", "午前", "오전"];
+const AFTERNOON_PREFIXES: [&str; 6] = ["下午", "中午", "傍晚", "晚上", "午後", "오후"];
+
+#[derive(Clone, Copy)]
+pub enum HalfOfDay {
+    Morning,
+    Afternoon,
+}
 
 /// Zone names with their hours east of Greenwich. Others count as UTC, as RFC 5322 advises.
 #[rustfmt::skip]
@@ -38,9 +86,33 @@ const ZONES: [(&str, i32); 26] = [
 
 /// The month, from 1 to 12, that a word in lower case names.
 pub fn month_number(word: &str) -> Option<i32> {
-    let names_month = |prefixes: &&[&str]| prefixes.iter().any(|prefix| word.starts_with(prefix));
-    let index = MONTH_PREFIXES.iter().position(names_month)?;
-    Some(index as i32 + 1)
+    MONTHS.get(word).copied()
+}
+
+fn is_among(word: &str, words: &str) -> bool {
+    words.split_whitespace().any(|known| known == word)
+}
+
+pub fn is_filler(word: &str) -> bool {
+    is_among(word, FILLER_WORDS)
+}
+
+pub fn joins_range(word: &str) -> bool {
+    is_among(word, RANGE_WORDS)
+}
+
+/// The half of the day that a word in lower case names. Before the time, `am` is German for "on".
+pub fn half_of_day(word: &str, follows_time: bool) -> Option<HalfOfDay> {
+    let names = |words: &str, prefixes: &[&str]| {
+        (follows_time && is_among(word, words)) || prefixes.iter().any(|mark| word.ends_with(mark))
+    };
+    if names(MORNING_WORDS, &MORNING_PREFIXES) {
+        Some(HalfOfDay::Morning)
+    } else if names(AFTERNOON_WORDS, &AFTERNOON_PREFIXES) {
+        Some(HalfOfDay::Afternoon)
+    } else {
+        None
+    }
 }
 
 /// The seconds east of Greenwich of a named zone.

@@ -1,93 +1,17 @@
 //! Dates in no fixed form. The text is scanned for numbers, a month name, a time and a zone, in any
-//! order, and the numbers are then assigned to year, month and day.
+//! order, and the numbers are then assigned to year, month and day. A range gives its start.
+
+use std::ops::RangeInclusive;
 
 use jiff::civil::DateTime;
 
-use super::calendar;
+use super::calendar::{self, HalfOfDay};
+use super::scanner::{Number, Scanner};
 use crate::ingest::options::DateOrder;
 
-/// The longest number in a date is `20210304`. Further digits are ignored, so nothing overflows.
-const MAX_NUMBER_DIGITS: usize = 8;
-
-#[derive(Clone, Copy)]
-struct Number {
-    value: i32,
-    /// How many digits were written, leading zeros included.
-    digits: usize,
-}
-
-impl Number {
-    /// Whether it can only be a year.
-    fn is_year(self) -> bool {
-        self.digits > 2 || self.value > 31
-    }
-
-    /// Two digits are a year near 2000. Three count from 1900, as some programs wrote after 1999.
-    fn to_year(self) -> i32 {
-        if self.value < 50 && self.digits <= 2 {
-            self.value + 2000
-        } else if self.value < 200 {
-            self.value + 1900
-        } else {
-            self.value
-        }
-    }
-}
-
-/// The text that is still to be scanned.
-struct Scanner<'a> {
-    rest: &'a str,
-}
-
-impl<'a> Scanner<'a> {
-    fn peek(&self) -> Option<char> {
-        self.rest.chars().next()
-    }
-
-    fn skip(&mut self, next: char) {
-        self.rest = &self.rest[next.len_utf8()..];
-    }
-
-    fn skip_comment(&mut self) {
-        self.rest = self.rest.split_once(')').map_or("", |(_, after)| after);
-    }
-
-    fn word(&mut self) -> &'a str {
-        let end = self.rest.find(|c: char| !c.is_alphabetic()).unwrap_or(self.rest.len());
-        let (word, rest) = self.rest.split_at(end);
-        self.rest = rest;
-        word
-    }
-
-    fn number(&mut self) -> Option<Number> {
-        let digits = self.rest.bytes().take_while(u8::is_ascii_digit).count();
-        let value = self.rest[..digits.min(MAX_NUMBER_DIGITS)].parse().ok()?;
-        self.rest = &self.rest[digits..];
-        Some(Number { value, digits })
-    }
-
-    /// Consumes `separator` and a number, or else nothing.
-    fn number_after(&mut self, separator: char) -> Option<i32> {
-        let mut ahead = Scanner { rest: self.rest.strip_prefix(separator)? };
-        let number = ahead.number()?;
-        self.rest = ahead.rest;
-        Some(number.value)
-    }
-
-    /// The seconds of an offset such as `0530`, `05:30` or `5`, whose sign has been consumed.
-    fn offset(&mut self) -> Option<i32> {
-        let number = self.number()?;
-        let (hours, minutes) = if number.digits <= 2 {
-            (number.value, self.number_after(':').unwrap_or(0))
-        } else {
-            (number.value / 100, number.value % 100)
-        };
-        if hours > calendar::MAX_OFFSET_HOURS || minutes >= 60 {
-            return None;
-        }
-        Some(hours * 3600 + minutes * 60)
-    }
-}
+/// A number after a whole date is ignored, as an offset without its sign is. But if it is a year
+/// in this range and the date has a year of two digits, nothing is certain.
+const RIVAL_YEARS: RangeInclusive<i32> = 1900..=2100;
 
 #[derive(Clone, Copy, Default)]
 struct TimeOfDay {
@@ -96,13 +20,29 @@ struct TimeOfDay {
     second: i32,
 }
 
+/// The second month of a range, as in `MAR 30-APR 2, 2006`.
+#[derive(Clone, Copy)]
+struct EndMonth {
+    month: i32,
+    numbers_before: usize,
+}
+
 /// The parts of a date, as they were written.
 #[derive(Default)]
 pub struct DateParts {
     /// The year, month and day that were written as numbers, in their written order.
     numbers: Vec<Number>,
     named_month: Option<i32>,
+    month_came_first: bool,
+    end_month: Option<EndMonth>,
+    /// The position among the numbers of one that may end a range of days, as in `25-29`.
+    end_day: Option<usize>,
     time: Option<TimeOfDay>,
+    half_of_day: Option<HalfOfDay>,
+    /// How many numbers stand before the first word that has no meaning in a date.
+    unknown_word_at: Option<usize>,
+    /// Whether such a word stands between the first three numbers.
+    has_word_among_numbers: bool,
     /// Seconds east of Greenwich. A numeric offset overrides a zone name.
     numeric_offset: Option<i32>,
     named_offset: Option<i32>,
@@ -115,16 +55,32 @@ impl DateParts {
         let mut parts = Self::default();
         let mut scanner = Scanner { rest: text };
         let mut previous = ' ';
+        let mut follows_dash = false;
+        // Whether the last thing read was a number that can be the first day of a range.
+        let mut follows_day = false;
         while let Some(next) = scanner.peek() {
             if next.is_ascii_digit() {
                 let number = scanner.number()?;
+                if follows_day && follows_dash && !number.is_year() {
+                    parts.end_day = parts.end_day.or(Some(parts.numbers.len()));
+                }
                 parts.add_number(number, previous == 'T', &mut scanner);
+                follows_day = !follows_dash && !number.is_year() && parts.time.is_none();
+                follows_dash = false;
             } else if next.is_alphabetic() {
-                parts.add_word(&scanner.word().to_lowercase());
+                let word = scanner.word().to_lowercase();
+                if calendar::joins_range(&word) {
+                    follows_dash = true;
+                } else if !is_ordinal_ending(&word) {
+                    parts.add_word(&word, follows_dash);
+                    follows_dash = false;
+                    follows_day = false;
+                }
             } else if next == '(' {
                 scanner.skip_comment();
             } else {
                 scanner.skip(next);
+                follows_dash |= matches!(next, '-' | '–' | '—' | '/' | '&');
                 let expects_offset = parts.time.is_some() && parts.numeric_offset.is_none();
                 if expects_offset && next == '+' {
                     parts.numeric_offset = scanner.offset();
@@ -135,6 +91,10 @@ impl DateParts {
             previous = next;
         }
         Some(parts)
+    }
+
+    pub fn has_time(&self) -> bool {
+        self.time.is_some()
     }
 
     fn has_whole_date(&self) -> bool {
@@ -165,25 +125,37 @@ impl DateParts {
                 minute: value / 100 % 100,
                 second: value % 100,
             });
-        } else if !self.has_whole_date() {
-            self.is_dotted |= before_dot;
+        } else {
+            self.is_dotted |= before_dot && !self.has_whole_date();
             self.numbers.push(number);
         }
     }
 
-    fn add_word(&mut self, word: &str) {
-        if let Some(time) = &mut self.time {
-            if word == "am" && time.hour == 12 {
-                time.hour = 0;
-            } else if word == "pm" && time.hour < 12 {
-                time.hour += 12;
-            }
-        }
+    fn add_word(&mut self, word: &str, follows_dash: bool) {
         if let Some(month) = calendar::month_number(word) {
-            // The last name wins, because "mar" is also Tuesday in several languages.
-            self.named_month = Some(month);
+            self.add_month(month, follows_dash);
         } else if let Some(offset) = calendar::zone_offset(word) {
             self.named_offset = Some(offset);
+        } else if let Some(half) = calendar::half_of_day(word, self.time.is_some()) {
+            self.half_of_day = Some(half);
+        } else if !calendar::is_filler(word) {
+            self.unknown_word_at = self.unknown_word_at.or(Some(self.numbers.len()));
+            self.has_word_among_numbers |= matches!(self.numbers.len(), 1 | 2);
+        }
+    }
+
+    fn add_month(&mut self, month: i32, follows_dash: bool) {
+        // In `mar, 15 jun 2021` the first word is a weekday, as it is in several languages.
+        let replaces_weekday = self.named_month == Some(3)
+            && !follows_dash
+            && self.end_day.is_none()
+            && self.month_came_first
+            && self.numbers.len() <= 1;
+        if self.named_month.is_none() || replaces_weekday {
+            self.named_month = Some(month);
+            self.month_came_first = self.numbers.is_empty();
+        } else if self.time.is_none() && self.end_month.is_none() {
+            self.end_month = Some(EndMonth { month, numbers_before: self.numbers.len() });
         }
     }
 
@@ -196,7 +168,12 @@ impl DateParts {
         if !calendar::YEARS.contains(&year) {
             return None;
         }
-        let time = self.time.unwrap_or_default();
+        let mut time = self.time.unwrap_or_default();
+        match self.half_of_day {
+            Some(HalfOfDay::Morning) if time.hour == 12 => time.hour = 0,
+            Some(HalfOfDay::Afternoon) if time.hour < 12 => time.hour += 12,
+            Some(HalfOfDay::Morning | HalfOfDay::Afternoon) | None => {}
+        }
         let local = DateTime::new(
             year.try_into().ok()?,
             month.try_into().ok()?,
@@ -212,19 +189,53 @@ impl DateParts {
 
     /// The year, month and day.
     fn date_with_named_month(&self, month: i32) -> Option<(i32, i32, i32)> {
-        match self.numbers[..] {
-            [year] if year.digits == 4 => Some((year.value, month, 1)),
+        if let Some(end) = self.end_month {
+            return self.start_of_months(month, end);
+        }
+        let mut numbers = self.numbers.clone();
+        if let Some(end_day) = self.end_day
+            && end_day < numbers.len()
+        {
+            numbers.remove(end_day);
+        }
+        let is_rival_year = |number: &Number| RIVAL_YEARS.contains(&number.value);
+        match numbers[..] {
+            [year] if year.digits == 4 && self.unknown_word_at.is_none() => {
+                Some((year.value, month, 1))
+            }
             [year, day, ..] if year.is_year() => Some((year.to_year(), month, day.value)),
+            [_, year, ref rest @ ..] if year.digits < 4 && rest.iter().any(is_rival_year) => None,
             [day, year, ..] => Some((year.to_year(), month, day.value)),
             _ => None,
         }
     }
 
+    /// The year, month and day on which a range of several months starts.
+    fn start_of_months(&self, month: i32, end: EndMonth) -> Option<(i32, i32, i32)> {
+        let year_at = self.numbers.iter().position(|number| number.digits == 4)?;
+        let mut year = self.numbers[year_at].value;
+        if end.month < month && year_at >= end.numbers_before {
+            // `DEC 30-JAN 2, 2006` gives only the year in which it ends.
+            year -= 1;
+        }
+        let day = self.numbers[..end.numbers_before].iter().find(|number| !number.is_year());
+        Some((year, month, day.map_or(1, |day| day.value)))
+    }
+
     /// The year, month and day.
     fn date_in_numbers(&self, order: Option<DateOrder>) -> Option<(i32, i32, i32)> {
+        let numbers = &self.numbers[..self.numbers.len().min(3)];
+        // Words make numbers into something else, as in `Room 2021` and `v1.2.10`. Only a weekday
+        // before a date that is plainly one does no harm.
+        let is_plainly_date = numbers.len() == 3
+            && (self.time.is_some() || numbers.iter().any(|number| number.digits == 4));
+        let is_doubtful = self.unknown_word_at.is_some_and(|at| at < 3) && !is_plainly_date;
+        if is_doubtful || self.has_word_among_numbers {
+            return None;
+        }
         // 2021.3 is a decimal number, and a time needs a day.
         let may_lack_day = !self.is_dotted && self.time.is_none();
-        match self.numbers[..] {
+        match *numbers {
             [year] if year.digits == 4 => Some((year.value, 1, 1)),
             [year, month] | [month, year] if year.digits == 4 && may_lack_day => {
                 Some((year.value, month.value, 1))
@@ -263,8 +274,8 @@ impl DateParts {
 
     /// The order that this date proves by having a day above 12.
     pub fn proven_order(&self) -> Option<DateOrder> {
-        let [first, second, _] = self.numbers[..] else { return None };
-        if first.is_year() {
+        let [first, second, _, ..] = self.numbers[..] else { return None };
+        if first.is_year() || self.named_month.is_some() {
             None
         } else if first.value > 12 {
             Some(DateOrder::Dmy)
@@ -274,4 +285,8 @@ impl DateParts {
             None
         }
     }
+}
+
+fn is_ordinal_ending(word: &str) -> bool {
+    matches!(word, "st" | "nd" | "rd" | "th" | "er")
 }

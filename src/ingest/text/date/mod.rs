@@ -6,6 +6,7 @@
 mod calendar;
 mod free_form;
 mod numeric;
+mod scanner;
 mod standard;
 
 use crate::ingest::options::DateOrder;
@@ -20,6 +21,9 @@ pub fn parse(text: &str, order: Option<DateOrder>) -> Option<i64> {
     if text.len() > MAX_DATE_BYTES {
         return None;
     }
+    // pandas writes a column of years with gaps as decimals.
+    let whole_number = text.strip_suffix(".0").filter(|whole| whole.parse::<u64>().is_ok());
+    let text = whole_number.unwrap_or(text);
     standard::parse(text)
         .or_else(|| numeric::parse(text))
         .or_else(|| DateParts::scan(text)?.to_seconds(order))
@@ -28,6 +32,11 @@ pub fn parse(text: &str, order: Option<DateOrder>) -> Option<i64> {
 /// Whether the text is a date once the order of day and month is given.
 pub fn is_date_in_some_order(text: &str) -> bool {
     parse(text, Some(DateOrder::Dmy)).is_some()
+}
+
+/// Whether the text is a date with a time of day.
+pub fn is_date_and_time(text: &str) -> bool {
+    is_date_in_some_order(text) && DateParts::scan(text).is_some_and(|parts| parts.has_time())
 }
 
 /// Whether the text can be read only once the order of day and month is given.
@@ -69,6 +78,42 @@ mod tests {
             let free_form = DateParts::scan(text).and_then(|parts| parts.to_seconds(None));
             assert_eq!(standard::parse(text), Some(expected), "{text}");
             assert_eq!(free_form, Some(expected), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_date_is_certain_or_absent() {
+        for (text, expected) in [
+            ("MAR 25-29, 2006", "2006-03-25"),
+            ("25th–29th March 2006", "2006-03-25"),
+            ("25. bis 29. März 2006", "2006-03-25"),
+            ("MAR 30-APR 2, 2006", "2006-03-30"),
+            ("30 Mar - 2 Apr 2006", "2006-03-30"),
+            ("DEC 30-JAN 2, 2006", "2005-12-30"),
+            ("2001 Mar-Apr", "2001-03-01"),
+            ("1998 Dec-1999 Jan", "1998-12-01"),
+            ("2001 Spring", "2001-01-01"),
+            ("Jun-12-21", "2021-06-12"),
+            ("mar, 15 jun 2021", "2021-06-15"),
+            ("fre, 28 maj 1999 21:47:11 +0200 (CEST)", "1999-05-28T19:47:11"),
+            ("4 марта 2021 г.", "2021-03-04"),
+            ("2021年3月4日 下午7:05", "2021-03-04T19:05"),
+            ("13/3/21, 7:05 p. m.", "2021-03-13T19:05"),
+            ("13.3.2021 klo 19.05", "2021-03-13T19:05"),
+            ("2002.0", "2002-01-01"),
+            ("202103041030", "2021-03-04T10:30"),
+            ("20210304103059", "2021-03-04T10:30:59"),
+            ("Marketing 2021", ""),
+            ("Decision 12 2021", ""),
+            ("Maybe 2021", ""),
+            ("Room 2021", ""),
+            ("Q3 2021", ""),
+            ("v1.2.10", ""),
+            ("MAR 25-29", ""),
+            ("25, 29 March 2006", ""),
+            ("13 of 14 sold in 2021", ""),
+        ] {
+            assert_eq!(parse(text, None), standard::parse(expected), "{text}");
         }
     }
 

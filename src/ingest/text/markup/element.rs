@@ -1,14 +1,22 @@
 //! A tree of elements, built from markup that need not be well formed.
 
+use std::cell::OnceCell;
+
+use foldhash::HashSet;
 use quick_xml::events::attributes::Attributes;
 
 use super::tokens::{CDATA_END, CDATA_START, MarkupToken, tokens};
 use crate::ingest::fault::Fault;
-use crate::ingest::limits;
-use crate::ingest::text::{entities, html};
+use crate::ingest::text::entities;
+use crate::ingest::text::spacing::is_block;
+use crate::ingest::{limits, steps};
 
 /// How many unclosed elements one end tag may close. The limit keeps stray end tags cheap.
 const MAX_UNCLOSED: usize = 32;
+
+/// From this depth on, elements that have no end tags are ended as the next one opens, so that
+/// those around them stay within reach of their own end tags.
+const SUSPICIOUS_DEPTH: usize = MAX_UNCLOSED / 2;
 
 #[derive(Debug)]
 enum Node<'a> {
@@ -39,6 +47,7 @@ impl<'a> Element<'a> {
     /// Builds the tree of a text. Its top is a nameless element that holds everything.
     pub fn parse(text: &'a str) -> Result<Self, Fault> {
         let mut tree = TreeBuilder::default();
+        let closed_names = OnceCell::new();
         for (token, range) in tokens(text.as_bytes()) {
             let source = &text[range.clone()];
             match token {
@@ -47,7 +56,14 @@ impl<'a> Element<'a> {
                 | MarkupToken::Empty(name) => {
                     tree.add_finished(Self::new(name, source, range.start), range.end);
                 }
-                MarkupToken::Start(name) => tree.open(Self::new(name, source, range.start))?,
+                MarkupToken::Start(name) => {
+                    let element = Self::new(name, source, range.start);
+                    if tree.ancestors.len() >= SUSPICIOUS_DEPTH {
+                        let closed_names = closed_names.get_or_init(|| names_of_end_tags(text));
+                        tree.end_unclosed(&element, closed_names);
+                    }
+                    tree.open(element)?;
+                }
                 MarkupToken::End(name) => tree.close(&lower_case(name), range.end),
                 MarkupToken::Text => tree.add_text(|text| entities::append_unescaped(text, source)),
                 MarkupToken::Cdata => {
@@ -75,7 +91,17 @@ impl<'a> Element<'a> {
     }
 
     pub fn children(&self) -> impl Iterator<Item = &Self> {
-        self.nodes.iter().filter_map(|node| match node {
+        self.nodes.iter().filter_map(|node| {
+            steps::count();
+            match node {
+                Node::Element(child) => Some(child),
+                Node::Text(_) => None,
+            }
+        })
+    }
+
+    pub fn into_first_child(self) -> Option<Self> {
+        self.nodes.into_iter().find_map(|node| match node {
             Node::Element(child) => Some(child),
             Node::Text(_) => None,
         })
@@ -123,6 +149,37 @@ impl<'a> Element<'a> {
         attributes
     }
 
+    /// The value of its first attribute of this name.
+    pub fn attribute(&self, name: &str) -> Option<String> {
+        let found = self.attributes().into_iter().find(|attribute| attribute.name == name)?;
+        Some(found.value)
+    }
+
+    /// The elements of this name at any depth below it, but not those within one another.
+    pub fn descendants(&self, name: &str) -> Vec<&Self> {
+        let mut found = Vec::new();
+        for child in self.children() {
+            if child.name == name {
+                found.push(child);
+            } else {
+                found.extend(child.descendants(name));
+            }
+        }
+        found
+    }
+
+    /// Takes out the elements of these names, at any depth.
+    pub fn remove(&mut self, names: &[String]) {
+        self.nodes.retain_mut(|node| match node {
+            Node::Element(child) if names.contains(&child.name) => false,
+            Node::Element(child) => {
+                child.remove(names);
+                true
+            }
+            Node::Text(_) => true,
+        });
+    }
+
     /// All the text in it, with a line for each child that is not part of a sentence.
     pub fn text(&self) -> String {
         let mut text = String::new();
@@ -136,7 +193,7 @@ impl<'a> Element<'a> {
             match node {
                 Node::Text(own) if has_own_text => text.push_str(own),
                 Node::Text(_) => {}
-                Node::Element(child) if has_own_text && !html::is_block(&child.name) => {
+                Node::Element(child) if has_own_text && !is_block(&child.name) => {
                     child.write_text(text);
                 }
                 Node::Element(child) => {
@@ -151,6 +208,11 @@ impl<'a> Element<'a> {
 
 fn lower_case(name: &[u8]) -> String {
     String::from_utf8_lossy(name).to_lowercase()
+}
+
+fn names_of_end_tags(text: &str) -> HashSet<String> {
+    let names = tokens(text.as_bytes()).filter_map(|(token, _)| token.closed_name());
+    names.map(lower_case).collect()
 }
 
 fn end_line(text: &mut String) {
@@ -178,6 +240,19 @@ impl<'a> TreeBuilder<'a> {
         Ok(())
     }
 
+    /// Ends the open element before `next`, if it has its text and will get no end tag.
+    fn end_unclosed(&mut self, next: &Element, closed_names: &HashSet<String>) {
+        let current = &self.current;
+        let has_text =
+            matches!(current.nodes.first(), Some(Node::Text(text)) if !text.trim().is_empty());
+        let are_paragraphs = current.name == "p" && next.name == "p";
+        if (are_paragraphs || (!closed_names.contains(&current.name) && has_text))
+            && let Some(element) = self.pop()
+        {
+            self.add_finished(element, next.offset);
+        }
+    }
+
     /// Takes the innermost open element, unless it is the top of the tree.
     fn pop(&mut self) -> Option<Element<'a>> {
         let parent = self.ancestors.pop()?;
@@ -186,7 +261,8 @@ impl<'a> TreeBuilder<'a> {
 
     /// Closes the element of this name and those left open in it. A stray end tag is ignored.
     fn close(&mut self, name: &str, end: usize) {
-        let mut nearest = self.ancestors.iter().rev().take(MAX_UNCLOSED);
+        let mut nearest =
+            self.ancestors.iter().rev().take(MAX_UNCLOSED).inspect(|_| steps::count());
         if self.current.name != name && !nearest.any(|ancestor| ancestor.name == name) {
             return;
         }

@@ -1,50 +1,47 @@
-//! The readable text of HTML.
+//! The text, title and metadata of a page.
 
+use std::borrow::Cow;
 use std::convert::Infallible;
 
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{Span, Tokenizer};
 
-use super::{entities, tidy};
+use crate::ingest::text::spacing::Spacing;
+use crate::ingest::text::tidy;
 
 /// Deeper quotes get no more marks, so that nesting cannot multiply the size of the text.
 const MAX_QUOTE_MARKS: usize = 8;
 
-/// What follows a `<` in real markup. Most are end tags, because prose that only mentions a tag
-/// seldom closes it.
-const MARKUP_SIGNS: [&str; 14] = [
-    "/p>", "/a>", "/div>", "/li>", "/span>", "/b>", "/i>", "/em>", "/strong>", "/td>", "br>",
-    "br/>", "br />", "img src",
-];
+/// The elements whose content is not markup, so that only their end tag ends them.
+const RAW_TEXT_ELEMENTS: [&str; 7] =
+    ["script", "style", "title", "textarea", "iframe", "noscript", "noframes"];
 
 /// The text that a browser would show.
 pub fn to_text(html: &str) -> String {
     HtmlPage::parse(html).text
 }
 
-/// The text of a value from a field that holds HTML. A value without tags keeps its layout, and
-/// only has its character references resolved.
-pub fn value_to_text(value: &str) -> String {
-    if has_markup(value) { to_text(value) } else { entities::unescape(value) }
-}
-
-/// Whether a value holds HTML markup, rather than a stray angle bracket or the name of a tag.
-pub fn has_markup(value: &str) -> bool {
-    if starts_with_ignoring_case(value.trim_start().as_bytes(), "<p>") {
-        return true;
+/// Writes out the end tags of XHTML's `<script/>` and its like, which would swallow the page.
+fn with_end_tags(html: &str) -> Cow<'_, str> {
+    let mut written = String::new();
+    let mut copied_to = 0;
+    let mut searched_to = 0;
+    for end in memchr::memmem::find_iter(html.as_bytes(), "/>") {
+        let tag = html[searched_to..end].rsplit_once('<').map_or("", |(_, tag)| tag);
+        searched_to = end;
+        let name = tag.split(char::is_whitespace).next().unwrap_or_default();
+        if RAW_TEXT_ELEMENTS.contains(&name) && !tag.contains('>') {
+            written.push_str(&html[copied_to..end]);
+            written.push_str("></");
+            written.push_str(name);
+            copied_to = end + "/".len();
+        }
     }
-    let bytes = value.as_bytes();
-    memchr::memchr_iter(b'<', bytes)
-        .any(|at| MARKUP_SIGNS.iter().any(|sign| starts_with_ignoring_case(&bytes[at + 1..], sign)))
+    if copied_to == 0 { Cow::Borrowed(html) } else { Cow::Owned(written + &html[copied_to..]) }
 }
 
 pub fn starts_with_ignoring_case(bytes: &[u8], prefix: &str) -> bool {
     bytes.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
-}
-
-/// Whether an element of this name is set apart from the words around it.
-pub fn is_block(name: &str) -> bool {
-    name == "br" || Spacing::around(name.as_bytes()) != Spacing::None
 }
 
 /// What a page holds.
@@ -73,7 +70,7 @@ impl HtmlPage {
         });
         // Without this, a `<` inside a script or a style would start a tag.
         emitter.naively_switch_states(true);
-        let Ok(()) = Tokenizer::new_with_emitter(html, emitter).finish();
+        let Ok(()) = Tokenizer::new_with_emitter(&*with_end_tags(html), emitter).finish();
         builder.page
     }
 
@@ -89,51 +86,6 @@ impl HtmlPage {
     }
 }
 
-/// The white space between two words, from least to most.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Spacing {
-    #[default]
-    None,
-    Space,
-    LineBreak,
-    BlankLine,
-}
-
-impl Spacing {
-    /// The gap before and after an element.
-    fn around(tag: &[u8]) -> Self {
-        match tag {
-            b"p" | b"h1" | b"h2" | b"h3" | b"h4" | b"h5" | b"h6" | b"blockquote" | b"pre"
-            | b"table" | b"ul" | b"ol" | b"dl" | b"hr" | b"section" | b"article" | b"figure" => {
-                Self::BlankLine
-            }
-            b"div" | b"li" | b"tr" | b"dt" | b"dd" | b"header" | b"footer" | b"main" | b"aside"
-            | b"address" | b"caption" | b"center" | b"form" | b"figcaption" | b"summary" => {
-                Self::LineBreak
-            }
-            b"td" | b"th" | b"option" | b"button" | b"label" | b"img" | b"input" => Self::Space,
-            _ => Self::None,
-        }
-    }
-
-    /// This gap with one more line break.
-    fn with_line_break(self) -> Self {
-        match self {
-            Self::None | Self::Space => Self::LineBreak,
-            Self::LineBreak | Self::BlankLine => Self::BlankLine,
-        }
-    }
-
-    fn as_str(self) -> &'static str {
-        match self {
-            Self::None => "",
-            Self::Space => " ",
-            Self::LineBreak => "\n",
-            Self::BlankLine => "\n\n",
-        }
-    }
-}
-
 /// Builds a page from the tokenizer's events.
 #[derive(Default)]
 struct PageBuilder {
@@ -143,6 +95,9 @@ struct PageBuilder {
     attribute: Vec<u8>,
     /// The open element whose content is left out of the text.
     hidden_element: Option<Vec<u8>>,
+    /// The open elements whose text is taken back at their end tag, each with the length of the text
+    /// before it. One that is never closed thus hides nothing.
+    open_asides: Vec<(Vec<u8>, usize)>,
     in_first_heading: bool,
     preformatted_depth: usize,
     quote_depth: usize,
@@ -190,8 +145,12 @@ impl PageBuilder {
         match self.tag.as_slice() {
             b"br" => self.pending_gap = self.pending_gap.with_line_break(),
             _ if self_closing => {}
-            b"script" | b"style" | b"title" | b"template" | b"noscript" | b"svg" | b"nav"
-            | b"iframe" | b"noframes" | b"xml" => self.hidden_element = Some(self.tag.clone()),
+            b"script" | b"style" | b"title" | b"noscript" | b"iframe" | b"noframes" => {
+                self.hidden_element = Some(self.tag.clone());
+            }
+            b"nav" | b"svg" | b"template" | b"xml" => {
+                self.open_asides.push((self.tag.clone(), self.page.text.len()));
+            }
             b"pre" => self.preformatted_depth += 1,
             b"blockquote" => self.quote_depth += 1,
             b"h1" => self.in_first_heading = self.page.heading.is_empty(),
@@ -202,6 +161,12 @@ impl PageBuilder {
     fn close_element(&mut self, tag: &[u8]) {
         if self.hidden_element.as_deref() == Some(tag) {
             self.hidden_element = None;
+        }
+        if let Some((_, length)) = self.open_asides.pop_if(|(name, _)| name == tag)
+            && length < self.page.text.len()
+        {
+            self.page.text.truncate(length);
+            self.widen_gap(Spacing::Space);
         }
         self.widen_gap(Spacing::around(tag));
         match tag {
@@ -214,7 +179,8 @@ impl PageBuilder {
 
     fn add_text(&mut self, text: &str) {
         if let Some(element) = &self.hidden_element {
-            if element == b"title" && self.page.title.is_empty() {
+            // A drawing may have a title of its own.
+            if element == b"title" && self.page.title.is_empty() && self.open_asides.is_empty() {
                 self.page.title.push_str(text);
             }
             return;

@@ -1,0 +1,178 @@
+//! Workbooks, whose sheets are read as tables are.
+
+use std::io::Write;
+
+use super::*;
+
+const ROWS: [[&str; 3]; 2] =
+    [["Chain care", "Oil it.", "2021-03-01"], ["Côte de Blé", "Steep.", "2021-03-02"]];
+
+#[track_caller]
+fn check(name: &str, bytes: impl AsRef<[u8]>) -> Export {
+    let export = read(name, bytes);
+    export
+        .has("title", TITLES)
+        .has("text", &["Oil it.", "Steep."])
+        .has("date", &["2021-03-01T00:00:00Z", "2021-03-02T00:00:00Z"]);
+    export
+}
+
+/// The header and the rows, each cell written by `cell`.
+fn grid(row_tag: &str, cell: impl Fn(&str) -> String) -> String {
+    let rows = [["Title", "Text", "Date"], ROWS[0], ROWS[1]];
+    rows.map(|row| format!("<{row_tag}>{}</{row_tag}>", row.map(&cell).concat())).concat()
+}
+
+fn xlsx(sheets: &[(&str, &str)]) -> Vec<u8> {
+    const KINDS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+    let link = |id: &str, kind: &str, target: &str| {
+        format!("<Relationship Id='{id}' Type='{KINDS}/{kind}' Target='{target}'/>")
+    };
+    let mut list = String::new();
+    let mut links = String::new();
+    let mut parts = Vec::new();
+    for (name, rows) in sheets {
+        list += &format!("<sheet name='{name}' r:id='{name}'/>");
+        links += &link(name, "worksheet", &format!("worksheets/{name}.xml"));
+        parts.push((
+            format!("xl/worksheets/{name}.xml"),
+            format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
+        ));
+    }
+    let root = link("w", "officeDocument", "xl/workbook.xml");
+    parts.push(("_rels/.rels".into(), format!("<Relationships>{root}</Relationships>")));
+    parts.push((
+        "xl/workbook.xml".into(),
+        format!("<workbook xmlns:r='{KINDS}'><sheets>{list}</sheets></workbook>"),
+    ));
+    parts.push((
+        "xl/_rels/workbook.xml.rels".into(),
+        format!("<Relationships>{links}</Relationships>"),
+    ));
+    let styles =
+        "<styleSheet><cellXfs><xf numFmtId='0'/><xf numFmtId='14'/></cellXfs></styleSheet>";
+    parts.push(("xl/styles.xml".into(), styles.into()));
+    zip(&parts.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect::<Vec<_>>())
+}
+
+fn xlsx_cell(value: &str) -> String {
+    match value.strip_prefix("2021-03-0") {
+        Some(day) => format!("<c s='1'><v>{}</v></c>", 44_255 + day.parse::<u32>().unwrap()),
+        None if value.parse::<f64>().is_ok() => format!("<c><v>{value}</v></c>"),
+        None => format!("<c t='inlineStr'><is><t>{value}</t></is></c>"),
+    }
+}
+
+fn ods(rows: &str) -> Vec<u8> {
+    zip(&[
+        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
+        ("content.xml", &format!("<table:table table:name='Tips'>{rows}</table:table>")),
+    ])
+}
+
+fn compound_file(stream: &str, bytes: &[u8]) -> Vec<u8> {
+    let mut file = cfb::CompoundFile::create(Cursor::new(Vec::new())).unwrap();
+    file.create_stream(stream).unwrap().write_all(bytes).unwrap();
+    file.into_inner().into_inner()
+}
+
+/// A workbook of Excel 97, with every cell as a label.
+fn xls() -> Vec<u8> {
+    let record = |kind: u16, data: &[u8]| {
+        [&kind.to_le_bytes(), &(data.len() as u16).to_le_bytes(), data].concat()
+    };
+    let start = |kind: u8| record(0x0809, &[0, 6, kind, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+    let end = record(0x000A, &[]);
+    let globals = |sheet_at: u8| {
+        [start(5), record(0x0085, &[sheet_at, 0, 0, 0, 0, 0, 1, 0, b'A']), end.clone()].concat()
+    };
+    let mut bytes = globals(globals(0).len() as u8);
+    bytes.extend(start(0x10));
+    for (row, cells) in (0..).zip([["Title", "Text", "Date"], ROWS[0], ROWS[1]]) {
+        for (column, cell) in (0..).zip(cells) {
+            let mut label = vec![row, 0, column, 0, 0, 0, cell.chars().count() as u8, 0, 1];
+            label.extend(cell.encode_utf16().flat_map(u16::to_le_bytes));
+            bytes.extend(record(0x0204, &label));
+        }
+    }
+    compound_file("/Workbook", &[bytes, end].concat())
+}
+
+#[test]
+fn a_workbook_reads_the_same_in_every_format() {
+    check("tips.xlsx", xlsx(&[("Sheet1", &grid("row", xlsx_cell))])).has("source", &["tips"; 2]);
+    check("tips.xls", xls());
+    let rows = grid("table:table-row", |value| {
+        if value.starts_with("2021") {
+            format!(
+                "<table:table-cell office:date-value='{value}'><text:p>03/01/21</text:p></table:table-cell>"
+            )
+        } else {
+            let comment = "<office:annotation><text:p>Checked</text:p></office:annotation>";
+            format!("<table:table-cell>{comment}<text:p>{value}</text:p></table:table-cell>")
+        }
+    });
+    let padding = "<table:table-row table:number-rows-repeated='1048000'>\
+        <table:table-cell table:number-columns-repeated='16384'/></table:table-row>";
+    check("tips.ods", ods(&(rows + padding)));
+    check(
+        "tips.xls",
+        format!("<html><table>{}</table>", grid("tr", |value| format!("<td><b>{value}</b>"))),
+    );
+    let rows = grid("Row", |value| format!("<Cell><Data ss:Type='String'>{value}</Data></Cell>"));
+    check(
+        "tips.xml",
+        format!(
+            "<?xml version='1.0'?><Workbook xmlns=\"urn:schemas-microsoft-com:office:spreadsheet\">\
+         <Worksheet ss:Name='Tips'><Table>{rows}</Table></Worksheet></Workbook>"
+        ),
+    );
+}
+
+#[test]
+fn each_sheet_is_a_table_of_its_own() {
+    let rows = [
+        &["Parts in stock"][..],
+        &["Description", "Mass"],
+        &["", "kg"],
+        &["A brass bell", "0.1"],
+        &["A steel pump", "0.2"],
+        &["Total", "0.30000000000000004"],
+    ];
+    let cover = ["Exported on", "2021-03-09"]
+        .map(|cell| format!("<row>{}</row>", xlsx_cell(cell)))
+        .concat();
+    let parts = rows.map(|row| {
+        format!("<row>{}</row>", row.iter().map(|cell| xlsx_cell(cell)).collect::<String>())
+    });
+    read(
+        "club.xlsx",
+        xlsx(&[
+            ("Tips", &grid("row", xlsx_cell)),
+            ("Empty", ""),
+            ("About", &cover),
+            ("Parts", &parts.concat()),
+        ]),
+    )
+    .has("text", &["Oil it.", "Steep.", "A brass bell", "A steel pump"])
+    .has("source", &["Tips", "Tips", "Parts", "Parts"])
+    .says("a row of totals");
+}
+
+#[test]
+fn a_bad_workbook_is_named_and_the_rest_goes_on() {
+    let whole = xlsx(&[("Tips", &grid("row", xlsx_cell))]);
+    let endless = "<table:table-row table:number-rows-repeated='4000000000'>\
+        <table:table-cell table:number-columns-repeated='4000000000'/>\
+        <table:table-cell><text:p>x</text:p></table:table-cell></table:table-row>";
+    Folder::new()
+        .with("note.txt", "Check the brakes.")
+        .with("cut.xlsx", &whole[..whole.len() / 2])
+        .with("endless.ods", ods(endless))
+        .with("secret.xlsx", compound_file("/EncryptedPackage", b"noise"))
+        .read()
+        .has("text", &["Check the brakes."])
+        .says("cut.xlsx")
+        .says("past the limit")
+        .says("encrypted with a password");
+}

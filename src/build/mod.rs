@@ -19,6 +19,7 @@ mod dedupe;
 mod derive;
 mod job;
 mod locks;
+mod omissions;
 mod origin;
 mod plan;
 mod read;

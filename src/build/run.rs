@@ -9,7 +9,7 @@ use super::job::{Amount, Changes, Job, NoDocuments, check_document_count};
 use super::origin::Origin;
 use super::plan::{BuildPlan, LastCommit, Survey, has_outgrown_its_model};
 use super::read::{self, Reading};
-use super::{analyse, catalogue, dedupe, derive};
+use super::{analyse, catalogue, dedupe, derive, omissions};
 use crate::index::{self, About, Damaged, Index, IndexWriter, OpenError, Store, WriteLock};
 use crate::ingest::{self, Listing};
 use crate::progress::Progress;
@@ -232,7 +232,7 @@ impl BuildRun<'_> {
         mut writer: IndexWriter,
     ) -> anyhow::Result<()> {
         check_document_count(writer.documents.row_count() + contents.new_count())?;
-        let Reading { files, locations, names, batches, remarks, has_stems } = reading;
+        let Reading { files, locations, names, batches, mut remarks, has_stems } = reading;
         let origin = self.job.origin;
 
         let analysis = analyse::analyse(batches, contents, &mut writer, self.progress)?;
@@ -246,6 +246,7 @@ impl BuildRun<'_> {
         let new_rows = derive::derive(contents, analysis, &mut writer, self.progress)?;
         catalogue::write(contents, &new_rows, &locations, names, &mut writer)?;
         writer.locations.write_files(&files)?;
+        remarks.notes.splice(..0, omissions::notes(contents, &files, &locations)?);
         writer.locations.write_origin(&origin.sources, &origin.reading, &remarks)?;
 
         about.name = origin.name();

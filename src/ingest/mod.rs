@@ -25,7 +25,7 @@ mod text;
 mod unpack;
 mod walk;
 
-pub use formats::mail::omission::can_read_more;
+pub use formats::mail::omission::{Omission, can_read_more};
 pub use formats::mail::{Attachment, attachments};
 pub use formats::tantivy::STEMS_NOTE;
 pub use input::{Checkpoint, Found, Input, Listing, Outcome, Task, is_stream};

@@ -112,3 +112,16 @@ fn diffs_have_colour_and_wrapped_quotes_keep_their_marks() {
     let quoted: Vec<&str> = screen.lines().filter(|row| row.contains("is slow")).collect();
     assert!(quoted.len() == 2 && quoted.iter().all(|row| row.starts_with("│> > ")), "{screen}");
 }
+
+#[test]
+fn the_reader_says_what_could_not_be_read() {
+    let home = Home::with_club();
+    home.write(
+        "note.eml",
+        "From: a@example.org\nSubject: Plans\n\nThe shed plans.\n\
+         -----BEGIN PGP MESSAGE-----\n\nhQEMA0x9\n-----END PGP MESSAGE-----\n",
+    );
+    let mut session = home.browse("buckshot note.eml");
+    let screen = session.send("d\r").expect("Not-Read:");
+    assert!(screen.contains("encrypted text"), "{screen}");
+}

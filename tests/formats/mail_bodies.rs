@@ -125,7 +125,8 @@ fn encrypted_mail_is_counted_named_and_marked() {
     read("secrets", mbox(ENVELOPE, &messages))
         .has("text", &["", "", "For you:", "> -----BEGIN PGP MESSAGE-----"])
         .has("fields/not-read", &["encrypted text", "encrypted text", "encrypted text", ""])
-        .says("secrets: encrypted mail");
+        .says("secrets: encrypted mail")
+        .says("3 messages with encrypted text");
 }
 
 #[test]
@@ -160,7 +161,8 @@ fn a_charset_that_we_lack_is_named_where_it_matters() {
     read("rides", mbox(ENVELOPE, &messages))
         .says("the charset iso-2022-kr")
         .says("the charset ibm437")
-        .says("the charset hz-gb-2312");
+        .says("the charset hz-gb-2312")
+        .says("3 messages in a charset");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Fetching documents and their attachments again from their sources.
 
+use super::mail_seeds;
 use super::support::{ENVELOPE, ScratchFile, gzip, mbox, message, tar, zip};
 use crate::document::{Locator, Place, Position};
 use crate::ingest::{Attachment, attachments, original, originals};
@@ -93,4 +94,15 @@ fn attachments_come_in_the_order_of_their_names() {
     let document = ScratchFile::new("maps", message).read().found.remove(0).document;
     assert_eq!(document.attachments, expected.map(|file| file.name));
     assert_eq!(document.text, "Maps.");
+}
+
+#[test]
+fn the_attachments_that_can_be_saved_are_those_that_are_listed() {
+    for (name, bytes) in mail_seeds::seeds() {
+        let file = ScratchFile::new(name, bytes);
+        let found = file.read().found;
+        let files = attachments(&original(&file.places(&found)[0]).unwrap());
+        let names: Vec<String> = files.into_iter().map(|file| file.name).collect();
+        assert_eq!(names, found[0].document.attachments, "{name}");
+    }
 }

@@ -117,13 +117,13 @@ fn appointments_and_notes_are_documents() {
     let appointment = Item::mail("Work party")
         .text(0x001A, "IPM.Appointment")
         .text(LOCATION, "The shed")
-        .time(START, MORNING + 86_400)
+        .time(START, MORNING + 36_525 * 86_400)
         .body("Bring gloves.");
     check(
         appointment,
         &[
-            ("text", "Start: 2021-06-13 08:30 UTC\nLocation: The shed\n\nBring gloves."),
-            ("date", "2021-06-13T08:30:00Z"),
+            ("text", "Start: 2121-06-13 08:30 UTC\nLocation: The shed\n\nBring gloves."),
+            ("date", "2121-06-13T08:30:00Z"),
             ("fields/item-type", "appointment"),
         ],
     );
@@ -206,7 +206,7 @@ fn damage_to_a_pst_is_named_and_costs_only_the_messages_that_it_hits() {
     let mut flipped = whole.clone();
     flipped[at] = b'F';
     let export = read("a.pst", flipped);
-    export.says("damaged parts");
+    export.says("1 message with damaged parts");
     assert_eq!(export.documents.len(), 600);
 
     let mut holed = whole.clone();

@@ -277,12 +277,9 @@ impl Body {
             return;
         }
         let text = shown_text(&bytes, self.decode(&bytes, part), part);
-        if part.is_file() {
-            append_paragraph(&mut self.attached_text, &text);
-        } else {
-            let text = self.without_encrypted(text);
-            append_paragraph(&mut self.text, &text);
-        }
+        let text = self.without_encrypted(text);
+        let destination = if part.is_file() { &mut self.attached_text } else { &mut self.text };
+        append_paragraph(destination, &text);
     }
 
     fn decode<'a>(&mut self, bytes: &'a [u8], part: &Part) -> Cow<'a, str> {

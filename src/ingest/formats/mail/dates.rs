@@ -20,7 +20,7 @@ const FIRST_MAIL: i64 = 365 * DAY;
 /// New Year's Day of 1980 in any zone, where the clock of a PC starts.
 const PC_CLOCK_START: Range<i64> = 3651 * DAY..3654 * DAY;
 
-/// How far ahead of this computer's clock a date may be. An appointment may be months away.
+/// How far ahead of this computer's clock a date may be, which allows for that clock being wrong too.
 const MAX_AHEAD: i64 = 366 * DAY;
 
 /// How far a date may be from every server's. Mail has lain in an outbox or a moderator's queue for

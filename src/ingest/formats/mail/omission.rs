@@ -23,6 +23,14 @@ impl Omission {
     /// The field that holds a message's omissions, spelt as a header.
     pub const FIELD: &str = "Not-Read";
 
+    /// The first word of each kind of label, and how to speak of the messages that have it.
+    pub const KINDS: [(&str, &str); 4] = [
+        ("encrypted", "with encrypted text"),
+        ("charset", "in a charset that cannot be decoded"),
+        ("attachment", "with an attachment whose text was not read"),
+        ("damaged", "with damaged parts"),
+    ];
+
     /// The value of the field.
     pub fn label(&self) -> String {
         match self {

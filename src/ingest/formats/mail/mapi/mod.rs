@@ -7,7 +7,7 @@ pub mod binary;
 pub mod compose;
 mod compressed_rtf;
 mod envelope;
-mod items;
+pub mod items;
 pub mod message;
 pub mod msg;
 pub mod named;

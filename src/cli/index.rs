@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::atomic::Ordering;
 
 use anyhow::ensure;
 use serde_json::json;
@@ -23,6 +24,8 @@ pub fn index(
 ) -> anyhow::Result<ExitStatus> {
     let mut request = invocation.request(args.source.sources, args.source.opening);
     request.rebuild = args.rebuild;
+    // An index that is named here stands for its sources.
+    invocation.has_named_sources.store(true, Ordering::Relaxed);
     let collection = invocation.with_progress(|progress| library::update(&request, progress))?;
     let IndexingReport { documents, added, removed, duplicates, skipped, notes } =
         &collection.try_report()?;

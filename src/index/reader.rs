@@ -65,6 +65,11 @@ impl Index {
         Ok(self.postings().is_ok())
     }
 
+    /// Whether anything that was read from it has been found damaged.
+    pub fn has_met_damage(&self) -> bool {
+        self.commit.has_met_damage()
+    }
+
     /// Verifies all that the records of some documents are read from.
     pub fn verify_records(&self, rows: &[Row]) -> Result<(), Damaged> {
         self.locations.verify_names()?;

@@ -8,7 +8,6 @@ mod key;
 mod open;
 mod preview;
 mod store;
-mod temporary;
 mod trail_files;
 mod upgrade;
 mod visits;
@@ -19,9 +18,9 @@ pub(crate) use open::names_sources;
 pub use open::{open, open_with_preview, update};
 pub use store::TagStore;
 pub(crate) use store::{Session, TrailStore};
-pub(crate) use temporary::remove_temporary_folders;
 pub(crate) use trail_files::{load_trail, save_trail_file};
 pub(crate) use visits::{RecentCollection, recent_collections, record_visit};
 
 pub use crate::browse::Request;
+pub(crate) use crate::files::remove_temporary_folders;
 pub use crate::index::Damaged;

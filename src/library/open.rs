@@ -82,6 +82,13 @@ pub fn names_sources(request: &Request) -> bool {
     !request.sources.is_empty() && ready_index(request).is_none()
 }
 
+impl Collection {
+    /// Whether its index has turned out to be damaged, and opening it again would mend that.
+    pub fn needs_mending(&self) -> bool {
+        self.index().has_met_damage() && self.has_raw_sources()
+    }
+}
+
 /// The folder of the index, if the request names one and no sources.
 fn ready_index(request: &Request) -> Option<&Path> {
     match (request.sources.as_slice(), &request.index) {

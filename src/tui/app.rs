@@ -53,6 +53,8 @@ pub struct App {
     /// Events that are meant for the browser, which is not there yet.
     typed_ahead: Vec<Event>,
     browser: Option<Browser>,
+    /// The browser's collection, once its index is complete.
+    collection: Option<Collection>,
     effects: VecDeque<Effect>,
     /// Why the collection named on the command line could not be opened.
     failure: Option<anyhow::Error>,
@@ -71,6 +73,7 @@ impl App {
             opening: None,
             typed_ahead: Vec::new(),
             browser: None,
+            collection: None,
             effects: VecDeque::new(),
             failure: None,
         };
@@ -108,7 +111,7 @@ impl App {
 
     /// Takes in whatever work has ended, and starts what is due.
     pub fn advance(&mut self) {
-        if let Err(error) = self.poll_opening() {
+        if let Err(error) = self.poll_opening().and_then(|()| self.reopen_if_damaged()) {
             self.opening = None;
             self.typed_ahead.clear();
             if let Some(welcome) = &mut self.welcome {
@@ -136,6 +139,7 @@ impl App {
                     Some(showing_preview) => showing_preview,
                     None => self.new_browser(opened.view)?,
                 };
+                self.collection = Some(collection.clone());
                 browser.indexing_finished(collection, opened.sessions, opened.has_scope);
                 self.browser = Some(browser);
                 self.opening = None;
@@ -149,6 +153,17 @@ impl App {
                 }
             }
         }
+        Ok(())
+    }
+
+    fn reopen_if_damaged(&mut self) -> Result<()> {
+        let Some(damaged) = self.collection.take_if(|collection| collection.needs_mending()) else {
+            return Ok(());
+        };
+        if let Some(browser) = self.browser.take() {
+            browser.finish()?;
+        }
+        self.open(Request { rebuild: true, ..damaged.request().clone() });
         Ok(())
     }
 

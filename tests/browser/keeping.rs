@@ -1,7 +1,10 @@
 //! Taking documents away, and coming back later.
 
+use std::fs;
+use std::io::Write;
+
 use crate::pty::{CLUB, ENTER, eventually};
-use crate::support::Home;
+use crate::support::{Home, archive};
 
 #[test]
 fn an_exported_basket_reads_back_as_the_same_messages() {
@@ -170,4 +173,22 @@ fn no_cache_leaves_nothing_behind() {
     session.send("c\r").expect("24 of 72");
     assert_eq!(session.send("q").end(), 0);
     assert_eq!(home.output("find . -type f"), "./club.mbox\n");
+}
+
+#[test]
+fn damage_that_the_browser_meets_is_mended_and_the_trail_is_kept() {
+    let home = Home::new();
+    home.write("a.mbox", archive(0..3000));
+    home.out(&["index", "a.mbox", "--index", "index", "--threads", "1"]);
+    let mut session = home.browse("buckshot a.mbox --index index -k 4");
+    session.send(ENTER).expect(" of 3,000");
+
+    // The end of the postings was read on opening, and the rest has not been needed yet.
+    let mut paths = fs::read_dir(home.path("index")).unwrap().map(|entry| entry.unwrap().path());
+    let path = paths.find(|path| path.extension() == Some("idx".as_ref())).unwrap();
+    let garbage = vec![0xA5; path.metadata().unwrap().len() as usize - 8192];
+    fs::File::options().write(true).open(path).unwrap().write_all(&garbage).unwrap();
+
+    session.send("/comet\r").expect("R resumes");
+    assert!(!home.titles("index", "comet").is_empty());
 }

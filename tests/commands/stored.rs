@@ -122,6 +122,27 @@ fn nothing_is_appended_to_format_1() {
 }
 
 #[test]
+fn format_2_opens_as_it_is_and_can_be_added_to() {
+    let home = home_of("format-2");
+    let documents = stored_documents(&home);
+    assert_eq!(home.documents("index"), documents);
+    for query in ["slugs", "\"the hive\"", "from:example", "comp*"] {
+        let found = home.titles("index", query);
+        assert!(!found.is_empty(), "{query}");
+        assert_eq!(found, home.titles("list.mbox", query), "{query}");
+    }
+    assert!(!home.lines(&["similar", "index", "--text", "swarming hives", "--json"]).is_empty());
+    assert_eq!(list(&home.json(&["scatter", "index", "-k", "3"]), "clusters").len(), 3);
+
+    let late = message(1, "ann@example.org", "Sheds", "", "A felt roof.");
+    home.write("list.mbox", fs::read_to_string(home.path("list.mbox")).unwrap() + &late);
+    home.out(&["index", "list.mbox", "--index", "index"]);
+    assert!(home.path("index/texts.1.col").exists(), "it was rebuilt");
+    let ids = strings(&home.documents("index"), "id");
+    assert_eq!(ids[..ids.len() - 1], strings(&documents, "id"));
+}
+
+#[test]
 fn newer_formats_are_refused_and_left_untouched() {
     let home = home_of("format-1");
     let raise = |name: &str, version: &str| {

@@ -55,6 +55,7 @@ pub struct Checksums {
     folder: PathBuf,
     table: Mmap,
     files: BTreeMap<String, CheckedFile>,
+    has_met_damage: AtomicBool,
 }
 
 impl Checksums {
@@ -63,7 +64,12 @@ impl Checksums {
         let count: usize = files.values().map(|file| file.block_count()).sum();
         let file = File::open(folder.join(file_name(TABLE, manifest.commit)))?;
         let table = map_start(&file, count * size_of::<Checksum>(), TABLE)?;
-        Ok(Arc::new(Self { folder: folder.to_owned(), table, files }))
+        Ok(Arc::new(Self { folder: folder.to_owned(), table, files, has_met_damage: false.into() }))
+    }
+
+    /// Whether a block has failed its verification.
+    pub fn has_met_damage(&self) -> bool {
+        self.has_met_damage.load(Relaxed)
     }
 
     fn of(&self, file: CheckedFile) -> &[Checksum] {
@@ -140,6 +146,7 @@ impl Verifier {
         if checksum(&contents[start..end]) != self.checksums.of(self.file)[block] {
             // In a read-only folder there is no mark, and no rebuild either.
             Mark::Suspect.set(&self.checksums.folder).ok();
+            self.checksums.has_met_damage.store(true, Relaxed);
             return Err(Damaged);
         }
         self.verified[block / 64].fetch_or(1 << (block % 64), Relaxed);

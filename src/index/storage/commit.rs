@@ -95,6 +95,10 @@ impl Commit {
         self.checksums.as_ref().map_or(0, |checksums| checksums.bytes())
     }
 
+    pub fn has_met_damage(&self) -> bool {
+        self.checksums.as_ref().is_some_and(|checksums| checksums.has_met_damage())
+    }
+
     pub fn verify(&self, progress: &Progress) -> anyhow::Result<()> {
         match &self.checksums {
             Some(checksums) => checksums.verify_all(progress),

@@ -34,7 +34,8 @@ pub struct Document {
     pub text: String,
     /// The Message-IDs that a message answers, oldest first, so the last is its parent.
     pub references: Vec<String>,
-    /// The thread that a record says it belongs to.
+    /// The thread that a record says it belongs to, or the conversation that Gmail or Outlook has
+    /// put a message in.
     pub thread: Option<String>,
     /// The file names of a message's attachments.
     pub attachments: Vec<String>,

@@ -68,7 +68,13 @@ impl Collection {
         let thread = if document.kind == Kind::Message {
             Some(self.try_id(index.documents().thread_root(row))?.to_owned())
         } else {
-            document.thread.clone()
+            match &document.thread {
+                // Two tables may give the same name to different threads.
+                Some(name) if index.documents().is_shared_thread_name(name) => {
+                    Some(format!("{name}/{}", self.try_id(index.documents().thread_root(row))?))
+                }
+                name => name.clone(),
+            }
         };
         let places = self.locations(row)?;
         let annotations = self.annotations();

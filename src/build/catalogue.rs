@@ -1,9 +1,10 @@
-//! What every commit records afresh for each row: whether it is live, its thread, and where it was
+//! What every commit records afresh for each row: whether it is live, its thread, its aliases, and where it was
 //! found.
 
 use std::io;
 
 use super::contents::Contents;
+use super::dedupe::alias_keys;
 use crate::document::Row;
 use crate::index::{IndexWriter, Location, NameTable, ThreadRows};
 
@@ -31,6 +32,12 @@ pub fn write(
         ThreadRows { first: first_rows[root], root: rows[root] }
     };
     writer.documents.write_threads(documents.iter().map(|document| document.map(thread_rows)))?;
+
+    writer.documents.write_shared_thread_names(contents.threads.shared_names())?;
+    let aliases = contents.documents.iter().zip(&rows).flat_map(|(document, &row)| {
+        alias_keys(document, locations, contents.store).into_iter().map(move |key| (key, row))
+    });
+    writer.documents.write_aliases(aliases)?;
 
     let locations_of = |document: &Option<u32>| match *document {
         Some(document) => contents.documents[document as usize].locations(locations),

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::dedupe::MergedDocument;
 use super::thread::{ThreadId, Threads, order_in_thread};
 use crate::document::Row;
-use crate::index::{Facts, Index, Store};
+use crate::index::{Damaged, Facts, Index, Location, Store};
 
 pub struct Contents<'a> {
     pub store: &'a Store,
@@ -23,8 +23,13 @@ pub struct Contents<'a> {
 }
 
 impl<'a> Contents<'a> {
-    pub fn new(documents: Vec<MergedDocument>, store: &'a Store, base: Option<&'a Index>) -> Self {
-        let threads = Threads::new(&documents, store);
+    pub fn new(
+        documents: Vec<MergedDocument>,
+        locations: &[Location],
+        store: &'a Store,
+        base: Option<&'a Index>,
+    ) -> Result<Self, Damaged> {
+        let threads = Threads::new(&documents, locations, store)?;
         let mut order: Vec<_> = documents
             .par_iter()
             .enumerate()
@@ -35,7 +40,7 @@ impl<'a> Contents<'a> {
             .collect();
         order.par_sort_unstable();
         let new = order.into_iter().map(|(_, _, position)| position).collect();
-        Self { store, base, documents, threads, new }
+        Ok(Self { store, base, documents, threads, new })
     }
 
     /// How many documents need a row.

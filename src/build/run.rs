@@ -159,7 +159,7 @@ impl BuildRun<'_> {
         if has_outgrown_its_model(&about) {
             return Ok(None);
         }
-        let contents = Contents::new(deduped.documents, &store, Some(base));
+        let contents = Contents::new(deduped.documents, &reading.locations, &store, Some(base))?;
         self.index_and_commit(&contents, reading, about, writer)?;
         Ok(Some(changes))
     }
@@ -204,7 +204,7 @@ impl BuildRun<'_> {
             result => result?,
         };
         about.modelled = deduped.documents.len();
-        let contents = Contents::new(deduped.documents, &store, None);
+        let contents = Contents::new(deduped.documents, &reading.locations, &store, None)?;
         self.index_and_commit(&contents, reading, about, writer)?;
         Ok(deduped.changes)
     }

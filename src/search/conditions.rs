@@ -38,10 +38,10 @@ pub fn select(index: &Index, condition: &Condition, rows: &[Row]) -> anyhow::Res
             found.retain(|row| rows.binary_search(row).is_ok());
             found
         }
-        Condition::Thread(id) => match find_thread(index, id)? {
-            Some(thread) => rows_where(rows, |row| Ok(index.thread(row) == thread))?,
-            None => Vec::new(),
-        },
+        Condition::Thread(id) => {
+            let threads = find_threads(index, id)?;
+            rows_where(rows, |row| Ok(threads.binary_search(&index.thread(row)).is_ok()))?
+        }
     };
     Ok(selected)
 }
@@ -134,15 +134,23 @@ pub fn find_id(index: &Index, id: &str) -> Result<Vec<Row>, Damaged> {
     rows_where(index.live(), |row| Ok(index.documents().facts(row)?.own_id == own_id))
 }
 
-/// The thread that documents name by an id, or else the thread of the document with that id.
-fn find_thread(index: &Index, id: &str) -> Result<Option<Row>, Damaged> {
+/// The threads that documents name by an id, or else the thread of the document with that id.
+/// They are sorted.
+fn find_threads(index: &Index, id: &str) -> Result<Vec<Row>, Damaged> {
     let root = link_hash(Some(id));
-    let names_it = |row: Row| Ok(index.documents().facts(row)?.root == root);
-    let member = match any_row_where(index.live(), names_it)? {
-        Some(row) => Some(row),
-        None => find_id(index, id)?.first().copied(),
-    };
-    Ok(member.map(|row| index.thread(row)))
+    let mut members =
+        rows_where(index.live(), |row| Ok(index.documents().facts(row)?.root == root))?;
+    if members.is_empty() {
+        // A name that several threads share is shown with the id of a document after a slash.
+        let id = match id.split_once('/') {
+            Some((name, own)) if index.documents().is_shared_thread_name(name) => own,
+            _ => id,
+        };
+        members.extend(find_id(index, id)?.first());
+    }
+    let mut threads: Vec<Row> = members.into_iter().map(|row| index.thread(row)).collect();
+    threads.sort_unstable();
+    Ok(threads)
 }
 
 fn rows_where(

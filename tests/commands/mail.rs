@@ -73,3 +73,103 @@ fn unrelated_messages_titled_help_stay_apart() {
     ];
     assert_eq!(thread_count(&mbox), 4);
 }
+
+#[test]
+fn an_address_is_not_taken_for_the_id_of_a_parent() {
+    let reply = |number, subject, parent: &str| {
+        message(number, BO, subject, &format!("To: veg@example.org\nIn-Reply-To: {parent}\n"), "!")
+    };
+    let prose = "Message from Ann Roe <ann@example.org> of \"Fri, 1 Mar 2019 01:00:00 +0000.\"";
+    let found = reply(2, "Copper", &format!("{prose} <1@example.org>"));
+    assert_eq!(thread_count(&[message(1, ANN, "Slugs", "", "?"), found]), 1);
+    for parent in [prose, "<veg@example.org>"] {
+        assert_eq!(thread_count(&[reply(1, "Slugs", parent), reply(2, "Comets", parent)]), 2);
+    }
+    // Nothing shows that this is no id, but the replies are far apart and on different subjects.
+    assert_eq!(thread_count(&[reply(1, "Slugs", "<null>"), reply(900, "Comets", "<null>")]), 2);
+}
+
+#[test]
+fn a_ticket_number_is_part_of_a_subject_but_a_lists_count_is_not() {
+    let threads = |first, second| {
+        thread_count(&[message(1, ANN, first, "", "?"), message(2, BO, second, "", "!")])
+    };
+    assert_eq!(threads("[PROJ-101] The build has failed", "[PROJ-202] The build has failed"), 2);
+    assert_eq!(threads("[dev] [Bug 7] It crashes", "Re: [dev] [Bug 8] It crashes"), 2);
+    assert_eq!(threads("[Bug 7] It crashes", "Re[2]: [dev] [Bug 7] Re: [Bug 7] It crashes"), 1);
+    assert_eq!(threads("[veg:1201] Slug trouble", "[veg:1202] Re: Slug trouble"), 1);
+}
+
+#[test]
+fn the_placeholder_for_a_subject_joins_nothing() {
+    for subject in ["(no subject)", "[veg] (kein Betreff)", "<sans objet>", "(無題)", "No Subject"]
+    {
+        let reply = message(2, BO, &format!("Re: {subject}"), "", "!");
+        assert_eq!(thread_count(&[message(1, ANN, subject, "", "?"), reply]), 2, "{subject}");
+    }
+}
+
+#[test]
+fn gmail_and_outlook_conversations_are_threads() {
+    let threads = |headers: [&str; 3]| {
+        let one = |number: usize| {
+            message(number, ANN, &format!("Note {number}"), &format!("{}\n", headers[number]), "!")
+        };
+        thread_count(&[one(0), one(1), one(2)])
+    };
+    assert_eq!(threads(["X-GM-THRID: 1690001", "X-GM-THRID: 1690001", "X-GM-THRID: 1690002"]), 2);
+    let outlook = [
+        "Thread-Index: AdTQAAABAgMEBQYHCAkKCwwNDg8QEQ==",
+        "Thread-Index: AdTQAAABAgMEBQYHCAkKCwwNDg8QEQAAAbyw",
+        "Thread-Index: AdTQAAABAgMEBQYHCAkKCwwNDg9REQ==",
+    ];
+    assert_eq!(threads(outlook), 2);
+}
+
+#[test]
+fn copies_under_different_message_ids_are_one_document_that_answers_to_each_id() {
+    let copy = |id: &str, to: &str| {
+        message(1, ANN, "Slugs", &format!("To: {to}\n"), "Try copper.").replace("<1@", id)
+    };
+    let only_id = |home: &Home| strings(&home.documents("in"), "id").concat();
+    let (home, other) = (Home::new(), Home::new());
+    home.write("in/sent.mbox", copy("<sent@", BO));
+    other.write("in/all.mbox", copy("<all@", BO));
+    let (sent_id, all_id) = (only_id(&home), only_id(&other));
+    assert_ne!(sent_id, all_id);
+
+    // Whichever came first keeps its id.
+    home.write("in/all.mbox", copy("<all@", BO));
+    other.write("in/sent.mbox", copy("<sent@", BO));
+    assert_eq!((only_id(&home), only_id(&other)), (sent_id.clone(), all_id.clone()));
+    for id in [&sent_id, &all_id, "sent@example.org", "all@example.org"] {
+        assert_eq!(home.titles("in", &format!("id:{id}")), ["Slugs"]);
+        assert_eq!(other.titles("in", &format!("id:{id}")), ["Slugs"]);
+    }
+    std::fs::remove_file(home.path("in/sent.mbox")).unwrap();
+    assert_eq!(only_id(&home), sent_id);
+
+    let reply = |number, id| {
+        message(number, BO, "Copper", &format!("In-Reply-To: <{id}@example.org>\n"), "!")
+    };
+    let both = [copy("<sent@", BO), copy("<all@", BO), reply(2, "sent"), reply(3, "all")];
+    assert_eq!(thread_count(&both), 1);
+    assert_eq!(thread_count(&[copy("<sent@", BO), copy("<all@", "cy@example.org")]), 2);
+}
+
+#[test]
+fn a_thread_number_holds_within_its_table_and_a_long_id_across_files() {
+    let home = Home::new();
+    for name in ["slugs", "comets"] {
+        let rows = format!("7,{name} one\n7,{name} two\n1551398400.0001,{name} three\n");
+        home.write(&format!("in/{name}.csv"), format!("thread,text\n{rows}"));
+    }
+    let mut threads = strings(&home.documents("in"), "thread");
+    threads.sort();
+    threads.dedup();
+    assert_eq!(threads.len(), 3, "{threads:?}");
+    for thread in threads {
+        assert_eq!(home.titles("in", &format!("thread:\"{thread}\"")).len(), 2, "{thread}");
+    }
+    assert_eq!(home.titles("in", "thread:7").len(), 4);
+}

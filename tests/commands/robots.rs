@@ -72,6 +72,13 @@ fn standard_headers_mark_a_single_message() {
 }
 
 #[test]
+fn a_bounce_is_a_robot_though_it_quotes() {
+    let text = format!("No such user.\n\nReceived: from example.org\nFrom: {ANN}\n\nSlugs?");
+    assert_eq!(robot_count([message(1, "MAILER-DAEMON@example.org", "Failure", "", &text)]), 1);
+    assert_eq!(robot_count([message(1, BO, "Failure", "", &text)]), 0);
+}
+
+#[test]
 fn a_digest_is_a_robot_but_a_chain_of_forwards_is_not() {
     let parts = |title: &str| -> String {
         let part = |number| {

@@ -33,6 +33,8 @@ pub fn traits_of(head: &DocumentHead, shape: impl FnOnce() -> TextShape) -> Mess
     let key_with_sender = |shape: Option<u64>| shape.map_or(0, |shape| key(&[sender, shape]));
     let is_automatic = shape.is_digest
         || has_automatic_header(head)
+        // A bounce quotes what it returns, and may reach a list.
+        || user == "mailer-daemon"
         || (!shape.quotes && is_unattended(user) && !has_field(head, "list-id"));
     MessageTraits {
         sender: sender as u32,

@@ -7,12 +7,15 @@ mod ids;
 mod inherit;
 mod places;
 mod recognise;
+mod twins;
 
 use std::path::Path;
 
 pub use document::MergedDocument;
 pub use inherit::{FileIdentity, IdMemory, file_identities};
 use rayon::prelude::*;
+use twins::Twins;
+pub use twins::{alias_keys, twins_of};
 
 use super::job::Changes;
 use super::plan::Survey;
@@ -78,6 +81,7 @@ pub fn dedupe(
         if index.has_outdated_documents() {
             places::match_places(&mut documents, locations, names, index, survey)?;
         }
+        twins::match_twins(&mut documents, store, index)?;
         documents_before = index.live().len();
     }
     let today = Today { survey, locations, names, store };
@@ -103,10 +107,13 @@ fn sort_by_identity(locations: &mut Vec<Location>, names: &NameTable, store: &St
             location.start,
         )
     };
+    let twins = Twins::find(locations, store);
     let mut order: Vec<(u64, u32)> = locations
         .par_iter()
         .enumerate()
-        .map(|(position, location)| (store.facts(location.copy).identity, position as u32))
+        .map(|(position, location)| {
+            (twins.identity(store.facts(location.copy).identity), position as u32)
+        })
         .collect();
     order.par_sort_unstable_by(|&(identity_a, a), &(identity_b, b)| {
         identity_a.cmp(&identity_b).then_with(|| preference(a).cmp(&preference(b)))

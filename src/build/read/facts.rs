@@ -3,7 +3,8 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::analysis::{Subject, is_invisible, is_rule, words};
+use super::thread_subject::{is_placeholder, plain_words, ticket_tags};
+use crate::analysis::{Subject, is_rule};
 use crate::document::{Document, Kind};
 use crate::index::{Facts, StoredDate, link_hash};
 
@@ -14,20 +15,26 @@ const FOOTER_SIGNS: [&str; 3] = ["subscri", "mailing list", "listinfo"];
 
 pub fn facts_of(document: &Document) -> Facts {
     let subject = Subject::of(document);
-    let mut lower_case = subject.bare.to_lowercase();
-    if !lower_case.is_ascii() {
-        // In these hashes an invisible character parts two words, though nowhere else.
-        lower_case = lower_case.replace(is_invisible, " ");
-    }
-    let subject_words: Vec<&str> =
-        words(&lower_case).map(|(range, _)| &lower_case[range]).collect();
-    let plain_subject = subject_words.join(" ");
+    let plain_subject = plain_words(subject.bare);
     let content = content_hash(document);
     let identity = match document.kind {
         Kind::Message => message_identity(document, &plain_subject),
         Kind::Record | Kind::File => content,
     };
-    let root = document.references.first().or(document.thread.as_ref());
+    let root = document.thread.as_ref().or(document.references.first());
+    let subject_words = if is_placeholder(subject, &plain_subject) {
+        0
+    } else {
+        plain_subject.split_whitespace().count()
+    };
+    let mut thread_subject = plain_subject;
+    for tag in ticket_tags(subject) {
+        // Replies repeat a tag.
+        let tag = format!("[{}]", plain_words(tag));
+        if !thread_subject.contains(&tag) {
+            thread_subject.push_str(&tag);
+        }
+    }
     Facts {
         content,
         identity,
@@ -36,11 +43,28 @@ pub fn facts_of(document: &Document) -> Facts {
         root: link_hash(root.map(String::as_str)),
         author: link_hash(document.author.as_deref()),
         date: StoredDate::new(document.date),
-        subject: link_hash(Some(&plain_subject)) as u32,
-        subject_words: u8::try_from(subject_words.len()).unwrap_or(u8::MAX),
+        subject: link_hash(Some(&thread_subject)) as u32,
+        subject_words: u8::try_from(subject_words).unwrap_or(u8::MAX),
         is_reply: subject.is_reply.into(),
         kind: document.kind as u16,
     }
+}
+
+/// What the copies of a message share even under different Message-IDs: all that a reader sees of
+/// it. `None` if it lacks a date or a sender, without which equal texts prove nothing.
+pub fn twin_key(document: &Document) -> Option<u64> {
+    if document.kind != Kind::Message {
+        return None;
+    }
+    let mut hasher = SequenceHasher::starting_with(Some(document.date?));
+    hasher.add_text(Some(document.author.as_deref()?));
+    hasher.add_text(document.title.as_deref());
+    hasher.add_text(Some(document.text.trim()));
+    let recipients = document.field("to").chain(document.field("cc"));
+    for part in recipients.chain(document.attachments.iter().map(String::as_str)) {
+        hasher.add_text(Some(part));
+    }
+    Some(hasher.finish().max(1))
 }
 
 /// Hashes a sequence of values, the same on every platform.

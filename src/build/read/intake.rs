@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::batches::{Batches, SpilledBatch};
-use super::facts::facts_of;
+use super::facts::{facts_of, twin_key};
 use crate::analysis::Tokeniser;
 use crate::build::job::check_document_count;
 use crate::build::locks::{into_inner, lock};
@@ -109,7 +109,7 @@ impl<'a> Intake<'a> {
             return Ok(());
         }
 
-        worker.block.add(&found.document, facts)?;
+        worker.block.add(&found.document, facts, twin_key(&found.document))?;
         worker.pending.push(location);
         worker.tokeniser.add(&found.document);
         let batch = &worker.tokeniser.batch;

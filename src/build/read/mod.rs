@@ -5,6 +5,7 @@ mod facts;
 mod intake;
 mod records;
 mod stored;
+mod thread_subject;
 
 pub use batches::Batches;
 use intake::Intake;

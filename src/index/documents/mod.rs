@@ -13,7 +13,7 @@ pub use writer::{DocumentsWriter, NewDocument, ThreadRows};
 
 use super::error::{Damaged, check};
 use super::storage::{Column, Commit, Lists, columns, expect_length};
-use super::store::{CopyId, CopyReader, DocumentHead, Facts, Store, StoredDate};
+use super::store::{CopyId, CopyReader, DocumentHead, Facts, Store, StoredDate, link_hash};
 use crate::analysis::Language;
 use crate::document::{Document, Kind, Row};
 
@@ -44,11 +44,24 @@ columns! {
     threads: Column<Row> = Rewrite "threads",
     /// By row: the earliest message of its thread.
     thread_roots: Column<Row> = Rewrite "roots",
+    /// The hashes of the names that records give to more than one thread, sorted.
+    shared_thread_names: Option<Column<u64>> = Rewrite "shared_thread_names",
+    /// The other names that live documents answer to, sorted.
+    aliases: Option<Column<Alias>> = Rewrite "aliases",
 }
 
 /// A hash of a document's id, by which it is found, sampled and ordered.
 pub fn key_of(id: &str) -> u64 {
     xxhash_rust::xxh3::xxh3_64(id.as_bytes())
+}
+
+/// Another name of a document that has copies under several Message-IDs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(C)]
+struct Alias {
+    /// The [`key_of`] the name.
+    key: u64,
+    row: u64,
 }
 
 /// The number of one spelling of an author.
@@ -146,8 +159,20 @@ impl Documents {
         &self.columns.keys
     }
 
-    /// The live document with an id.
+    /// The live document with an id, or the one that a copy with that id was merged into.
     pub fn row_of(&self, id: &str) -> Result<Option<Row>, Damaged> {
+        if let Some(row) = self.row_with_id(id)? {
+            return Ok(Some(row));
+        }
+        let Some(aliases) = &self.columns.aliases else { return Ok(None) };
+        let Ok(position) = aliases.binary_search_by_key(&key_of(id), |alias| alias.key) else {
+            return Ok(None);
+        };
+        check(aliases[position].row < self.row_count() as u64)?;
+        Ok(Some(Row(aliases[position].row as u32)))
+    }
+
+    fn row_with_id(&self, id: &str) -> Result<Option<Row>, Damaged> {
         let wanted = key_of(id);
         let key_order = &self.columns.key_order;
         let position = key_order.partition_point(|&row| self.key(row) < wanted);
@@ -182,6 +207,16 @@ impl Documents {
     /// The earliest message of a row's thread.
     pub fn thread_root(&self, row: Row) -> Row {
         self.columns.thread_roots[row.index()]
+    }
+
+    /// Whether records in different threads give their thread this name.
+    pub fn is_shared_thread_name(&self, name: &str) -> bool {
+        let names = self.columns.shared_thread_names.as_deref().unwrap_or_default();
+        names.binary_search(&link_hash(Some(name))).is_ok()
+    }
+
+    pub fn twin_key(&self, row: Row) -> Result<Option<u64>, Damaged> {
+        Ok(self.store.twin_key(self.copy(row)?))
     }
 
     /// Whether a program wrote the message, as it does a commit notice, a digest or a bounce.

@@ -4,7 +4,7 @@ use std::io;
 
 use rayon::slice::ParallelSliceMut;
 
-use super::{AuthorId, ColumnWriters, MessageTraits, NO_AUTHOR, key_of};
+use super::{Alias, AuthorId, ColumnWriters, MessageTraits, NO_AUTHOR, key_of};
 use crate::analysis::Language;
 use crate::document::Row;
 use crate::index::storage::Draft;
@@ -108,6 +108,26 @@ impl DocumentsWriter {
             columns.key_order.push(row)?;
         }
         Ok(())
+    }
+
+    /// Takes the sorted hashes of the names that records give to more than one thread.
+    pub fn write_shared_thread_names(&mut self, names: &[u64]) -> io::Result<()> {
+        match &mut self.columns.shared_thread_names {
+            Some(column) => column.extend(names),
+            None => Ok(()),
+        }
+    }
+
+    /// Takes the key of each other name that a row answers to.
+    pub fn write_aliases(&mut self, keys: impl Iterator<Item = (u64, Row)>) -> io::Result<()> {
+        let mut aliases: Vec<Alias> =
+            keys.map(|(key, row)| Alias { key, row: row.0.into() }).collect();
+        aliases.par_sort_unstable();
+        aliases.dedup();
+        match &mut self.columns.aliases {
+            Some(column) => column.extend(&aliases),
+            None => Ok(()),
+        }
     }
 
     pub(in crate::index) fn finish(self, draft: &mut Draft) -> io::Result<()> {

@@ -16,7 +16,7 @@ pub(super) fn split_sources(name: &str) -> Split<'_, char> {
 }
 
 /// The number of a path inside an archive, or of none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct MemberId(u32);
 

@@ -15,12 +15,13 @@ pub struct Facts {
     pub own_id: u64,
     /// Of the message that it answers.
     pub parent: u64,
-    /// Of the first message that it refers to, or of the thread that a record names.
+    /// Of the thread that it names, or else of the first message that it refers to.
     pub root: u64,
     pub author: u64,
     pub date: StoredDate,
-    /// Of its title without marks and tags.
+    /// Of its title without marks and tags, but with the tags that name a ticket.
     pub subject: u32,
+    /// 0 also for a title such as "(no subject)".
     pub subject_words: u8,
     /// 1 if its title is marked as a reply's, else 0.
     pub is_reply: u8,

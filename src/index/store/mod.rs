@@ -26,6 +26,8 @@ columns! {
     texts: Column<u8> = Append "texts",
     /// By copy: its [`text_hash`].
     text_hashes: Option<Column<u64>> = Append "text_hashes",
+    /// By copy: what it shares with copies of the same message under other Message-IDs, or 0.
+    twin_keys: Option<Column<u64>> = Append "twin_keys",
 }
 
 /// A copy's number in the store.
@@ -66,6 +68,14 @@ impl Store {
     #[inline]
     pub fn facts(&self, copy: CopyId) -> &Facts {
         &self.columns.copies[copy.0 as usize].facts
+    }
+
+    /// What a copy shares with those of the same message under other Message-IDs. `copy` must be
+    /// as for [`Self::facts`].
+    #[inline]
+    pub fn twin_key(&self, copy: CopyId) -> Option<u64> {
+        let keys = self.columns.twin_keys.as_ref()?;
+        Some(keys[copy.0 as usize]).filter(|&key| key != 0)
     }
 
     /// In bytes. `copy` must be as for [`Self::facts`].

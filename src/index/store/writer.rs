@@ -18,6 +18,7 @@ pub struct CopyBlock {
     /// Their heads' positions are relative to this block.
     copies: Vec<StoredCopy>,
     text_hashes: Vec<u64>,
+    twin_keys: Vec<u64>,
     heads: Vec<u8>,
     texts: Vec<u8>,
     compressed: Vec<u8>,
@@ -28,7 +29,13 @@ pub struct CopyBlock {
 pub struct CompressedBlock<'a>(&'a mut CopyBlock);
 
 impl CopyBlock {
-    pub fn add(&mut self, document: &Document, facts: Facts) -> anyhow::Result<()> {
+    pub fn add(
+        &mut self,
+        document: &Document,
+        facts: Facts,
+        twin_key: Option<u64>,
+    ) -> anyhow::Result<()> {
+        self.twin_keys.push(twin_key.unwrap_or(0));
         self.copies.push(StoredCopy {
             facts,
             head_start: self.heads.len() as u64,
@@ -87,6 +94,10 @@ impl StoreWriter {
             text_hashes.extend(&block.text_hashes)?;
         }
         block.text_hashes.clear();
+        if let Some(twin_keys) = &mut columns.twin_keys {
+            twin_keys.extend(&block.twin_keys)?;
+        }
+        block.twin_keys.clear();
         block.heads.clear();
         block.texts.clear();
         Ok(ids)
@@ -104,6 +115,7 @@ impl StoreWriter {
                 .as_mut()
                 .map(|hashes| hashes.map())
                 .transpose()?,
+            twin_keys: self.columns.twin_keys.as_mut().map(|keys| keys.map()).transpose()?,
         };
         Ok(Store { columns })
     }

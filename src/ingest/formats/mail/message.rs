@@ -55,7 +55,7 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed, Fault> {
         date: dates::sent(&message).or_else(|| envelope::date(bytes)),
         text: body.text,
         references: message_ids::references(&message),
-        thread: None,
+        thread: message_ids::conversation(&message),
         attachments: body.attachment_names,
         fields,
     };

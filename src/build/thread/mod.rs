@@ -1,13 +1,16 @@
 //! Threading: by references first, and by subject only where that is safe.
 
+mod records;
+
 use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::dedupe::MergedDocument;
+use self::records::{ThreadedRecord, join_records};
+use super::dedupe::{MergedDocument, twins_of};
 use crate::document::Kind;
-use crate::index::{Facts, Store, StoredDate};
+use crate::index::{Damaged, Facts, Location, Store, StoredDate};
 
 // The shorter a subject, the likelier it is that strangers chose it too. So the less a message
 // says that it is a reply, the longer its subject and the shorter the gap must be.
@@ -36,24 +39,52 @@ impl ThreadId {
 /// The thread of every document. A document that stands alone is a thread of one.
 pub struct Threads {
     by_document: Vec<ThreadId>,
+    shared_names: Vec<u64>,
 }
 
 impl Threads {
-    pub fn new(documents: &[MergedDocument], store: &Store) -> Self {
+    pub fn new(
+        documents: &[MergedDocument],
+        locations: &[Location],
+        store: &Store,
+    ) -> Result<Self, Damaged> {
         let order = candidates_in_order(documents, store);
         let messages: Vec<Links> = order
             .par_iter()
             .map(|&document| Links::new(store.facts(documents[document as usize].copy)))
             .collect();
+        let mut records = Vec::new();
+        let mut twin_ids = Vec::new();
+        for (member, &document) in (0..).zip(&order) {
+            let document = &documents[document as usize];
+            let facts = store.facts(document.copy);
+            if facts.is(Kind::Message) {
+                twin_ids
+                    .extend(twins_of(document, locations, store).map(|twin| (twin.own_id, member)));
+            } else {
+                records.push(ThreadedRecord {
+                    member,
+                    facts,
+                    location: &document.locations(locations)[0],
+                });
+            }
+        }
+
         let mut sets = DisjointSets::new(messages.len());
-        let has_known_ancestor = join_by_references(&messages, &mut sets);
+        let has_known_ancestor = join_by_references(&messages, &twin_ids, &mut sets);
         join_by_subject(&messages, &has_known_ancestor, &mut sets);
+        let shared_names = join_records(&records, store, &mut sets)?;
 
         let mut by_document: Vec<ThreadId> = (0..documents.len() as u32).map(ThreadId).collect();
         for (message, &document) in (0..).zip(&order) {
             by_document[document as usize] = ThreadId(order[sets.lowest(message) as usize]);
         }
-        Self { by_document }
+        Ok(Self { by_document, shared_names })
+    }
+
+    /// The hashes of the names that records give to more than one thread, sorted.
+    pub fn shared_names(&self) -> &[u64] {
+        &self.shared_names
     }
 
     pub fn of(&self, document: usize) -> ThreadId {
@@ -118,7 +149,8 @@ impl DisjointSets {
 /// The facts that threading needs, side by side in memory.
 struct Links {
     own_id: u64,
-    references: [u64; 2],
+    parent: u64,
+    root: u64,
     date: StoredDate,
     author: u32,
     subject: u32,
@@ -128,11 +160,12 @@ struct Links {
 
 impl Links {
     fn new(facts: &Facts) -> Self {
-        // A record joins only the thread that it names.
+        // Records are joined by `join_records` alone.
         let is_message = facts.is(Kind::Message);
         Self {
             own_id: if is_message { facts.own_id } else { 0 },
-            references: [facts.parent, facts.root],
+            parent: if is_message { facts.parent } else { 0 },
+            root: if is_message { facts.root } else { 0 },
             date: facts.date,
             author: facts.author as u32,
             subject: facts.subject,
@@ -151,24 +184,46 @@ struct Referent {
 }
 
 /// Gives, for each message, whether one that it refers to is in the collection.
-fn join_by_references(messages: &[Links], sets: &mut DisjointSets) -> Vec<bool> {
+/// `twin_ids` are the further Message-IDs that some messages have.
+fn join_by_references(
+    messages: &[Links],
+    twin_ids: &[(u64, u32)],
+    sets: &mut DisjointSets,
+) -> Vec<bool> {
     let mut referents = HashMap::with_capacity_and_hasher(messages.len(), Default::default());
-    for (message, links) in (0..).zip(messages) {
+    let own_ids = messages.iter().map(|links| links.own_id).zip(0..);
+    for (id, message) in own_ids.chain(twin_ids.iter().copied()) {
         // Of different messages with one Message-ID, the first has it.
-        referents.entry(links.own_id).or_insert(Referent { message, has_the_id: true });
+        referents.entry(id).or_insert(Referent { message, has_the_id: true });
     }
     let mut has_known_ancestor = vec![false; messages.len()];
     for (message, links) in (0..).zip(messages) {
-        for reference in links.references {
-            if reference != 0 {
-                let stand_in = Referent { message, has_the_id: false };
-                let referent = *referents.entry(reference).or_insert(stand_in);
-                sets.join(message, referent.message);
-                has_known_ancestor[message as usize] |= referent.has_the_id;
+        for reference in [links.parent, links.root] {
+            if reference == 0 {
+                continue;
             }
+            let stand_in = Referent { message, has_the_id: false };
+            let referent = referents.entry(reference).or_insert(stand_in);
+            let is_missing_parent = reference == links.parent && !referent.has_the_id;
+            if is_missing_parent && !are_siblings(links, &messages[referent.message as usize]) {
+                *referent = stand_in;
+            }
+            sets.join(message, referent.message);
+            has_known_ancestor[message as usize] |= referent.has_the_id;
         }
     }
     has_known_ancestor
+}
+
+/// Whether two replies to a missing message belong together. Some programs put an address or a
+/// constant for the parent's id, which would join strangers over the years.
+fn are_siblings(message: &Links, earlier: &Links) -> bool {
+    message.subject == earlier.subject || gap(message, earlier).is_none_or(|gap| gap <= SHORT_GAP)
+}
+
+/// The seconds between two messages, if both have a date.
+fn gap(message: &Links, earlier: &Links) -> Option<i64> {
+    Some(message.date.get()?.saturating_sub(earlier.date.get()?))
 }
 
 /// The messages so far that have one subject.
@@ -207,19 +262,20 @@ fn join_by_subject(messages: &[Links], has_known_ancestor: &[bool], sets: &mut D
 /// messages have had without being replies.
 fn continues(message: &Links, earlier: &Links, originals: u32) -> bool {
     let is_specific = message.subject_words >= SPECIFIC_SUBJECT_WORDS;
-    let (Some(date), Some(earlier_date)) = (message.date.get(), earlier.date.get()) else {
+    let Some(gap) = gap(message, earlier) else {
         let is_unambiguous = originals == 1 || (originals == 0 && is_specific);
         return !message.is_original && is_unambiguous;
     };
-    let gap = date.saturating_sub(earlier_date);
     if message.is_original {
-        // Some archives strip "Re:", and some mailers send no references.
-        message.subject_words >= DISTINCTIVE_SUBJECT_WORDS
+        // Some archives strip "Re:", and some mailers send no references. A message that names
+        // its thread has said where it belongs.
+        message.root == 0
+            && message.subject_words >= DISTINCTIVE_SUBJECT_WORDS
             && gap <= SHORT_GAP
             && message.author != earlier.author
     } else if is_specific {
         gap <= LONG_GAP
     } else {
-        message.references == [0, 0] && gap <= SHORT_GAP
+        message.parent == 0 && gap <= SHORT_GAP
     }
 }

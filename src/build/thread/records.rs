@@ -1,0 +1,73 @@
+//! Threading records, which join only the thread that they name.
+
+use foldhash::{HashMap, HashSet};
+
+use super::DisjointSets;
+use crate::index::{Damaged, Facts, FileId, Location, MemberId, Store};
+
+/// A table numbers its threads from one, so another table has the same numbers. Ids that are unique
+/// across files, such as times and the ids of large sites, have at least this many digits...
+const MIN_UNIQUE_DIGITS: usize = 10;
+/// ...or this many characters, if there are letters among them.
+const MIN_UNIQUE_CHARACTERS: usize = 6;
+
+/// A record that names a thread.
+pub struct ThreadedRecord<'a> {
+    /// Its number in the sets.
+    pub member: u32,
+    pub facts: &'a Facts,
+    pub location: &'a Location,
+}
+
+/// Where the name of a thread holds.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Scope {
+    Collection,
+    Table(FileId, MemberId),
+    /// Among records with this title, as when a table is split over several files.
+    Title(u32),
+}
+
+/// Joins the records, and gives the hashes of the names that more than one thread has, sorted.
+pub fn join_records(
+    records: &[ThreadedRecord],
+    store: &Store,
+    sets: &mut DisjointSets,
+) -> Result<Vec<u64>, Damaged> {
+    let table_of =
+        |record: &ThreadedRecord| Scope::Table(record.location.file, record.location.member);
+    let mut table_sizes = HashMap::<Scope, u32>::default();
+    for record in records {
+        *table_sizes.entry(table_of(record)).or_default() += 1;
+    }
+
+    let mut first_members = HashMap::<(u64, Scope), u32>::default();
+    for record in records {
+        let mut join = |scope| {
+            let first = *first_members.entry((record.facts.root, scope)).or_insert(record.member);
+            sets.join(first, record.member);
+        };
+        let name = store.head(record.location.copy)?.thread.unwrap_or_default();
+        // A file with one record is no table, but one of many such files.
+        if is_unique(name) || table_sizes[&table_of(record)] == 1 {
+            join(Scope::Collection);
+        } else {
+            join(table_of(record));
+            if record.facts.subject_words > 0 {
+                join(Scope::Title(record.facts.subject));
+            }
+        }
+    }
+
+    let threads: HashSet<(u64, u32)> =
+        first_members.iter().map(|(&(name, _), &member)| (name, sets.lowest(member))).collect();
+    let mut names: Vec<u64> = threads.into_iter().map(|(name, _)| name).collect();
+    names.sort_unstable();
+    let same_names = names.chunk_by(|a, b| a == b).filter(|same| same.len() > 1);
+    Ok(same_names.map(|same| same[0]).collect())
+}
+
+fn is_unique(name: &str) -> bool {
+    let has_letters = name.contains(char::is_alphabetic);
+    name.len() >= if has_letters { MIN_UNIQUE_CHARACTERS } else { MIN_UNIQUE_DIGITS }
+}

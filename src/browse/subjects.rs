@@ -66,7 +66,8 @@ impl Subjects {
         let bare = digest::bare_title(index, row)?;
         let mut parts = tags(subject_of(index, row)?.prefix);
         parts.retain(|&tag| !self.list_tags.contains(tag));
-        parts.push(&bare);
+        // Mail programs fold long subjects at different places.
+        parts.extend(bare.split_whitespace());
         Ok(parts.join(" "))
     }
 
@@ -78,18 +79,25 @@ impl Subjects {
             marks = marks.replace(tag, "");
         }
         let has_mark = marks.contains([':', '：']);
-        // Some archives take the marks off their subjects.
-        let root = index.documents().thread_root(row);
-        let repeats_root = root != row
-            && index.documents().title(row)?.0 == Kind::Message
-            && self.try_unmarked(row)? == self.try_unmarked(root)?;
-        if subject.is_reply || (repeats_root && !has_mark) {
+        if subject.is_reply || (!has_mark && self.is_unmarked_reply(row, subject)?) {
             Ok("Re: ")
         } else if has_mark {
             Ok("Fwd: ")
         } else {
             Ok("")
         }
+    }
+
+    /// Some archives take the marks off their subjects. The parts of a series answer its first
+    /// message too, but each has a tag of its own.
+    fn is_unmarked_reply(&self, row: Row, subject: Subject) -> Result<bool, Damaged> {
+        let documents = self.collection.index().documents();
+        let root = documents.thread_root(row);
+        if root == row || documents.title(row)?.0 != Kind::Message {
+            return Ok(false);
+        }
+        let has_own_tag = tags(subject.prefix).into_iter().any(|tag| !self.list_tags.contains(tag));
+        Ok(!has_own_tag || self.try_unmarked(row)? == self.try_unmarked(root)?)
     }
 }
 

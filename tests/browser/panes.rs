@@ -29,7 +29,7 @@ fn wrong_dates_neither_stretch_a_chart_nor_are_drawn_in_it() {
     let mut session = home.start("exec buckshot notes -k 1", 80, 24);
     // A bar is half a year: six documents, then four.
     let chart = "2004 █▆█▆█▆      █▆█▆█▆ 2012";
-    assert!(session.expect(chart).contains("right"));
+    assert!(session.expect(chart).contains("right 97%"));
     session.send("iG").expect("2 dated far outside");
 
     let menu = session.send("qf3").expect("Keep which year?");

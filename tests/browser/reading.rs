@@ -30,6 +30,7 @@ fn list(home: &Home, columns: u16, rows: u16) -> Session {
     let mbox = [
         message(1, None, "[dev] Valves", "", "Pump valves."),
         message(2, None, "[dev] Hoses", "", "Pump hoses."),
+        message(3, Some(2), "[dev] Clamps", "", "Pump clamps."),
         message(11, None, "[dev] [PATCH v5 0/2] Pump", &recipients, &letter),
         message(12, Some(11), "[dev] [PATCH v5 1/2] Pump", "", PATCH),
         message(13, Some(11), "[dev] [PATCH v5 2/2] Pump", "", "The second part."),
@@ -71,6 +72,7 @@ fn rows_tell_messages_apart_and_follow_the_tree() {
         assert!(row.contains(author) && row.contains(subject), "{screen}");
         assert_eq!(row.contains("1 file"), author == "Writer15", "{screen}");
     }
+    assert!(row_with(&session.send("Gkzg").expect("Clamps"), "Writer3").contains("└ Re: Clamps"));
     for (number, (author, _)) in expected.into_iter().enumerate() {
         session.send(if number == 0 { ENTER } else { "J" }).expect(&format!("From:   {author}"));
     }

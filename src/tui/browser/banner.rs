@@ -18,8 +18,7 @@ pub fn banner(
     width: u16,
 ) -> Option<Line<'static>> {
     if state.view().collection().is_preview() {
-        let mut spans =
-            vec![Span::styled("Preview: provisional panes of a sample", STRONG), " · ".into()];
+        let mut spans = vec![Span::styled("Preview: a provisional sample", STRONG), " · ".into()];
         match indexing {
             Some(status) => spans.extend(chart::progress(status, usize::from(width / 8))),
             None => {

@@ -21,10 +21,16 @@ pub fn styled(text: impl Into<String>, style: Style) -> Line<'static> {
     Span::styled(text.into(), style).into()
 }
 
-/// A share such as `12%`, which is never rounded down to nothing.
+/// A share such as `12%`, which is never rounded down to nothing or up to everything.
 pub fn percent(part: usize, whole: usize) -> String {
     let share = (100.0 * part as f64 / whole.max(1) as f64).round();
-    if share == 0.0 { "<1%".into() } else { format!("{share}%") }
+    if share == 0.0 {
+        "<1%".into()
+    } else if part < whole {
+        format!("{}%", share.min(99.0))
+    } else {
+        format!("{share}%")
+    }
 }
 
 /// A name without its address, if there is a name.

@@ -43,9 +43,12 @@ pub fn footer(pane: &Digest, scatter: &Scatter, room: usize) -> (Line<'static>, 
         None => Line::default(),
     };
     let room = room.saturating_sub(chart.width());
-    let sources = pane.sources.iter().map(|(name, count)| format!("{name} {}", grouped(*count)));
+    let sources = pane
+        .sources
+        .iter()
+        .map(|(name, count)| format!("{name} {}", text::percent(*count, pane.size)));
     let mut sources = text::flow(sources, room, 1).concat();
-    // Without its count, a name would claim the whole pane.
+    // Without its share, a name would claim the whole pane.
     if !names_sources || text::width(&sources) > room {
         sources.clear();
     }

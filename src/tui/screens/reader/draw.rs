@@ -135,10 +135,7 @@ impl ReaderScreen {
         let (row, depth) = self.thread[index];
         let &(parent, _) = self.thread[..index].iter().rfind(|&&(_, other)| other < depth)?;
         let subject = self.subjects.unmarked(row);
-        // Mail programs fold long subjects at different places.
-        let is_same =
-            subject.split_whitespace().eq(self.subjects.unmarked(parent).split_whitespace());
-        if is_same { None } else { Some(subject) }
+        if subject == self.subjects.unmarked(parent) { None } else { Some(subject) }
     }
 
     fn draw_outline(&mut self, canvas: &mut Canvas, area: Rect, collection: &Collection) {

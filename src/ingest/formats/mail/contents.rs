@@ -11,7 +11,7 @@ use super::omission::Omission;
 use super::signed::{self, Smime};
 use super::{attachment, calendar, headers};
 use crate::document::Document;
-use crate::ingest::fault::Fault;
+use crate::ingest::fault::{Fault, catch_panic};
 use crate::ingest::formats::{html, office, pdf, rtf, unreadable};
 use crate::ingest::limits::{DOCUMENT_BYTES, EXPANSION_RATIO, WRAPPING_DEPTH};
 use crate::ingest::names;
@@ -46,7 +46,7 @@ impl Unpacker {
     }
 
     fn add_file(&mut self, name: &str, bytes: &[u8], depth: usize, contents: &mut Vec<Content>) {
-        if let Err(fault) = self.try_add_file(name, bytes, depth, contents) {
+        if let Err(fault) = catch_panic(|| self.try_add_file(name, bytes, depth, contents)) {
             contents.push(Content::Omitted(Omission::Attachment(fault.reason())));
         }
     }

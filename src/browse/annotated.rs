@@ -7,7 +7,6 @@ use anyhow::{Result, bail};
 
 use super::annotations::{ASIDE, Annotations, Edit, READ, difference, sorted};
 use super::collection::Collection;
-use super::set::DocumentSet;
 use super::step::Step;
 use super::view::View;
 use crate::document::Row;
@@ -51,15 +50,6 @@ impl Collection {
             }
         }
         Ok(edits)
-    }
-
-    /// All of its documents but those that are set aside.
-    pub(super) fn set_in_play(&self) -> DocumentSet {
-        let annotations = self.annotations();
-        match annotations.rows(ASIDE) {
-            [] => DocumentSet::whole_collection(),
-            aside => DocumentSet::unranked(difference(self.index().live(), aside)),
-        }
     }
 
     /// Parses a query, and puts in the documents that its tags and read marks stand for.

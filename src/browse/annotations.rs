@@ -92,6 +92,21 @@ impl Annotations {
         self.rows(tag).binary_search(&row).is_ok()
     }
 
+    /// How many of some documents, which may be in any order, have a tag.
+    pub fn count_among(&self, tag: &str, rows: &[Row]) -> usize {
+        let Some(last) = self.rows(tag).last() else { return 0 };
+        let mut is_tagged = vec![false; last.index() + 1];
+        for row in self.rows(tag) {
+            is_tagged[row.index()] = true;
+        }
+        rows.iter().filter(|row| is_tagged.get(row.index()) == Some(&true)).count()
+    }
+
+    /// The documents that are set aside, in rising order.
+    pub(super) fn aside(&self) -> Arc<[Row]> {
+        self.tags.get(ASIDE).map(|tag| tag.rows.clone()).unwrap_or_default()
+    }
+
     /// The names of a document's tags.
     pub fn tags_of(&self, row: Row) -> impl Iterator<Item = &str> {
         self.tags().map(|(name, _)| name).filter(move |name| self.has(name, row))
@@ -107,13 +122,12 @@ impl Annotations {
         self.notes.get(&row).map(String::as_str)
     }
 
-    /// Whether any pane of any collection has been named.
-    pub fn has_pane_names(&self) -> bool {
+    pub(super) fn has_pane_names(&self) -> bool {
         !self.pane_names.is_empty()
     }
 
     /// The name of the pane with these documents, and the documents that it had when it was named.
-    pub fn pane_name(&self, members: &Sketch) -> Option<&(Sketch, String)> {
+    pub(super) fn pane_name(&self, members: &Sketch) -> Option<&(Sketch, String)> {
         let overlap = |(named, _): &(Sketch, String)| named.overlap(members).of_larger();
         let best = self.pane_names.iter().max_by(|a, b| overlap(a).total_cmp(&overlap(b)));
         best.filter(|named| overlap(named) >= MIN_PANE_OVERLAP)

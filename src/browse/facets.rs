@@ -1,8 +1,12 @@
 //! What a set can be filtered by, with counts, and the filters themselves.
 
+use std::cmp::Reverse;
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::annotations::Annotations;
 use super::set::DocumentSet;
 use super::step::Step;
 use super::view::View;
@@ -28,6 +32,8 @@ pub enum Facet {
     Year,
     /// The month of its date.
     Month,
+    /// The user's tags.
+    Tag,
     /// Any other column, element or header.
     Field(String),
 }
@@ -60,6 +66,8 @@ pub enum FilterKey {
     Author,
     /// When it was written.
     Date,
+    /// The user's tags.
+    Tag,
     /// Any other column, element or header.
     Field(String),
 }
@@ -75,6 +83,7 @@ impl Facet {
             Self::Source => FilterKey::Source,
             Self::Author => FilterKey::Author,
             Self::Year | Self::Month => FilterKey::Date,
+            Self::Tag => FilterKey::Tag,
             Self::Field(name) => FilterKey::Field(field_key(name).collect()),
         }
     }
@@ -82,13 +91,17 @@ impl Facet {
 
 impl FacetFilter {
     /// One condition for each value.
-    fn conditions(&self) -> anyhow::Result<Vec<search::Filter>> {
+    fn conditions(&self, annotations: &Annotations) -> anyhow::Result<Vec<search::Filter>> {
         let mut conditions = Vec::new();
         for value in self.values.iter().cloned() {
             conditions.push(match &self.by {
                 FilterKey::Source => search::Filter::Source(value),
                 FilterKey::Author => search::Filter::Author(value),
                 FilterKey::Date => search::Filter::Date(value.parse()?),
+                FilterKey::Tag => {
+                    let tagged = annotations.rows(&annotations.tag_name(&value)?).to_vec();
+                    search::Filter::Tag { name: value, tagged }
+                }
                 FilterKey::Field(name) => search::Filter::Field { name: name.clone(), value },
             });
         }
@@ -97,8 +110,11 @@ impl FacetFilter {
 
     /// The filter as a user would type it into a search. This is only shown, and never parsed.
     pub(super) fn label(&self) -> anyhow::Result<String> {
-        let texts: Vec<String> =
-            self.conditions()?.iter().map(search::Filter::query_text).collect();
+        let texts: Vec<String> = self
+            .conditions(&Annotations::default())?
+            .iter()
+            .map(search::Filter::query_text)
+            .collect();
         Ok(texts.join(" OR "))
     }
 }
@@ -107,7 +123,14 @@ impl View {
     /// The documents of the set that meet a filter. Like a query without words, it gives them all
     /// the same score.
     pub(super) fn filtered(&self, filter: &FacetFilter) -> anyhow::Result<DocumentSet> {
-        let rows = search::filter_any(self.index(), &filter.conditions()?, self.rows())?;
+        let annotations = match filter.by {
+            FilterKey::Tag => self.collection().readable_annotations()?,
+            FilterKey::Source | FilterKey::Author | FilterKey::Date | FilterKey::Field(_) => {
+                Arc::default()
+            }
+        };
+        let rows =
+            search::filter_any(self.index(), &filter.conditions(&annotations)?, self.rows())?;
         Ok(DocumentSet::ranked(rows.into_iter().map(|row| Hit { row, score: 0.0 }).collect()))
     }
 
@@ -118,6 +141,7 @@ impl View {
             Facet::Author => digest::count_authors(self.index(), self.rows(), MAX_VALUES)?,
             Facet::Year => self.count_periods(TimeUnit::Year, format_year),
             Facet::Month => self.count_periods(TimeUnit::Month, format_month),
+            Facet::Tag => self.count_tags(),
             Facet::Field(name) => self.count_field_values(name, progress)?,
         };
         Ok(counts.into_iter().map(|(value, count)| FacetValue { value, count }).collect())
@@ -147,6 +171,16 @@ impl View {
             periods.push((format!("{}..", name(bin)), histogram.later));
         }
         periods
+    }
+
+    fn count_tags(&self) -> Vec<(String, usize)> {
+        let annotations = self.collection().annotations();
+        let count =
+            |(name, _): (&str, _)| (name.to_owned(), annotations.count_among(name, self.rows()));
+        let mut counts: Vec<_> =
+            annotations.tags().map(count).filter(|&(_, count)| count > 0).collect();
+        counts.sort_by_key(|&(_, count)| Reverse(count));
+        counts
     }
 
     fn count_field_values(

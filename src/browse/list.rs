@@ -1,5 +1,7 @@
 //! A view's documents as a list of threads.
 
+use serde::{Deserialize, Serialize};
+
 use std::cmp::Ordering;
 use std::ops::Range;
 
@@ -11,7 +13,8 @@ use crate::document::Row;
 use crate::progress::Progress;
 
 /// What a list is sorted by.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Order {
     /// Those most typical of their pane first.
     #[default]

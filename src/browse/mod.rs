@@ -3,12 +3,14 @@
 
 mod annotated;
 mod annotations;
+mod aside;
 mod collection;
 mod facets;
 mod features;
 mod list;
 mod membership;
 mod numbers;
+mod pane_work;
 mod parts;
 mod preview;
 mod query;
@@ -28,11 +30,13 @@ mod wording;
 
 pub use annotations::{ASIDE, Annotations, BASKET, Edit, READ, Tag};
 pub(crate) use annotations::{checked_tag_name, difference, sorted, typed_note};
+pub use aside::Regular;
 pub(crate) use collection::Provenance;
 pub use collection::{Collection, DocumentSummary, IndexingReport, Request};
 pub use facets::{Facet, FacetFilter, FacetValue, FilterKey};
 pub use list::{DocumentList, Order};
 pub use membership::{Explanation, Membership};
+pub use pane_work::PaneWork;
 pub use parts::PanePart;
 pub use record::Record;
 pub(crate) use record::TermWeights;
@@ -42,6 +46,7 @@ pub use similar::{Like, SimilarDocuments};
 pub use sketch::Sketch;
 pub use step::{SearchOptions, Step};
 pub use subjects::Subjects;
+pub(crate) use trail::SavedPlace;
 pub use trail::{TakenStep, Trail};
 pub use tree::{Outline, OutlineNode};
 pub use view::{CommandPrinter, View};

@@ -263,7 +263,10 @@ impl View {
         progress: &Progress,
     ) -> anyhow::Result<(String, DocumentSet)> {
         let scatter = self.scatter(progress)?;
-        Ok((scatter.label_of_parts(parts)?, DocumentSet::unranked(scatter.rows_of_parts(parts)?)))
+        Ok((
+            self.name_of_parts(&scatter, parts)?,
+            DocumentSet::unranked(scatter.rows_of_parts(parts)?),
+        ))
     }
 
     fn dropped(
@@ -276,7 +279,7 @@ impl View {
         let mut dropped = scatter.rows_of_parts(parts)?.into_iter().peekable();
         let mut rows = self.rows().to_vec();
         rows.retain(|row| dropped.next_if_eq(row).is_none());
-        Ok((none_of(&scatter.labels_of_parts(parts)?), DocumentSet::unranked(rows)))
+        Ok((none_of(&self.names_of_parts(&scatter, parts)?), DocumentSet::unranked(rows)))
     }
 
     /// What the label of a search ends in, to show that it left the set.

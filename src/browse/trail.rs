@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::collection::Collection;
+use super::list::Order;
 use super::set::DocumentSet;
 use super::settings::Settings;
 use super::step::{Step, StepKind};
@@ -32,6 +33,14 @@ pub struct TakenStep {
     /// update moves clusters and hits.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub members: Option<Vec<String>>,
+}
+
+/// Where the user was in the list at the end of a trail.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct SavedPlace {
+    pub order: Order,
+    /// The document under the cursor.
+    pub id: String,
 }
 
 impl View {

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::annotations::difference;
 use super::collection::Collection;
 use super::scatter::Scatter;
 use super::set::DocumentSet;
@@ -29,6 +30,8 @@ struct ViewData {
     last_step: Option<LastStep>,
     settings: Settings,
     set: DocumentSet,
+    /// What was set aside when the root was made.
+    aside: Arc<[Row]>,
     scatter: OnceLock<Arc<Scatter>>,
     top_down_tree: OnceLock<Arc<Outline>>,
     bottom_up_tree: OnceLock<Arc<Outline>>,
@@ -45,12 +48,17 @@ pub(super) struct LastStep {
 impl View {
     /// The whole collection, without what the user has set aside.
     pub fn root(collection: &Collection, settings: Settings) -> Self {
-        Self::new(collection, None, settings, collection.set_in_play())
+        let aside = collection.annotations().aside();
+        if aside.is_empty() {
+            return Self::root_with_aside(collection, settings);
+        }
+        let set = DocumentSet::unranked(difference(collection.index().live(), &aside));
+        Self::new(collection, None, settings, set, aside)
     }
 
     /// The whole collection, with what the user has set aside.
     pub fn root_with_aside(collection: &Collection, settings: Settings) -> Self {
-        Self::new(collection, None, settings, DocumentSet::whole_collection())
+        Self::new(collection, None, settings, DocumentSet::whole_collection(), Arc::default())
     }
 
     fn new(
@@ -58,12 +66,14 @@ impl View {
         last_step: Option<LastStep>,
         settings: Settings,
         set: DocumentSet,
+        aside: Arc<[Row]>,
     ) -> Self {
         Self(Arc::new(ViewData {
             collection: collection.clone(),
             last_step,
             settings,
             set,
+            aside,
             scatter: OnceLock::new(),
             top_down_tree: OnceLock::new(),
             bottom_up_tree: OnceLock::new(),
@@ -78,7 +88,7 @@ impl View {
             self.settings().clone()
         };
         let last_step = LastStep { parent: self.clone(), step, label };
-        Self::new(self.collection(), Some(last_step), settings, set)
+        Self::new(self.collection(), Some(last_step), settings, set, self.0.aside.clone())
     }
 
     /// The same documents, to be clustered in another way.
@@ -149,6 +159,10 @@ impl View {
             }
         }
         crumbs
+    }
+
+    pub(super) fn aside_at_start(&self) -> &[Row] {
+        &self.0.aside
     }
 
     pub(super) fn set(&self) -> &DocumentSet {

@@ -85,6 +85,11 @@ pub enum CliCommand {
         after_help = "Examples:\n  buckshot tags lists/\n  buckshot tags lists/ --rename pests slugs"
     )]
     Tags(TagsArgs),
+    /// List, print or delete the trails that were named in the browser
+    #[command(
+        after_help = "Examples:\n  buckshot trails lists/\n  buckshot trails lists/ --print pests > pests.json"
+    )]
+    Trails(TrailsArgs),
     /// Print a set of documents as a hierarchy
     #[command(after_help = "Example:\n  buckshot tree lists/ --direction bottom-up")]
     Tree(TreeArgs),
@@ -286,6 +291,9 @@ pub struct ExportArgs {
 pub struct TagArgs {
     #[command(flatten)]
     pub changes: TagChanges,
+    /// Say what would change, and change nothing
+    #[arg(long)]
+    pub dry_run: bool,
     #[command(flatten)]
     pub scope: ScopeArgs,
 }
@@ -302,6 +310,9 @@ pub struct TagChanges {
     /// The note of the added tag or, without --add, of the one document in the scope; '' deletes it
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub note: Option<String>,
+    /// Name the pane that the scope gathers; '' gives it its label back
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub name: Option<String>,
     /// Mark the documents as read
     #[arg(long, conflicts_with = "unread")]
     pub read: bool,
@@ -315,6 +326,21 @@ pub struct TagsArgs {
     /// Give a tag another name
     #[arg(long, num_args = 2, value_names = ["OLD", "NEW"], action = ArgAction::Set, conflicts_with = "json")]
     pub rename: Vec<String>,
+    /// Print a line of JSON for each
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub source: SourceArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct TrailsArgs {
+    /// Print a trail as a file for --trail; `last` is where the browser was last
+    #[arg(long, value_name = "NAME", conflicts_with = "delete")]
+    pub print: Option<PathBuf>,
+    /// Delete a trail
+    #[arg(long, value_name = "NAME", conflicts_with = "json")]
+    pub delete: Option<String>,
     /// Print a line of JSON for each
     #[arg(long)]
     pub json: bool,

@@ -53,12 +53,15 @@ fn write_scatter(
     if let Some(note) = &scatter.note {
         writeln!(out, "{}", inert_line(note))?;
     }
-    for (digest, pane) in scatter.panes.iter().zip(1..) {
-        let label = inert_line(&digest.label);
+    let work = view.pane_work(scatter, &view.collection().annotations());
+    for ((digest, pane), work) in scatter.panes.iter().zip(1..).zip(work) {
+        let label = inert_line(work.name.as_ref().unwrap_or(&digest.label));
         let share = 100.0 * digest.size as f64 / scatter.documents as f64;
         writeln!(out, "\n[{pane}] {label}  {} ({share:.0}%)", grouped(digest.size))?;
         let mut lines = topic_lines(digest, pane);
         lines.extend(digest_lines(digest));
+        let tags = work.tags.iter().map(|(name, count)| format!("#{name} {}", grouped(*count)));
+        lines.push(tags.collect::<Vec<_>>().join(" · "));
         if with_members {
             lines
                 .extend(view.collection().ids(scatter.rows(pane)?)?.into_iter().map(str::to_owned));
@@ -108,8 +111,12 @@ fn digest_lines(digest: &Digest) -> Vec<String> {
 
 fn scatter_json(view: &View, scatter: &Scatter, with_members: bool) -> anyhow::Result<Value> {
     let mut clusters = Vec::new();
-    for (digest, pane) in scatter.panes.iter().zip(1..) {
+    let work = view.pane_work(scatter, &view.collection().annotations());
+    for ((digest, pane), work) in scatter.panes.iter().zip(1..).zip(work) {
         let mut cluster = digest_json(digest);
+        cluster["name"] = work.name.into();
+        let tag_json = |(name, documents)| json!({"name": name, "documents": documents});
+        cluster["tags"] = work.tags.into_iter().map(tag_json).collect();
         if with_members {
             add_members(view, scatter.rows(pane)?, &mut cluster)?;
         }

@@ -14,6 +14,7 @@ mod messages;
 mod output;
 mod scope;
 mod tags;
+mod trails;
 mod watch;
 
 use std::ffi::OsString;
@@ -128,6 +129,7 @@ fn run(
         CliCommand::Export(args) => documents::export(args, invocation, out),
         CliCommand::Tag(args) => tags::tag(args, invocation, out),
         CliCommand::Tags(args) => tags::tags(args, invocation, out),
+        CliCommand::Trails(args) => trails::trails(args, invocation, out),
         CliCommand::Tree(args) => clusters::tree(args, invocation, out),
         CliCommand::Eval(args) => eval::eval(args, invocation, out),
         CliCommand::Cache { action } => index::cache(action, invocation, out),

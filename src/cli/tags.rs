@@ -7,12 +7,17 @@ use serde_json::json;
 
 use super::args::{TagArgs, TagChanges, TagsArgs};
 use super::invocation::{ExitStatus, Invocation};
-use crate::browse::{ASIDE, Annotations, Edit, READ, Row, checked_tag_name, typed_note};
+use super::messages::warn;
+use crate::browse::{
+    ASIDE, Annotations, Edit, READ, Regular, Row, View, checked_tag_name, typed_note,
+};
 use crate::library::TagStore;
 use crate::text::{counted, grouped, inert_line};
 
+const REGULARS_NAMED: usize = 10;
+
 pub fn tag(args: TagArgs, invocation: &Invocation, out: &mut dyn Write) -> Result<ExitStatus> {
-    let TagArgs { changes, scope } = args;
+    let TagArgs { changes, dry_run, scope } = args;
     // A bad name is refused before the sources are indexed.
     for name in changes.add.iter().chain(&changes.remove) {
         checked_tag_name(name)?;
@@ -25,14 +30,44 @@ pub fn tag(args: TagArgs, invocation: &Invocation, out: &mut dyn Write) -> Resul
         return Ok(ExitStatus::NothingMatched);
     }
 
-    let edits = edits_for(&changes, view.rows(), &annotations)?;
-    invocation.with_progress(|_| TagStore::of(view.collection()).save(&edits))?;
+    let mut edits = edits_for(&changes, view.rows(), &annotations)?;
+    if let Some(name) = &changes.name {
+        edits.extend(view.collection().naming_pane(view.rows(), typed_note(name)));
+    }
+    if edits.iter().any(|edit| matches!(edit, Edit::Add { tag, .. } if tag == ASIDE)) {
+        warn_of_regulars(&view)?;
+    }
+    if dry_run {
+        writeln!(out, "nothing was changed; without --dry-run, this would have:")?;
+    } else {
+        invocation.with_progress(|_| TagStore::of(view.collection()).save(&edits))?;
+    }
     for edit in edits {
         let before = annotations.clone();
         annotations.apply(std::slice::from_ref(&edit));
         writeln!(out, "{}", inert_line(&describe(&edit, &before, &annotations)))?;
     }
     Ok(ExitStatus::Done)
+}
+
+/// Spam panes often hold some real mail, which would go unnoticed.
+fn warn_of_regulars(going: &View) -> Result<()> {
+    let regulars = going.collection().regulars_among(going.rows())?;
+    if regulars.is_empty() {
+        return Ok(());
+    }
+    let documents = regulars.iter().map(|regular| regular.rows.len()).sum();
+    let correspondents = counted(regulars.len(), "regular correspondent");
+    warn(&format!("this includes {} from {correspondents}:", counted(documents, "document")));
+    for Regular { author, rows, total } in regulars.iter().take(REGULARS_NAMED) {
+        warn(&format!(
+            "{:>9} of {} from {}",
+            grouped(rows.len()),
+            grouped(*total),
+            inert_line(author)
+        ));
+    }
+    Ok(())
 }
 
 fn edits_for(changes: &TagChanges, rows: &[Row], annotations: &Annotations) -> Result<Vec<Edit>> {

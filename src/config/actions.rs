@@ -7,6 +7,7 @@ pub enum ScreenKind {
     List,
     Reader,
     Tree,
+    Tags,
 }
 
 impl ScreenKind {
@@ -16,6 +17,7 @@ impl ScreenKind {
             Self::List => "Keys for a list",
             Self::Reader => "Keys for the reader",
             Self::Tree => "Keys for the tree",
+            Self::Tags => "Keys for the tags",
         }
     }
 }
@@ -89,12 +91,16 @@ actions! {
         MarkAll "mark-all" "*" [Panes List] "all" "mark all, or none";
         Open "open" "enter"
             [Panes Tree] "gather" "gather what is marked, and scatter it"
-            [List] "read" "read the document";
+            [List] "read" "read the document"
+            [Tags] "open" "list the tag's documents";
         Drop "drop" "x"
             [Panes] "drop" "drop what is marked, scatter the rest"
-            [List] "drop" "drop it; among similar ones: unwanted";
+            [List] "drop" "drop it; among similar ones: unwanted"
+            [Tags] "delete" "delete the tag";
         Documents "documents" "d" [Panes Tree] "documents" "list the documents";
-        Scatter "scatter" "s" [List] "scatter" "scatter the list, or what is marked";
+        Scatter "scatter" "s"
+            [List] "scatter" "scatter the list, or what is marked"
+            [Tags] "scatter" "scatter the tag's documents";
         Undo "undo" "u backspace" [] "undo" "undo a step";
         Redo "redo" "U ctrl-r" [] "redo" "redo a step";
     }
@@ -104,9 +110,10 @@ actions! {
             [Reader] "find" "find in the text";
         NextMatch "next-match" "n" [Reader] "next match" "the next match";
         PreviousMatch "previous-match" "N" [Reader] "previous match" "the previous match";
+        NextUnread "next-unread" "." [List Reader] "unread" "the list's next unread document";
         Similar "similar" "m" [Panes List Reader] "similar" "more like this";
         SimilarText "similar-text" "M" [] "like text" "more like a text you type, in all documents";
-        Filter "filter" "f" [Panes List Tree] "filter" "filter by source, author, date or field";
+        Filter "filter" "f" [Panes List Tree] "filter" "filter by source, author, date, tag or field";
         Widen "widen" "W" [Panes List] "widen" "widen to threads, or search differently";
     }
     "Look" {
@@ -149,7 +156,16 @@ actions! {
     "Keep" {
         Collect "collect" "c" [] "collect" "put into the basket, or take out";
         Basket "basket" "C" [] "basket" "list the basket";
-        UndoChange "undo-change" "<" [] "undo" "undo a change to the basket or tags";
+        Tag "tag" "#" [Panes List Reader Tree] "tag" "give a tag, or take it away";
+        Tags "tags" "L" [] "tags" "list your tags";
+        Note "note" "\""
+            [List Reader] "note" "write a note on the document"
+            [Tags] "note" "write a note on the tag";
+        Rename "rename" "@"
+            [Panes] "rename" "give the pane a name of your own"
+            [Tags] "rename" "rename the tag";
+        Aside "aside" "X" [Panes List Reader Tree] "set aside" "set aside for good, or take back";
+        UndoChange "undo-change" "<" [] "undo" "undo a change to tags, notes or the basket";
         RedoChange "redo-change" ">" [] "redo" "redo that change";
         Export "export" "e" [] "export" "export what is marked, else all in view";
         Pipe "pipe" "|" [] "pipe" "pipe the same to a command";
@@ -159,7 +175,7 @@ actions! {
             [Reader] "copy" "copy the text";
         CommandLine "command-line" "Y" [] "command" "the command line for this set";
         Attachments "attachments" "A" [Reader] "attachments" "save attachments";
-        Trails "trails" "T" [] "trails" "name this trail, or open a saved one";
+        Trails "trails" "T" [] "trails" "name this trail; open or delete others";
         Resume "resume" "R" [] "resume" "resume last time's trail; leave a preview";
     }
     "Move" {

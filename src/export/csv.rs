@@ -13,6 +13,8 @@ use crate::text::{format_time, inert};
 
 const FIXED_COLUMNS: [&str; 8] =
     ["id", "title", "author", "date", "thread", "source", "path", "text"];
+/// These follow the fixed columns if any document has a tag or a note.
+const ANNOTATION_COLUMNS: [&str; 2] = ["tags", "note"];
 const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 const VALUE_SEPARATOR: &str = "; ";
 /// The column for the fields that have none of their own, as a JSON object.
@@ -25,9 +27,13 @@ const COLUMN_FROM_ONE_IN: usize = 20;
 /// Writes a table with the fixed columns, and then those of the fields.
 pub fn write(view: &View, out: &mut dyn Write, progress: &Progress) -> anyhow::Result<()> {
     let fields = FieldColumns::new(view)?;
-    out.write_all(&header(&fields))?;
+    let annotations = view.collection().annotations();
+    let is_annotated =
+        |&row: &Row| annotations.tags_of(row).next().is_some() || annotations.note(row).is_some();
+    let has_annotations = view.rows().iter().any(is_annotated);
+    out.write_all(&header(&fields, has_annotations))?;
     write_records(view, out, progress, |_, record, line| {
-        write_record(record, &fields, line);
+        write_record(record, &fields, has_annotations, line);
         Ok(())
     })
 }
@@ -99,10 +105,14 @@ fn as_json_object(fields: &[(&String, &String)]) -> String {
     Value::Object(object).to_string()
 }
 
-fn header(fields: &FieldColumns) -> Vec<u8> {
-    let mut names = FIXED_COLUMNS.map(Cow::from).to_vec();
+fn header(fields: &FieldColumns, has_annotations: bool) -> Vec<u8> {
+    let mut ours = FIXED_COLUMNS.to_vec();
+    if has_annotations {
+        ours.extend(ANNOTATION_COLUMNS);
+    }
+    let mut names: Vec<Cow<str>> = ours.iter().copied().map(Cow::from).collect();
     for &field in &fields.names {
-        let is_taken = FIXED_COLUMNS.iter().any(|column| column.eq_ignore_ascii_case(field))
+        let is_taken = ours.iter().any(|column| column.eq_ignore_ascii_case(field))
             || (fields.has_other_fields && OTHER_FIELDS.eq_ignore_ascii_case(field));
         if is_taken {
             names.push(format!("field.{field}").into());
@@ -118,7 +128,7 @@ fn header(fields: &FieldColumns) -> Vec<u8> {
     line
 }
 
-fn write_record(record: &Record, fields: &FieldColumns, out: &mut Vec<u8>) {
+fn write_record(record: &Record, fields: &FieldColumns, has_annotations: bool, out: &mut Vec<u8>) {
     let document = &record.document;
     let date = document.date.map(format_time);
     let fixed = [
@@ -132,6 +142,10 @@ fn write_record(record: &Record, fields: &FieldColumns, out: &mut Vec<u8>) {
         Some(&document.text),
     ];
     let mut cells = fixed.map(|text| Cow::from(text.map_or("", String::as_str))).to_vec();
+    if has_annotations {
+        cells.push(record.tags.join(VALUE_SEPARATOR).into());
+        cells.push(record.note.as_deref().unwrap_or_default().into());
+    }
     cells.extend(fields.cells(&document.fields).into_iter().map(Cow::from));
     write_row(&cells, out);
 }

@@ -8,7 +8,8 @@ use jiff::Timestamp;
 
 use super::maildir::MaildirDraft;
 use super::message::compose_message;
-use crate::browse::{Row, View};
+use crate::browse::{BASKET, Row, View};
+use crate::mail_header;
 use crate::progress::Progress;
 use crate::text::counted;
 
@@ -68,6 +69,7 @@ fn for_each_message(
     mut write: impl FnMut(Row, &[u8]) -> io::Result<()>,
 ) -> anyhow::Result<Vec<String>> {
     let collection = view.collection();
+    let annotations = collection.annotations();
     let mut records = collection.record_reader();
     let mut write_document = |row: Row, original: Option<Vec<u8>>| {
         progress.check()?;
@@ -76,7 +78,8 @@ fn for_each_message(
             Some(original) => original,
             None => compose_message(&records.read(row)?),
         };
-        anyhow::Ok(write(row, &message)?)
+        let tags: Vec<&str> = annotations.tags_of(row).filter(|&tag| tag != BASKET).collect();
+        anyhow::Ok(write(row, &with_keywords(message, &tags))?)
     };
 
     let mut messages = Vec::new();
@@ -106,4 +109,16 @@ fn for_each_message(
         )
     };
     Ok(counts_by_problem.into_iter().map(describe).collect())
+}
+
+/// A message with tags in a first header of its own, where mail programs look for them.
+fn with_keywords(message: Vec<u8>, tags: &[&str]) -> Vec<u8> {
+    if tags.is_empty() {
+        return message;
+    }
+    let first_line = message.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
+    let line_end = if first_line.ends_with(b"\r\n") { "\r\n" } else { "\n" };
+    let keywords: Vec<String> = tags.iter().map(|tag| mail_header::display_name(tag)).collect();
+    let header = format!("X-Keywords: {}\n", keywords.join(",\n ")).replace('\n', line_end);
+    [header.into_bytes(), message].concat()
 }

@@ -26,6 +26,14 @@ pub enum Filter {
     },
     /// Its date lies in this period.
     Date(Period),
+    /// The user has given it this tag.
+    Tag {
+        /// The tag's name.
+        name: String,
+        /// The documents that have it, in rising order.
+        #[serde(skip)]
+        tagged: Vec<Row>,
+    },
     /// It has an attachment.
     HasAttachment,
 }
@@ -40,6 +48,7 @@ impl Filter {
                 exactly(TextAttribute::Field { name: name.clone(), typed_at: 0..0 }, value)
             }
             Self::Date(period) => Condition::Date(period.seconds()),
+            Self::Tag { tagged, .. } => Condition::Among(tagged.clone()),
             Self::HasAttachment => Condition::HasAttachment,
         })
     }
@@ -54,6 +63,7 @@ impl Filter {
                 format!("field.{key}={}", quote(value))
             }
             Self::Date(period) => format!("date:{period}"),
+            Self::Tag { name, .. } => format!("tag:{}", quote(name)),
             Self::HasAttachment => "has:attachment".to_owned(),
         }
     }

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::screens::ListScreen;
 use super::selection::Selection;
 use super::state::BrowserState;
-use crate::browse::Collection;
+use crate::browse::{Collection, SavedPlace};
 use crate::jobs::{JobOutcome, Lane, Pool, Wake};
 use crate::library::{self, Session, TrailStore};
 use crate::progress::Progress;
@@ -37,10 +38,12 @@ impl StoredSessions {
 }
 
 /// A cheap copy of the browser's state, which a job can turn into a session.
+#[derive(Clone)]
 pub struct SessionDraft {
     set: Selection,
     listed: bool,
     queries: Vec<String>,
+    place: Option<SavedPlace>,
 }
 
 impl SessionDraft {
@@ -49,12 +52,21 @@ impl SessionDraft {
             set: state.whole_set(),
             listed: !state.current().opens_as_panes(),
             queries: state.queries().to_vec(),
+            place: None,
         }
+    }
+
+    /// The list that a document is being read from, even if it is only of some panes.
+    fn of_reading(state: &BrowserState) -> Option<Self> {
+        let list = state.current().find::<ListScreen>()?;
+        let id = state.view().collection().try_id(list.focused_row()?).ok()?.to_owned();
+        let place = Some(SavedPlace { order: list.order(), id });
+        Some(Self { set: state.in_view(), listed: true, place, ..Self::new(state) })
     }
 
     pub fn finish(self, progress: &Progress) -> Result<Session> {
         let view = self.set.resolve(progress)?;
-        Session::new(&view, self.listed, self.queries)
+        Ok(Session { place: self.place, ..Session::new(&view, self.listed, self.queries)? })
     }
 }
 
@@ -64,13 +76,16 @@ pub struct Autosave {
     sessions: Option<StoredSessions>,
     /// The last run's session, until the user takes a step of their own.
     offered: Option<Arc<Session>>,
+    /// Where the user last read, if they have taken no step since. Leaving the program leads back
+    /// through the screens before it, and this is the place that is worth coming back to.
+    reading: Option<SessionDraft>,
     has_changes: bool,
 }
 
 impl Autosave {
     pub fn new(wake: Wake) -> Result<Self> {
         let lane = Lane::new(Pool::Shared, wake)?;
-        Ok(Self { lane, sessions: None, offered: None, has_changes: false })
+        Ok(Self { lane, sessions: None, offered: None, reading: None, has_changes: false })
     }
 
     /// Starts saving. Only changes that are recorded from now on are saved.
@@ -98,8 +113,16 @@ impl Autosave {
         self.offered = self.resumable();
     }
 
-    pub fn withdraw_offer(&mut self) {
+    pub fn record_step(&mut self) {
         self.offered = None;
+        self.reading = None;
+    }
+
+    /// A long trail is slow to save, so later moves in the same list are saved only at the end.
+    pub fn record_reading(&mut self, state: &BrowserState) {
+        self.offered = None;
+        self.has_changes |= self.reading.is_none();
+        self.reading = SessionDraft::of_reading(state);
     }
 
     pub fn record_change(&mut self) {
@@ -114,7 +137,7 @@ impl Autosave {
         let Some(store) = self.store().cloned() else { return };
         self.has_changes = false;
         let offered = self.offered.clone();
-        let draft = SessionDraft::new(state);
+        let draft = self.reading.clone().unwrap_or_else(|| SessionDraft::new(state));
         self.lane.start("saving", move |progress| {
             let mut session = draft.finish(progress)?;
             // Until the user goes somewhere else, the trail worth keeping is still last time's.
@@ -135,6 +158,7 @@ impl Autosave {
 
     /// Saves any last changes, and waits until they are written.
     pub fn finish(mut self, state: &BrowserState) -> Result<()> {
+        self.has_changes |= self.reading.is_some();
         self.save_changes(state);
         self.lane.drain(SAVE_TIMEOUT);
         match self.take_error() {

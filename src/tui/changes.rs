@@ -8,7 +8,8 @@ use std::thread;
 
 use anyhow::{Context, Result};
 
-use crate::browse::{Annotations, Collection, Edit};
+use crate::browse::{Annotations, Collection, Edit, Row};
+use crate::config::{Action, Keymap};
 use crate::jobs::Wake;
 use crate::library::TagStore;
 
@@ -22,6 +23,7 @@ pub struct Change {
     pub description: Option<String>,
     /// What to say after the description, such as which key comes next.
     pub advice: Option<String>,
+    pub offers_undo: bool,
 }
 
 impl Change {
@@ -30,16 +32,36 @@ impl Change {
     }
 
     pub fn silent(collection: &Collection, edits: Vec<Edit>) -> Self {
-        Self { collection: collection.clone(), edits, description: None, advice: None }
+        Self {
+            collection: collection.clone(),
+            edits,
+            description: None,
+            advice: None,
+            offers_undo: false,
+        }
     }
 
     pub fn with_advice(self, advice: String) -> Self {
         Self { advice: Some(advice), ..self }
     }
 
-    /// Whether it takes documents out of a tag.
-    pub fn removes(&self) -> bool {
-        self.edits.iter().any(|edit| matches!(edit, Edit::Remove { .. }))
+    /// Makes it one that the key for undoing a step undoes, as long as it is the last thing done.
+    /// That is for changes that take something away, and may be slips.
+    pub fn offering_undo(self, keys: &Keymap) -> Self {
+        let advice = format!("{} undoes this", keys.name(Action::Undo));
+        Self { offers_undo: true, ..self.with_advice(advice) }
+    }
+
+    /// Takes a tag from some documents.
+    pub fn removal(
+        collection: &Collection,
+        tag: &str,
+        rows: Vec<Row>,
+        description: String,
+        keys: &Keymap,
+    ) -> Self {
+        let edit = Edit::Remove { tag: tag.to_owned(), rows };
+        Self::new(collection, vec![edit], description).offering_undo(keys)
     }
 
     fn announcement(&self, remark: Option<&str>) -> Option<String> {
@@ -92,7 +114,10 @@ impl Changes {
             self.undos.clear();
             self.redos.clear();
             for change in changes {
-                self.make(change)?;
+                if let Err(error) = self.make(change) {
+                    self.news
+                        .push_back(Err(error.context("a change to the preview was not saved")));
+                }
             }
         }
         Ok(())

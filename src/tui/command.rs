@@ -44,6 +44,12 @@ pub enum Command {
     PushTrail(HistoryEntry),
     /// Replaces the current entry of the history.
     Replace(HistoryEntry),
+    /// Shows the current set as it is now that documents have been set aside or taken back.
+    Refresh {
+        entry: HistoryEntry,
+        /// Whether it comes after the current entry, rather than in its place.
+        is_new_step: bool,
+    },
     Undo,
     Redo,
 

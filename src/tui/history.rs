@@ -21,6 +21,8 @@ pub enum Presentation {
 /// One set, with a stack of screens. Undo returns to it as it was left.
 pub struct HistoryEntry {
     view: View,
+    /// The view as it was before documents were set aside, to which they can return.
+    original_view: View,
     /// The screens under the top one, the lowest first.
     below: Vec<Box<dyn Screen>>,
     top: Box<dyn Screen>,
@@ -28,7 +30,7 @@ pub struct HistoryEntry {
 
 impl HistoryEntry {
     pub fn new(view: View, screen: impl Screen) -> Self {
-        Self { view, below: Vec::new(), top: Box::new(screen) }
+        Self { original_view: view.clone(), view, below: Vec::new(), top: Box::new(screen) }
     }
 
     /// An entry that is loaded only when the user arrives at it.
@@ -54,6 +56,15 @@ impl HistoryEntry {
 
     pub fn view(&self) -> &View {
         &self.view
+    }
+
+    pub fn original_view(&self) -> &View {
+        &self.original_view
+    }
+
+    /// Records that its view is `original_view` without what has been set aside since.
+    pub fn made_from(self, original_view: View) -> Self {
+        Self { original_view, ..self }
     }
 
     pub fn top(&self) -> &dyn Screen {

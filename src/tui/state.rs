@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use super::history::{History, HistoryEntry};
 use super::screens::{ListScreen, ReaderOptions, ReaderScreen, Screen, ScreenContext};
 use super::selection::Selection;
-use crate::browse::{Collection, CommandPrinter, View};
+use crate::browse::{Collection, CommandPrinter, Row, View};
 use crate::config::{Keymap, ScreenKind};
 use crate::jobs::JobStatus;
 
@@ -143,6 +143,14 @@ impl BrowserState {
     /// What is marked on the screen, or else what has the focus.
     pub fn chosen(&self) -> Option<Selection> {
         self.screen().chosen(&self.context())
+    }
+
+    /// The document that is being read, or is under the cursor of a list.
+    pub fn focused_document(&self) -> Option<Row> {
+        match self.screen().downcast_ref::<ReaderScreen>() {
+            Some(reader) => Some(reader.row()),
+            None => self.screen().downcast_ref::<ListScreen>()?.focused_row(),
+        }
     }
 
     /// Everything that the screen shows.

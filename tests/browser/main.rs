@@ -1,6 +1,7 @@
 //! The browser, as the real binary in a real pseudo-terminal.
 
 mod archive;
+mod jobs;
 mod journeys;
 mod keeping;
 mod panes;

@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
 
-use crate::support::{Home, archive, strings};
+use crate::support::{Home, archive, list, message, strings};
 
 const STORE: &str = "home/.local/share/buckshot/work.sqlite";
 
@@ -161,6 +161,20 @@ fn a_tag_stays_with_a_file_and_not_with_its_backup() {
 }
 
 #[test]
+fn a_new_file_does_not_get_the_tags_of_an_absent_one_with_its_name() {
+    let home = Home::new();
+    home.write("in/a.txt", "the first draft of the letter to the council");
+    home.write("in/b.txt", "another text");
+    tag(&home, "in", "draft", "lead");
+    fs::remove_file(home.path("in/a.txt")).unwrap();
+    assert!(found(&home, &["in"], "tag:lead").is_empty());
+    home.write("in/a.txt", "a shopping list");
+    assert!(found(&home, &["in"], "tag:lead").is_empty());
+    home.write("in/a.txt", "the first draft of the letter to the council, with a postscript");
+    assert_only(&home, &["in"], "tag:lead", "postscript");
+}
+
+#[test]
 fn ids_outlast_renames_edits_new_columns_and_the_cache() {
     let home = Home::new();
     home.write("in/untitled.txt", "just one line about slugs");
@@ -279,4 +293,64 @@ fn read_marks_are_kept_and_are_not_tags() {
     assert_only(&home, &["a.mbox"], "is:read", "mark1x");
     assert_eq!(found(&home, &["a.mbox"], "is:unread").len(), 4);
     assert!(found(&home, &["a.mbox"], "tag:*").is_empty());
+}
+
+#[test]
+fn tags_go_out_with_every_export() {
+    let home = Home::new();
+    home.write("a.mbox", archive(0..8));
+    home.out(&[
+        "tag",
+        "a.mbox",
+        "--query",
+        "mark1x",
+        "--add",
+        "=lead, <b>",
+        "--add",
+        "two",
+        "--note",
+        "Why",
+    ]);
+    home.out(&["tag", "a.mbox", "--query", "mark1x", "--note", "=1+1"]);
+    let export = |format| home.out(&["export", "a.mbox", "--format", format]);
+    assert!(export("csv").contains(r#","'=lead, <b>; two","'=1+1""#));
+    assert_eq!(export("mbox").matches("X-Keywords: =?utf-8?").count(), 1);
+    assert!(export("html").contains("Tagged =lead, &lt;b&gt; (1)"));
+    assert!(export("markdown").contains("**Note:** Why"));
+
+    // The header does not make it another message.
+    home.write("out.mbox", export("mbox"));
+    assert_only(&home, &["a.mbox", "out.mbox"], "tag:two", "mark1x");
+    assert_eq!(home.lines(&["export", "a.mbox", "--filter", "tag=TWO"]).len(), 1);
+}
+
+#[test]
+fn a_pane_keeps_its_name_through_an_update() {
+    let home = Home::new();
+    home.write("a.mbox", archive(0..200));
+    home.out(&["tag", "a.mbox", "-k", "4", "--gather", "2", "--name", "Mine", "--add", "lead"]);
+    home.write("a.mbox", archive(0..212));
+    let scatter = home.json(&["scatter", "a.mbox", "-k", "4"]);
+    let named: Vec<&Value> =
+        list(&scatter, "clusters").iter().filter(|pane| !pane["name"].is_null()).collect();
+    assert_eq!(named.len(), 1);
+    assert_eq!(named[0]["name"], "Mine");
+    assert_eq!(named[0]["tags"], json!([{"name": "lead", "documents": 50}]));
+}
+
+#[test]
+fn setting_aside_names_the_regulars_and_can_be_tried_first() {
+    let home = Home::new();
+    let mut mail = String::new();
+    for number in 0..6 {
+        let reply = format!("In-Reply-To: <{number}@example.org>\n");
+        mail += &message(number, "Ann <ann@example.org>", "Prizes", "", "The show is on Sunday.");
+        mail += &message(10 + number, "bo@example.org", "Re: it", &reply, "See you there.");
+        mail += &message(20 + number, "win@spam.example", "Prizes", "", "You have won.");
+    }
+    home.write("a.mbox", mail);
+    let output = home.run(&["tag", "a.mbox", "--query", "prizes", "--add", "aside", "--dry-run"]);
+    let warning = String::from_utf8(output.stderr).unwrap();
+    assert!(warning.contains("6 of 6 from Ann") && !warning.contains("spam"), "{warning}");
+    assert_eq!(home.documents("a.mbox").len(), 18);
 }

@@ -45,8 +45,7 @@ pub fn definitions() -> Vec<Arg> {
     let anywhere = "Make the last --query or --like search the whole collection";
     let by_clusters = "Make the last --query or --like search the nearest fine clusters only";
     let like = "Keep the 200 documents most like id:ID, panes:1,3 or text:TEXT";
-    let filter =
-        "Keep the documents with source=NAME, author=NAME, date=PERIOD or field.NAME=VALUE";
+    let filter = "Keep the documents with source=NAME, author=NAME, date=PERIOD, tag=NAME or field.NAME=VALUE";
     let ids = "Keep the documents whose ids a file lists, one a line";
     let trail = "Take the steps of a trail file, or of a trail named in the browser";
     let threads = StepFlag::Take(StepSource::Given(Step::Threads));
@@ -192,12 +191,14 @@ fn print_like(like: &Like) -> Result<Vec<String>, NotPrintable> {
 }
 
 fn parse_filter(text: &str) -> anyhow::Result<FacetFilter> {
-    const EXPECTED: &str = "expected source=NAME, author=NAME, date=PERIOD or field.NAME=VALUE";
+    const EXPECTED: &str =
+        "expected source=NAME, author=NAME, date=PERIOD, tag=NAME or field.NAME=VALUE";
     let Some((key, value)) = text.split_once('=') else { bail!(EXPECTED) };
     let by = match key {
         "source" => FilterKey::Source,
         "author" => FilterKey::Author,
         "date" => FilterKey::Date,
+        "tag" => FilterKey::Tag,
         _ => match key.strip_prefix("field.") {
             Some(name) => FilterKey::Field(name.to_owned()),
             None => bail!(EXPECTED),
@@ -211,6 +212,7 @@ fn print_filter(filter: &FacetFilter) -> Result<Vec<String>, NotPrintable> {
         FilterKey::Source => "source".to_owned(),
         FilterKey::Author => "author".to_owned(),
         FilterKey::Date => "date".to_owned(),
+        FilterKey::Tag => "tag".to_owned(),
         FilterKey::Field(name) if name.contains('=') => return Err(NotPrintable),
         FilterKey::Field(name) => format!("field.{name}"),
     };
@@ -309,7 +311,12 @@ pub fn any_step() -> impl proptest::strategy::Strategy<Value = Step> {
         |(ids, unwanted, parts, text)| Like { ids, unwanted, text, ..Like::parts(&parts) },
     );
     let key = prop_oneof![
-        prop::sample::select(vec![FilterKey::Source, FilterKey::Author, FilterKey::Date]),
+        prop::sample::select(vec![
+            FilterKey::Source,
+            FilterKey::Author,
+            FilterKey::Date,
+            FilterKey::Tag
+        ]),
         "[a-z@.]{1,6}".prop_map(FilterKey::Field),
     ];
     prop_oneof![

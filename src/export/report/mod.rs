@@ -5,7 +5,7 @@ mod markdown;
 
 use rayon::prelude::*;
 
-use crate::browse::{Collection, CommandPrinter, Digest, Order, Row, View};
+use crate::browse::{BASKET, Collection, CommandPrinter, Digest, Order, PanePart, Row, View};
 use crate::progress::Progress;
 use crate::text::{counted, format_date, grouped};
 
@@ -21,7 +21,7 @@ pub struct Report {
     sections: Vec<ReportSection>,
 }
 
-/// One cluster.
+/// One cluster, or one tag.
 struct ReportSection {
     label: String,
     size: usize,
@@ -35,7 +35,7 @@ struct ReportSection {
 /// One document.
 struct ReportLine {
     title: String,
-    /// Its author, date and id.
+    /// Its author, date and id, and the user's tags and note.
     byline: String,
 }
 
@@ -50,22 +50,50 @@ impl Report {
         for (digest, pane) in scatter.panes.iter().zip(1..) {
             let rows = view.list(&[pane], Order::Centrality, progress)?.rows;
             let lines = rows.par_iter().map(|&row| line(view.collection(), row));
+            let label = view.name_of_parts(&scatter, &[PanePart::whole(pane)])?;
             sections.push(ReportSection {
-                label: digest.label.clone(),
                 size: digest.size,
-                heading: format!("{pane}. {} ({})", digest.label, grouped(digest.size)),
+                heading: format!("{pane}. {label} ({})", grouped(digest.size)),
+                label,
                 details: details(digest),
                 documents: lines.collect::<anyhow::Result<_>>()?,
             });
         }
         let documents = counted(scatter.documents, "document");
+        let totals = format!("{documents} in {}", counted(sections.len(), "cluster"));
+        sections.extend(tag_sections(view)?);
         Ok(Self {
             title: view.crumbs().join(" › "),
-            totals: format!("{documents} in {}", counted(sections.len(), "cluster")),
+            totals,
             command: print_command(view),
             sections,
         })
     }
+}
+
+/// A section for each of the user's tags that the set has, with its documents in the order of time.
+fn tag_sections(view: &View) -> anyhow::Result<Vec<ReportSection>> {
+    let collection = view.collection();
+    let mut sections = Vec::new();
+    for (name, tag) in collection.annotations().tags().filter(|&(name, _)| name != BASKET) {
+        let mut rows: Vec<Row> =
+            tag.rows.iter().copied().filter(|&row| view.contains(row)).collect();
+        if rows.is_empty() {
+            continue;
+        }
+        rows.sort_by_key(|&row| collection.date(row));
+        sections.push(ReportSection {
+            label: format!("Tagged {name}"),
+            size: rows.len(),
+            heading: format!("Tagged {name} ({})", grouped(rows.len())),
+            details: tag.note.iter().map(|note| ("Note", note.clone())).collect(),
+            documents: rows
+                .par_iter()
+                .map(|&row| line(collection, row))
+                .collect::<anyhow::Result<_>>()?,
+        });
+    }
+    Ok(sections)
 }
 
 fn details(digest: &Digest) -> Vec<(&'static str, String)> {
@@ -95,5 +123,10 @@ fn line(collection: &Collection, row: Row) -> anyhow::Result<ReportLine> {
     parts.extend(summary.author);
     parts.extend(summary.date.map(format_date));
     parts.push(format!("id {}", summary.id));
+    let annotations = collection.annotations();
+    parts.extend(
+        annotations.tags_of(row).filter(|&tag| tag != BASKET).map(|tag| format!("tagged {tag}")),
+    );
+    parts.extend(annotations.note(row).map(|note| format!("Note: {note}")));
     Ok(ReportLine { title: summary.title, byline: parts.join(" · ") })
 }

@@ -9,7 +9,7 @@ use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 
 use super::database::{self, decode, encode, select};
-use crate::browse::{Collection, Sketch, Trail, View};
+use crate::browse::{Collection, SavedPlace, Sketch, Trail, View};
 use crate::index::CopyId;
 use crate::library::key::collection_keys;
 use crate::text::{grouped, inert_line};
@@ -38,6 +38,9 @@ pub struct Session {
     #[serde(default)]
     pub queries: Vec<String>,
     pub trail: Trail,
+    /// Where in the list the user was.
+    #[serde(default)]
+    pub place: Option<SavedPlace>,
 }
 
 /// What a list of sessions shows of one.
@@ -59,7 +62,7 @@ impl Session {
             documents: view.len(),
             saved: jiff::Timestamp::now().as_second(),
         };
-        Ok(Self { heading: summary, listed, queries, trail: view.trail()? })
+        Ok(Self { heading: summary, listed, queries, trail: view.trail()?, place: None })
     }
 }
 

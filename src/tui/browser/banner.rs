@@ -6,8 +6,8 @@ use crate::config::{Action, ScreenKind};
 use crate::library::Session;
 use crate::progress::Status;
 use crate::text::counted;
-use crate::tui::paint::chart;
 use crate::tui::paint::style::{ACCENT, FAINT, STRONG};
+use crate::tui::paint::{annotations, chart};
 use crate::tui::state::BrowserState;
 
 /// `offered` is the session that can be resumed, and `indexing` the progress behind a preview.
@@ -30,6 +30,11 @@ pub fn banner(
         return Some(spans.into());
     }
     let mut parts = Vec::new();
+    if state.screen().kind() == ScreenKind::Reader
+        && let Some(note) = state.context().annotations.note(state.focused_document()?)
+    {
+        parts.push(annotations::note(Some(note)).spans);
+    }
     if let Some(note) = state.view().footer_note() {
         parts.push(vec![Span::styled(note, FAINT)]);
     }

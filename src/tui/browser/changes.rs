@@ -3,15 +3,51 @@
 use anyhow::Result;
 
 use super::Browser;
+use crate::browse::{Edit, READ};
+use crate::config::ScreenKind;
 use crate::tui::changes::Change;
 use crate::tui::features::collect;
+use crate::tui::history::HistoryEntry;
+use crate::tui::screens::ReaderScreen;
 
 impl Browser {
     pub(super) fn change(&mut self, change: Change) {
-        self.undo_restores = change.removes();
+        if change.description.is_some() {
+            self.undo_restores = change.offers_undo;
+        }
         if let Err(error) = self.changes.make(change) {
             self.show_error(error);
         }
+    }
+
+    /// Opens the reader, marks its document as read, and remembers the place for the next run.
+    pub(super) fn open_reader(&mut self, reader: Box<ReaderScreen>) {
+        let row = reader.row();
+        self.state.open_reader(reader);
+        self.autosave.record_reading(&self.state);
+        let collection = self.state.view().collection();
+        if !collection.annotations().has(READ, row) {
+            let edit = Edit::Add { tag: READ.to_owned(), rows: vec![row] };
+            self.change(Change::silent(collection, vec![edit]));
+        }
+    }
+
+    /// Whether the screen shows a set that setting aside has changed.
+    pub(super) fn needs_refresh(&self) -> bool {
+        let view = self.state.view();
+        let shows_set = self.state.screen().kind() != ScreenKind::Tags && self.dialog.is_none();
+        shows_set && !view.collection().is_preview() && view.is_outdated()
+    }
+
+    pub(super) fn refresh(&mut self, entry: HistoryEntry, is_new_step: bool) {
+        let history = self.state.history_mut();
+        if is_new_step {
+            while history.current_mut().close_top() {}
+            history.push(entry);
+        } else {
+            *history.current_mut() = entry;
+        }
+        self.autosave.record_change();
     }
 
     pub(super) fn undo_change(&mut self) {

@@ -38,6 +38,7 @@ impl Browser {
                 self.took_step();
             }
             Command::Replace(entry) => *self.state.history_mut().current_mut() = entry,
+            Command::Refresh { entry, is_new_step } => self.refresh(entry, is_new_step),
             Command::Undo if self.undo_restores => self.undo_change(),
             Command::Undo => self.undo(),
             Command::Redo => self.redo(),
@@ -45,7 +46,7 @@ impl Browser {
             Command::OpenScreen(screen) => self.state.history_mut().current_mut().open(screen),
             Command::CloseScreen => self.close_screen(),
             Command::ToggleSidebar => self.state.toggle_sidebar(),
-            Command::OpenReader(reader) => self.state.open_reader(reader),
+            Command::OpenReader(reader) => self.open_reader(reader),
             Command::FindText(text) => self.find_text(text),
 
             Command::Change(change) => self.change(change),
@@ -78,7 +79,7 @@ impl Browser {
     }
 
     fn took_step(&mut self) {
-        self.autosave.withdraw_offer();
+        self.autosave.record_step();
         self.changed_set();
     }
 

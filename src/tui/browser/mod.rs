@@ -17,7 +17,7 @@ use super::autosave::{Autosave, StoredSessions};
 use super::changes::Changes;
 use super::command::{BackgroundTask, Command, Effect};
 use super::dialogs::Dialog;
-use super::features::steps;
+use super::features::{aside, steps};
 use super::paint::ClickTargets;
 use super::screens::PanesScreen;
 use super::state::BrowserState;
@@ -38,8 +38,7 @@ pub struct Browser {
     exports: Lane<Command>,
     autosave: Autosave,
     changes: Changes,
-    /// Whether the last thing done was to take documents out of a tag. The key that undoes a step
-    /// then undoes that.
+    /// Whether the last thing done was to make a change that the key for undoing a step undoes.
     undo_restores: bool,
     last_announcement: String,
     dialog: Option<Dialog>,
@@ -78,7 +77,7 @@ impl Browser {
             self.show_error(anyhow!("{warning}"));
         }
         if let Err(error) = self.changes.start_saving(&collection) {
-            self.show_error(error.context("changes made on the preview were not saved"));
+            self.show_error(error.context("changes will not be saved"));
         }
         self.state.set_complete(collection);
         if let Err(error) = self.start_saving(sessions, has_scope) {
@@ -145,6 +144,9 @@ impl Browser {
     fn load_current_set(&mut self) {
         if !self.work.is_idle() {
             return;
+        }
+        if self.needs_refresh() {
+            return self.execute(aside::refresh(&self.state));
         }
         if let Some(presentation) = self.state.current().pending_presentation() {
             return self.execute(steps::load_pending(&self.state, presentation));

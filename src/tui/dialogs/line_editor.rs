@@ -57,6 +57,11 @@ impl LineEditor {
         Self { default, ..self }
     }
 
+    /// Starts with a text to be edited.
+    pub fn with_text(self, text: &str) -> Self {
+        Self { input: Input::new(text.to_owned()), ..self }
+    }
+
     pub fn with_suggestions(self, suggestions: Vec<String>) -> Self {
         Self { suggestions, ..self }
     }
@@ -177,7 +182,7 @@ impl LineEditor {
 
     fn draw_advice(&self, canvas: &mut Canvas, row: Rect) {
         let mut room = row;
-        if !self.modes.is_empty() && row.width >= MIN_WIDTH_FOR_TAB_HINT {
+        if self.modes.len() > 1 && row.width >= MIN_WIDTH_FOR_TAB_HINT {
             let next = &self.modes[(self.mode + 1) % self.modes.len()];
             room = canvas
                 .put_right(row, vec![Span::styled(" tab ", ACCENT), Span::styled(next, FAINT)]);

@@ -14,7 +14,7 @@ use crate::tui::cursor::{Cursor, Movement};
 use crate::tui::hints::Hint;
 use crate::tui::marks::toggle;
 use crate::tui::paint::style::{ACCENT, FAINT, MARK};
-use crate::tui::paint::{Canvas, chart, text};
+use crate::tui::paint::{Canvas, chart, split_top, text};
 use crate::tui::screens::MouseButton;
 
 /// The digit, the mark and the gap before the detail take two columns each.
@@ -61,6 +61,8 @@ type MenuCommand = Box<dyn FnOnce(&BTreeSet<usize>) -> Command + Send>;
 
 pub struct Menu {
     title: String,
+    /// What to know before choosing. It is shown above the items, as far as there is room.
+    introduction: Vec<Line<'static>>,
     items: Vec<MenuItem>,
     label_width: usize,
     detail_width: usize,
@@ -95,6 +97,7 @@ impl Menu {
         let widest_label = items.iter().map(|item| text::width(&item.label)).max().unwrap_or(0);
         Self {
             title: title.into(),
+            introduction: Vec::new(),
             label_width: widest_label,
             detail_width: items.iter().map(MenuItem::detail_width).max().unwrap_or(0),
             shown: (0..items.len()).collect(),
@@ -106,6 +109,11 @@ impl Menu {
             is_typing: false,
             command: Some(Box::new(command)),
         }
+    }
+
+    pub fn with_introduction(self, mut introduction: Vec<Line<'static>>) -> Self {
+        introduction.push(Line::default());
+        Self { introduction, ..self }
     }
 
     fn focused(&self) -> Option<usize> {
@@ -205,8 +213,13 @@ impl Menu {
             Line::default()
         };
         let width = (self.label_width + self.detail_width + MARGIN_COLUMNS)
-            .max(text::width(&self.title) + 2);
-        let inside = canvas.dialog(area, (width, self.items.len()), &self.title, status);
+            .max(text::width(&self.title) + 2)
+            .max(self.introduction.iter().map(Line::width).max().unwrap_or(0));
+        let height = self.introduction.len() + self.items.len();
+        let whole = canvas.dialog(area, (width, height), &self.title, status);
+        let spare_rows = usize::from(whole.height).saturating_sub(self.items.len());
+        let (above, inside) = split_top(whole, spare_rows.min(self.introduction.len()) as u16);
+        canvas.put_lines(above, self.introduction.iter().cloned());
         // Only if the terminal is too narrow for both do labels give way to details.
         let room = usize::from(inside.width);
         let beside_details = room.saturating_sub(self.detail_width + MARGIN_COLUMNS);

@@ -11,6 +11,7 @@ type PromptCommand = Box<dyn FnOnce(String, usize) -> Command + Send>;
 
 pub struct Prompt {
     editor: LineEditor,
+    allows_empty: bool,
     /// Taken when the answer is given.
     command: Option<PromptCommand>,
 }
@@ -29,7 +30,15 @@ impl Prompt {
         editor: LineEditor,
         command: impl FnOnce(String, usize) -> Command + Send + 'static,
     ) -> Self {
-        Self { editor, command: Some(Box::new(command)) }
+        Self { editor, allows_empty: false, command: Some(Box::new(command)) }
+    }
+
+    /// `command` is given an empty answer too.
+    pub fn allowing_empty(
+        editor: LineEditor,
+        command: impl FnOnce(String) -> Command + Send + 'static,
+    ) -> Self {
+        Self { allows_empty: true, ..Self::new(editor, command) }
     }
 
     pub fn press(&mut self, key: Key) -> Option<DialogResponse> {
@@ -43,7 +52,7 @@ impl Prompt {
     fn submit(&mut self) -> DialogResponse {
         let answer = self.editor.answer();
         match self.command.take() {
-            Some(command) if !answer.is_empty() => {
+            Some(command) if self.allows_empty || !answer.is_empty() => {
                 DialogResponse::Close(command(answer, self.editor.mode()))
             }
             _ => DialogResponse::DISMISSED,

@@ -33,9 +33,7 @@ pub fn toggle_chosen(state: &BrowserState) -> Command {
 
 pub fn take_out(collection: &Collection, rows: Vec<Row>, keys: &Keymap) -> Command {
     let description = format!("took {} out of the basket", counted(rows.len(), "document"));
-    let edit = Edit::Remove { tag: BASKET.to_owned(), rows };
-    let advice = format!("{} undoes this", keys.name(Action::Undo));
-    Command::Change(Change::new(collection, vec![edit], description).with_advice(advice))
+    Command::Change(Change::removal(collection, BASKET, rows, description, keys))
 }
 
 /// The documents of the basket that are not set aside.

@@ -36,6 +36,9 @@ fn ask_facet(state: &BrowserState) -> Command {
         facet_choice("month", "", Facet::Month),
         (MenuItem::new("date range", ""), ask_dates()),
     ];
+    if state.context().annotations.tags().next().is_some() {
+        choices.push(facet_choice("tag", "your own", Facet::Tag));
+    }
     for name in state.view().field_names() {
         choices.push(facet_choice(&name, "field", Facet::Field(name.clone())));
     }

@@ -6,14 +6,16 @@ use anyhow::Result;
 
 use super::export::confirm_overwrite;
 use super::steps;
-use crate::browse::{Collection, View};
-use crate::config::Action;
+use crate::browse::{Collection, Edit, View};
+use crate::config::{Action, Keymap};
 use crate::library::{Session, TrailStore};
 use crate::text::format_date;
 use crate::tui::autosave::{Autosave, SessionDraft};
+use crate::tui::changes::Change;
 use crate::tui::command::Command;
 use crate::tui::dialogs::{LineEditor, Menu, MenuItem, Prompt};
 use crate::tui::history::{HistoryEntry, Presentation};
+use crate::tui::screens::{ListPlace, ListScreen};
 use crate::tui::state::BrowserState;
 
 pub enum TrailCommand {
@@ -69,6 +71,11 @@ fn replay(
     Command::task("resuming", move |progress| {
         let session = load()?;
         let view = View::replay(&collection, &session.trail, progress)?;
+        if let Some(place) = &session.place {
+            let place = ListPlace { order: place.order, row: collection.row_with_id(&place.id)? };
+            let list = ListScreen::load_at(&view, place, progress)?;
+            return Ok(Command::PushTrail(HistoryEntry::new(view, list)));
+        }
         let is_listed = session.listed || view.is_empty();
         let presentation = if is_listed { Presentation::List } else { Presentation::Panes };
         Ok(Command::PushTrail(HistoryEntry::load(view, presentation, progress)?))
@@ -77,23 +84,38 @@ fn replay(
 
 fn show_menu(store: TrailStore, last: Option<Arc<Session>>, state: &BrowserState) -> Command {
     let collection = state.fullest_collection().clone();
-    let key = state.keys().name(Action::Trails);
+    let keys = state.keys().clone();
     Command::task("listing", move |_| {
         let named = store.named()?;
         let names = named.keys().cloned().collect();
-        let mut choices = vec![(MenuItem::new("name this trail…", ""), ask_name(names, &key))];
+        let mut choices = vec![(
+            MenuItem::new("name this trail…", ""),
+            ask_name(names, &keys.name(Action::Trails)),
+        )];
         if let Some(last) = last {
             let item = MenuItem::new("last time", last.heading.describe());
             choices.push((item, replay(&collection, move || Ok(last))));
         }
+        let mut deletions = Vec::new();
         for (name, summary) in named {
             let detail = format!("{}  {}", format_date(summary.saved), summary.describe());
+            deletions.push((MenuItem::new(&name, &detail), delete(&collection, &name, &keys)));
             let item = MenuItem::new(&name, detail);
             let store = store.clone();
             choices.push((item, replay(&collection, move || store.load(&name).map(Arc::new))));
         }
+        if !deletions.is_empty() {
+            let menu = Menu::one("Delete which trail?", deletions);
+            choices.push((MenuItem::new("delete a trail…", ""), Command::dialog(menu)));
+        }
         Ok(Command::dialog(Menu::one("Trails", choices)))
     })
+}
+
+fn delete(collection: &Collection, name: &str, keys: &Keymap) -> Command {
+    let edit = Edit::Trail { name: name.to_owned(), is_deleted: true };
+    let change = Change::new(collection, vec![edit], format!("deleted the trail {name}"));
+    Command::Change(change.offering_undo(keys))
 }
 
 fn ask_name(taken: Vec<String>, trails_key: &str) -> Command {

@@ -1,5 +1,6 @@
 //! Drawing that knows nothing of documents: the canvas, styles, text and small charts.
 
+pub mod annotations;
 mod canvas;
 pub mod chart;
 pub mod emoji;

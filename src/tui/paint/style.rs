@@ -18,6 +18,8 @@ pub const CURSOR: Style = Style::new().reversed();
 pub const TERM: Style = Style::new().cyan();
 pub const CHART: Style = Style::new().blue();
 pub const MARK: Style = Style::new().green().bold();
+/// The user's own tags, notes and names.
+pub const OWN: Style = Style::new().yellow();
 pub const HIT: Style = Style::new().magenta().bold().underlined();
 /// The lines of a diff.
 pub const ADDED: Style = Style::new().green();
@@ -40,7 +42,7 @@ const ASCII: [(&str, char); 15] = [
     ("✓", '*'),
     ("✗", 'x'),
     ("◆", '@'),
-    ("“”", '"'),
+    ("“”✎", '"'),
 ];
 
 /// What the theme and the environment allow on the screen.

@@ -6,14 +6,16 @@ mod panes;
 mod pending;
 mod reader;
 mod screen;
+mod tags;
 mod tree;
 
 pub use context::ScreenContext;
-pub use list::ListScreen;
+pub use list::{ListPlace, ListScreen};
 pub use panes::PanesScreen;
 pub use pending::PendingScreen;
 pub use reader::{ReaderOptions, ReaderScreen, document_text};
 pub use screen::{DEFAULT_WHEEL_STEP, MouseButton, Screen, ScreenHeader, find};
+pub use tags::TagsScreen;
 pub use tree::TreeScreen;
 
 use super::command::{Command, Effect};
@@ -21,7 +23,7 @@ use super::dialogs::SearchDialog;
 use super::features::filter::FilterCommand;
 use super::features::trails::TrailCommand;
 use super::features::tuning::TuningCommand;
-use super::features::{collect, help, report, share, similar};
+use super::features::{aside, collect, help, report, share, similar, tagging};
 use super::state::BrowserState;
 use crate::browse::Direction;
 use crate::config::Action;
@@ -39,6 +41,7 @@ fn shared_command(action: Action, state: &BrowserState) -> Option<Command> {
     Some(match action {
         // The keys that open a screen.
         Action::Tree => TreeScreen::open(view, Direction::TopDown),
+        Action::Tags => TagsScreen::open(state),
         Action::Basket => collect::show_basket(state),
 
         Action::Back | Action::Cancel => Command::CloseScreen,
@@ -66,6 +69,11 @@ fn shared_command(action: Action, state: &BrowserState) -> Option<Command> {
         Action::Ban => Command::Tune(TuningCommand::AskBannedWords),
 
         Action::Collect => collect::toggle_chosen(state),
+        Action::Tag => tagging::ask_for_tag(state),
+        Action::Note => {
+            tagging::ask_for_document_note(view.collection(), state.focused_document()?)
+        }
+        Action::Aside => aside::ask(state),
         Action::UndoChange => Command::UndoChange,
         Action::RedoChange => Command::RedoChange,
         Action::Export => Command::AskExport,
@@ -77,6 +85,8 @@ fn shared_command(action: Action, state: &BrowserState) -> Option<Command> {
         // Only a screen can say what these do.
         Action::Mark
         | Action::MarkAll
+        | Action::NextUnread
+        | Action::Rename
         | Action::Open
         | Action::Drop
         | Action::Documents

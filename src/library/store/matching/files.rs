@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::ffi::OsString;
 use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -45,6 +45,8 @@ pub struct FileDescription {
     copies: Vec<u64>,
     /// Where it was before it was recognised by its texts alone, which may have been a copy's.
     former_place: u64,
+    /// Whether it has been seen to be missing. A new file at its path then need not be an edit of it.
+    is_absent: bool,
 }
 
 /// A file of the index.
@@ -80,8 +82,18 @@ impl Reason {
 impl FileDescription {
     /// The description to keep of a known file that turned out to be `file`.
     pub fn updated(&self, file: &IndexedFile, reason: Reason) -> Self {
+        if !file.is_current {
+            return self.clone();
+        }
         let former_place = if reason == Reason::SameTexts { self.place } else { self.former_place };
         Self { former_place, ..file.description.clone() }
+    }
+
+    /// The description to keep of a known file that was not found in an index of these sources.
+    pub fn missed(&self, sources: &HashSet<PathBuf>) -> Self {
+        let path = Path::new(&self.path);
+        let was_looked_for = path.ancestors().any(|folder| sources.contains(folder));
+        Self { is_absent: self.is_absent || (was_looked_for && !path.exists()), ..self.clone() }
     }
 
     fn reason_to_be(&self, file: &IndexedFile, files: &IndexedFiles) -> Option<Reason> {
@@ -112,6 +124,8 @@ impl FileDescription {
             Some(Reason::Replaced)
         } else if same_inode {
             Some(Reason::EditedInPlace)
+        } else if self.is_absent {
+            Some(Reason::Replaced)
         } else if same_place {
             Some(Reason::EditedAtPath)
         } else {
@@ -258,6 +272,7 @@ fn describe_file(
         texts: Sketch::of(TEXTS_SKETCHED, documents.iter().map(|document| document.text)),
         copies: Vec::new(),
         former_place: 0,
+        is_absent: false,
     };
 
     let metadata =

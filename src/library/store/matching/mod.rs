@@ -187,18 +187,22 @@ impl Matcher<'_> {
     ) -> Result<Vec<(u32, usize, Certainty)>> {
         let query = "SELECT description FROM files ORDER BY number";
         let known: Vec<FileDescription> = select(self.connection, query, [], |row| decode(row, 0))?;
+        let sources = self.collection.index().locations().named_paths()?.into_iter().collect();
         let mut found = Vec::new();
         let mut has_changed = false;
         for ((number, description), paired) in (1..).zip(&known).zip(indexed.pair(&known)) {
-            let Some((position, reason)) = paired else { continue };
-            found.push((number, position, reason.certainty()));
-            if reason.certainty() != Certainty::SameFile {
-                continue;
-            }
-            matches.files.insert(position, number);
-            let file = &indexed.files[position];
-            let updated = description.updated(file, reason);
-            if updated != *description && file.is_current && access == Access::Write {
+            let updated = match paired {
+                None => description.missed(&sources),
+                Some((position, reason)) => {
+                    found.push((number, position, reason.certainty()));
+                    if reason.certainty() != Certainty::SameFile {
+                        continue;
+                    }
+                    matches.files.insert(position, number);
+                    description.updated(&indexed.files[position], reason)
+                }
+            };
+            if updated != *description && access == Access::Write {
                 self.replace("files", Some(number), &updated)?;
                 has_changed = true;
             }

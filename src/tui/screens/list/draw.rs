@@ -6,10 +6,10 @@ use ratatui::text::{Line, Span};
 use super::ListScreen;
 use super::lines::ListLine;
 use super::preview::DocumentPreview;
-use crate::browse::{BASKET, Collection, Membership, Order, Row, View};
+use crate::browse::{BASKET, Collection, Membership, Order, READ, Row, View};
 use crate::text::{counted, format_date, grouped};
 use crate::tui::paint::style::{ACCENT, ERROR, FAINT, MARK, PLAIN, TERM};
-use crate::tui::paint::{Canvas, split_bottom, split_right, text};
+use crate::tui::paint::{Canvas, annotations, split_bottom, split_right, text};
 use crate::tui::screens::ScreenContext;
 
 const MIN_WIDTH_FOR_PREVIEW_BESIDE: u16 = 140;
@@ -27,7 +27,13 @@ impl ListScreen {
         };
         let cursor = self.lines.cursor().position();
         let place = text::styled(format!("{} of {}", grouped(cursor + 1), grouped(count)), FAINT);
-        canvas.caption(split_bottom(list_area, 1).1, Line::default(), place);
+        let read = match context.annotations.count_among(READ, self.lines.rows()) {
+            0 => Line::default(),
+            read => {
+                format!("{} of {} read", grouped(read), grouped(self.lines.rows().len())).into()
+            }
+        };
+        canvas.caption(split_bottom(list_area, 1).1, read, place);
 
         let window = self.lines.cursor_mut().window(count, inside.height.into());
         for (area, index) in inside.rows().zip(window) {
@@ -36,6 +42,8 @@ impl ListScreen {
         }
         if !preview_area.is_empty() {
             self.draw_preview(canvas, preview_area, focused, context.view);
+            let note = annotations::note(context.annotations.note(focused));
+            canvas.caption(split_bottom(preview_area, 1).1, note, Line::default());
         }
     }
 
@@ -78,14 +86,20 @@ impl ListScreen {
         }
         let attachments = Span::styled(self.attachments(line, collection), TERM);
         let room = canvas.put_right(area, vec![attachments, Span::styled(details, FAINT)]);
+        let members = self.lines.rows_of(line);
+        let tags = annotations::tags(&context.annotations, members, usize::from(room.width / 3));
+        let room = if tags.spans.is_empty() { room } else { canvas.put_right(room, tags) };
+        let is_read = members.iter().all(|&row| context.annotations.has(READ, row));
 
         let first_of_thread = self.lines.rows()[self.lines.thread_of(line).start];
         let repeats_subject = self.is_reply(line)
             && self.subjects.unmarked(row) == self.subjects.unmarked(first_of_thread);
         let subject = self.subjects.marked(row);
         let title = match author {
-            Some(author) if repeats_subject && !shows_authors => Span::styled(author, PLAIN),
-            _ => Span::styled(subject, if repeats_subject { FAINT } else { PLAIN }),
+            Some(author) if repeats_subject && !shows_authors => {
+                Span::styled(author, if is_read { FAINT } else { PLAIN })
+            }
+            _ => Span::styled(subject, if repeats_subject || is_read { FAINT } else { PLAIN }),
         };
         let mut spans = Line::from(vec![
             self.mark_sign(line, row),

@@ -35,6 +35,7 @@ impl ListScreen {
             Action::Drop | Action::Collect if self.is_basket() => self.take_out_of_basket(context),
             Action::Drop => self.drop_chosen(context),
             Action::Scatter => steps::go_to(self.marked_or_in_view(context), Presentation::Panes),
+            Action::NextUnread => self.go_to_next_unread(&context.annotations),
             Action::Order => self.reorder(context),
             Action::Similar => self.find_similar(context).unwrap_or_else(Command::ShowError),
             Action::Copy => self.copy(context).unwrap_or_else(Command::ShowError),

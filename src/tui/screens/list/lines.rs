@@ -97,7 +97,7 @@ impl ListLines {
         let mut list =
             Self { documents, order: self.order, unfolded, lines: Vec::new(), cursor: self.cursor };
 
-        let old_position = self.focused_line().map_or(0, ListLine::position);
+        let old_position = self.position();
         let position = kept.partition_point(|&position| position < old_position);
         list.lay_out(position.min(kept.len().saturating_sub(1)));
         list
@@ -150,6 +150,11 @@ impl ListLines {
         self.lines.get(self.cursor.position()).copied()
     }
 
+    /// Where the document under the cursor is among the list's documents.
+    pub fn position(&self) -> usize {
+        self.focused_line().map_or(0, ListLine::position)
+    }
+
     /// The document shown under the cursor.
     pub fn focused_row(&self) -> Option<Row> {
         Some(self.rows()[self.focused_line()?.position()])
@@ -176,7 +181,8 @@ impl ListLines {
             && let Some(position) = self.rows().iter().position(|&listed| listed == row)
         {
             let thread = self.documents.threads.partition_point(|members| members.end <= position);
-            self.unfolded[thread] = true;
+            self.unfolded[thread] |=
+                position != self.representative(&self.documents.threads[thread]);
             self.lay_out(position);
         }
     }

@@ -4,6 +4,7 @@ mod draw;
 mod keys;
 mod lines;
 mod preview;
+mod progress;
 #[cfg(test)]
 mod tests;
 
@@ -12,7 +13,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::{MouseButton, Screen, ScreenContext, ScreenHeader};
-use crate::browse::{Highlighter, Order, PanePart, Row, Step, Subjects, View, split_label};
+use crate::browse::{Highlighter, Order, PanePart, READ, Row, Step, Subjects, View, split_label};
 use crate::config::{Action, ScreenKind};
 use crate::progress::Progress;
 use crate::tui::command::Command;
@@ -22,6 +23,7 @@ use crate::tui::paint::Canvas;
 use crate::tui::selection::{SelectedPart, Selection};
 use lines::ListLines;
 use preview::DocumentPreview;
+pub use progress::ListPlace;
 
 /// How many of a pane's terms are highlighted in its documents.
 const HIGHLIGHTED_TERMS: usize = 6;
@@ -90,7 +92,7 @@ impl ListScreen {
                 words.extend(terms.map(|term| term.text.clone()));
             }
         }
-        let label = scatter.label_of_parts(&parts)?;
+        let label = view.name_of_parts(&scatter, &parts)?;
         Ok(Self::new(lines, subjects, ListSource::Panes { parts, label }, words))
     }
 
@@ -190,7 +192,8 @@ impl Screen for ListScreen {
         /// The hints that only some lists have come after back, read and mark.
         const EXTRA: usize = 3;
         let actions = [
-            Back, Open, Mark, Scatter, Similar, Export, Search, Fold, Collect, Order, Widen, Filter,
+            Back, Open, Mark, Scatter, Similar, Export, Search, Tag, Fold, Collect, Note, Aside,
+            Order, Widen, Filter,
         ];
         let mut hints = hints::from_table(self.kind(), &actions);
         if self.is_similar(context.view) {
@@ -202,6 +205,8 @@ impl Screen for ListScreen {
             );
         } else if self.is_basket() {
             hints.insert(EXTRA, (Drop, "take out"));
+        } else if context.annotations.count_among(READ, self.lines.rows()) > 0 {
+            hints.insert(EXTRA, (NextUnread, "unread"));
         }
         hints
     }

@@ -9,7 +9,7 @@ use super::{PanesScreen, digest, topics};
 use crate::browse::PanePart;
 use crate::text::{counted, grouped};
 use crate::tui::paint::style::{ACCENT, FAINT, MARK, STRONG};
-use crate::tui::paint::{Canvas, ClickTarget, inset, padded, split_bottom, text};
+use crate::tui::paint::{Canvas, ClickTarget, annotations, inset, padded, split_bottom, text};
 
 /// The columns of a pane's border that its corners and the gaps around its captions take.
 const BORDER_COLUMNS: usize = 7;
@@ -42,7 +42,7 @@ impl PanesScreen {
 
     pub(super) fn detail_title(&self, room: usize) -> String {
         let number = format!("[{}] ", self.focus + 1);
-        let label = &self.scatter.panes[self.focus].label;
+        let label = self.name(self.focus);
         format!("{number}{}", text::fit_label(label, room.saturating_sub(number.len())))
     }
 
@@ -75,7 +75,7 @@ impl PanesScreen {
             title.push_span(Span::styled(format!("✓{count} "), MARK));
         }
         let room = room.saturating_sub(title.width());
-        let label = text::fit_label(&self.scatter.panes[index].label, room);
+        let label = text::fit_label(self.name(index), room);
         title.push_span(Span::styled(label, if is_focused { ACCENT } else { STRONG }));
         title
     }
@@ -98,8 +98,10 @@ impl PanesScreen {
         }
         canvas.caption(area, title, size);
         self.draw_contents(canvas, inside, index);
-        let (sources, chart) = digest::footer(pane, &self.scatter, room);
-        canvas.caption(split_bottom(area, 1).1, sources, chart);
+        let tags = annotations::counted_tags(&self.work[index].tags, room);
+        let (sources, chart) = digest::footer(pane, &self.scatter, room - tags.width());
+        let left = if tags.width() == 0 { sources } else { tags };
+        canvas.caption(split_bottom(area, 1).1, left, chart);
         canvas.add_target(area, ClickTarget::Item(index));
     }
 

@@ -6,7 +6,7 @@ use crate::config::Action;
 use crate::tui::command::Command;
 use crate::tui::cursor::Movement;
 use crate::tui::dialogs::{PageChoice, TextPage};
-use crate::tui::features::{share, steps};
+use crate::tui::features::{share, steps, tagging};
 use crate::tui::history::Presentation;
 use crate::tui::marks::toggle;
 use crate::tui::screens::{ListScreen, MouseButton, ScreenContext};
@@ -27,6 +27,10 @@ impl PanesScreen {
                 return Some(ListScreen::open(context.view, self.chosen_parts(), None));
             }
             Action::Detail => return Some(self.show_detail(context)),
+            Action::Rename => {
+                let rows = self.scatter.rows(self.focus + 1).ok()?;
+                return Some(tagging::ask_for_pane_name(context.collection(), rows));
+            }
             Action::Copy => return Some(self.copy()),
             Action::Similar => {
                 return Some(Command::FindSimilar(Like::parts(&self.chosen_parts())));

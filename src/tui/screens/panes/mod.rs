@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{MouseButton, Screen, ScreenContext, ScreenHeader};
-use crate::browse::{Digest, PanePart, Scatter, Step};
+use crate::browse::{Annotations, Digest, PanePart, PaneWork, Scatter, Step};
 use crate::config::{Action, ScreenKind};
 use crate::tui::command::Command;
 use crate::tui::hints::{self, Hint};
@@ -30,6 +30,9 @@ pub struct PanesScreen {
     /// The first row of the grid that is in sight.
     top_row: usize,
     is_untouched: bool,
+    /// For each pane, and the annotations that it was worked out from.
+    work: Vec<PaneWork>,
+    annotations: Option<Arc<Annotations>>,
 }
 
 impl PanesScreen {
@@ -41,6 +44,8 @@ impl PanesScreen {
             marks: BTreeSet::new(),
             top_row: 0,
             is_untouched: true,
+            work: Vec::new(),
+            annotations: None,
         }
     }
 
@@ -56,6 +61,12 @@ impl PanesScreen {
     /// The pane of documents without words is not a cluster.
     pub fn cluster_count(&self) -> usize {
         self.scatter.panes.iter().filter(|pane| !pane.wordless).count()
+    }
+
+    /// What the user has named a pane, or else its label.
+    fn name(&self, index: usize) -> &str {
+        let own = self.work.get(index).and_then(|work| work.name.as_ref());
+        own.unwrap_or(&self.scatter.panes[index].label)
     }
 
     fn focused_part(&self) -> Option<PanePart> {
@@ -95,8 +106,8 @@ impl PanesScreen {
 pub(super) fn hints() -> Vec<Hint> {
     use Action::*;
     let actions = [
-        Mark, Open, Undo, Documents, Search, Similar, Drop, Detail, Export, Filter, Tree, Collect,
-        Back,
+        Mark, Open, Undo, Documents, Search, Similar, Drop, Detail, Export, Filter, Tag, Aside,
+        Tree, Collect, Back,
     ];
     hints::from_table(ScreenKind::Panes, &actions)
 }
@@ -107,6 +118,10 @@ impl Screen for PanesScreen {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, context: &ScreenContext) {
+        if !self.annotations.as_ref().is_some_and(|own| Arc::ptr_eq(own, &context.annotations)) {
+            self.work = context.view.pane_work(&self.scatter, &context.annotations);
+            self.annotations = Some(context.annotations.clone());
+        }
         if !self.scatter.panes.is_empty() {
             self.draw_grid(canvas, &self.grid(context));
         }

@@ -14,7 +14,7 @@ use crate::browse::Collection;
 use crate::config::Action;
 use crate::text::format_date;
 use crate::tui::paint::style::{ACCENT, ADDED, FAINT, PLAIN, REMOVED, STRONG, TERM};
-use crate::tui::paint::{Canvas, split_bottom, split_right, text};
+use crate::tui::paint::{Canvas, annotations, split_bottom, split_right, text};
 use crate::tui::screens::ScreenContext;
 
 const MIN_WIDTH_FOR_OUTLINE_BESIDE: u16 = 120;
@@ -87,6 +87,8 @@ impl ReaderScreen {
             let gap = if remarks.spans.is_empty() { "" } else { "  " };
             remarks.push_span(Span::styled(format!("{gap}◆ in the basket"), ACCENT));
         }
+        let room = usize::from(frame.width / 2);
+        remarks.spans.extend(annotations::tags(&context.annotations, &[self.row], room).spans);
         let last_top = self.wrapped(context).last_top();
         let place = if self.top == last_top {
             "end".into()

@@ -22,6 +22,8 @@ impl ReaderScreen {
         Some(match action {
             Action::Next => self.read_in_list(true, context),
             Action::Previous => self.read_in_list(false, context),
+            Action::NextUnread => screens::find::<ListScreen>(context.below)?
+                .with_next_unread(&context.annotations, |row| self.read(row, context)),
             Action::Right => self.read_in_thread(true, context),
             Action::Left => self.read_in_thread(false, context),
             Action::Mark if self.top >= self.wrapped(context).last_top() => {

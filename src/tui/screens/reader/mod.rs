@@ -111,8 +111,8 @@ impl Screen for ReaderScreen {
     fn hints(&self, _: &ScreenContext) -> Vec<Hint> {
         use Action::*;
         let actions = [
-            Back, Next, Right, Sidebar, Similar, Search, Fold, Collect, Detail, Export, Raw,
-            Headers, Pager,
+            Back, Next, Right, Sidebar, Similar, Search, Tag, NextUnread, Note, Fold, Collect,
+            Detail, Export, Raw, Headers, Pager,
         ];
         let mut hints = hints::from_table(self.kind(), &actions);
         if self.thread_neighbour(true).is_none() {

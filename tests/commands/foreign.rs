@@ -101,3 +101,30 @@ fn a_damaged_one_is_an_error_even_beside_other_sources() {
     let error = home.error(&["export", "theirs", "note.txt"]);
     assert!(error.contains("cannot read the tantivy index"), "{error}");
 }
+
+#[test]
+fn text_in_json_a_twin_field_and_a_date_that_is_only_fast_are_read_rightly() {
+    let home = Home::new();
+    let mut builder = Schema::builder();
+    builder.add_text_field("host", TEXT | STORED);
+    builder.add_json_field("page", TEXT | STORED);
+    builder.add_text_field("body", TEXT | STORED);
+    builder.add_text_field("body_stemmed", TEXT);
+    builder.add_date_field("date", tantivy::schema::FAST);
+    let schema = builder.build();
+    let json = r#"{"host": "wheels", "page": {"lead": "The bell is stuck again."},
+        "body": "It rang until the ford.", "body_stemmed": "It rang until the ford.",
+        "date": "2021-03-01T10:00:00Z"}"#;
+    let document = tantivy::TantivyDocument::parse_json(&schema, json).unwrap();
+    fs::create_dir(home.path("theirs")).unwrap();
+    let index = Index::create_in_dir(home.path("theirs"), schema).unwrap();
+    let mut writer = index.writer_with_num_threads(1, 20_000_000).unwrap();
+    writer.add_document(document).unwrap();
+    writer.commit().unwrap();
+
+    let exported = home.lines(&["export", "theirs"]);
+    let mut paragraphs: Vec<&str> = exported[0]["text"].as_str().unwrap().split("\n\n").collect();
+    paragraphs.sort_unstable();
+    assert_eq!(paragraphs, ["It rang until the ford.", "The bell is stuck again."]);
+    assert_eq!(exported[0]["date"], "2021-03-01T10:00:00Z");
+}

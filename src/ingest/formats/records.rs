@@ -23,6 +23,10 @@ const MIN_STUDIED_RECORDS: usize = 3;
 /// The fields are chosen from about this many records at most, so that tiny ones stay quick.
 const MAX_STUDIED_RECORDS: usize = 1000;
 
+/// In a busy file that is sorted by date, the first day above 12 may come late. The head is grown
+/// past this size in search of it, but no further, since some files never have one.
+const DATE_ORDER_BYTES: usize = 1 << 20;
+
 /// How one format lays out its records.
 pub trait RecordLayout: Sync + 'static {
     /// As [`Splitter::cut`].
@@ -116,6 +120,8 @@ impl RecordFile {
         }
         let (schema, report) = Schema::infer(&mut sample, file.layout.profile(), head.options);
         file.schema = schema;
+        file.needs_longer_head |=
+            report.lacks_date_order && head.can_grow && head.bytes.len() < DATE_ORDER_BYTES;
         file.notes = report.into_notes();
         file
     }

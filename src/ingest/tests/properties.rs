@@ -8,6 +8,7 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 use std::sync::Arc;
 
+use super::record_seeds;
 use super::support::{ENVELOPE, ScratchFile};
 use crate::ingest::fault::Fault;
 use crate::ingest::formats;
@@ -222,6 +223,19 @@ proptest! {
             let stream = Stream::new(content.as_bytes(), 0);
             let mut item = Item::new(name, stream, OnDisk::No, &options, &meter);
             formats::recognise(&mut item).unwrap().read(item, &CutInTwo(end)).unwrap();
+        }
+    }
+
+    #[test]
+    fn an_export_is_cut_alike_wherever_a_batch_ends(end: prop::sample::Index) {
+        let (options, meter) = (Options::default(), Meter::default());
+        let names = ["a.warc", "a.ris", "a.enw", "a.bib", "chat.txt", "result.json", "wiki.xml"];
+        for (name, content) in record_seeds::seeds() {
+            if names.contains(&name) {
+                let stream = Stream::new(&content[..], 0);
+                let mut item = Item::new(name, stream, OnDisk::No, &options, &meter);
+                formats::recognise(&mut item).unwrap().read(item, &CutInTwo(end)).unwrap();
+            }
         }
     }
 

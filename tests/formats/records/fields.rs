@@ -102,3 +102,12 @@ fn a_text_that_opens_with_a_forwarded_message_stays_a_text() {
     let json = rows.map(|(title, body)| serde_json::json!({"title": title, "body": body}));
     read("mail.json", Value::from(json.to_vec()).to_string()).has("title", &["FW", "Ride", "Tea"]);
 }
+
+#[test]
+fn a_day_above_twelve_settles_the_order_even_if_it_comes_late() {
+    let row = |date: &str| format!("{date},{}\n", "Round and round we go. ".repeat(500));
+    let table = format!("date,text\n{}{}", row("03/04/2021").repeat(30), row("13/04/2021"));
+    let mut dates = vec!["2021-04-03T00:00:00Z"; 30];
+    dates.push("2021-04-13T00:00:00Z");
+    read("laps.csv", table).has("date", &dates);
+}

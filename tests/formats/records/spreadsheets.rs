@@ -176,3 +176,24 @@ fn a_bad_workbook_is_named_and_the_rest_goes_on() {
         .says("past the limit")
         .says("encrypted with a password");
 }
+
+#[test]
+fn the_words_of_an_attached_workbook_are_part_of_its_message() {
+    for (name, bytes) in [("a.xlsx", xlsx(&[("Tips", &grid("row", xlsx_cell))])), ("a.xls", xls())]
+    {
+        read("a.eml", with_file("See this.", "application/octet-stream", name, bytes)).has(
+            "text",
+            &["See this.\n\nTitle\tText\tDate\nChain care\tOil it.\nCôte de Blé\tSteep."],
+        );
+    }
+}
+
+#[test]
+fn a_message_in_a_cell_of_a_workbook_is_exported_as_it_was_written() {
+    let mail = "From: kit@w.example\nSubject: Lost pump\nX-Folder: Sent\n\nIt fell off.";
+    let rows = ["Message", mail].map(|cell| format!("<row>{}</row>", xlsx_cell(cell))).concat();
+    let folder = Folder::new().with("mail.xlsx", xlsx(&[("Mail", &rows)]));
+    folder.read().has("title", &["Lost pump"]);
+    let mailbox = folder.export_command(&folder.path(), "mbox").output().unwrap().stdout;
+    assert!(String::from_utf8(mailbox).unwrap().contains(mail));
+}

@@ -44,6 +44,8 @@ pub struct SchemaReport {
     /// Which fields were chosen.
     pub summary: String,
     pub has_text: bool,
+    /// Whether the dates need an order of day and month that the sample does not prove.
+    pub lacks_date_order: bool,
     /// Fields that flags name but the sample lacks, and dates that cannot be read.
     pub warnings: Vec<String>,
 }
@@ -97,7 +99,7 @@ impl Schema {
         if is_own_export {
             own_export::assign_roles(&mut table);
         } else if let Some(profile) = profile.filter(|profile| profile.gives_roles()) {
-            summary = Some(format!("read as an export of {}", profile.name));
+            summary = Some(format!("recognised as {}", profile.name));
             if !table.is_fixed(FieldRole::Date) {
                 dates = Some(written_dates(sample, profile));
             }
@@ -109,6 +111,7 @@ impl Schema {
         } else {
             inference::assign_remaining(&mut table);
         }
+        let warnings_of_flags = warnings.len();
         let date_order = options.date_order.or_else(|| match &dates {
             Some(dates) => {
                 let dates: Vec<&str> = dates.iter().map(String::as_str).collect();
@@ -127,7 +130,8 @@ impl Schema {
         let summary = summary.unwrap_or_else(|| table.describe());
         let fixed_roles = table.fixed_roles;
         let schema = Self { uses, fixed_roles, date_order, is_own_export, message_field, profile };
-        (schema, SchemaReport { summary, has_text, warnings })
+        let lacks_date_order = warnings.len() > warnings_of_flags;
+        (schema, SchemaReport { summary, has_text, lacks_date_order, warnings })
     }
 
     pub fn profile(&self) -> Option<&'static Profile> {

@@ -145,6 +145,8 @@ fn content_of(bytes: &[u8], extension: &str) -> Result<Option<Content>, Fault> {
             return Ok(Some(Content::Omitted(Omission::NoPdfConverter)));
         }
         title_and_text(pdf::document(content)?)
+    } else if let Some(text) = office::workbook_text(bytes, extension)? {
+        Content::Text(text)
     } else if office::recognise(bytes, extension) {
         title_and_text(office::document(content)?)
     } else if rtf::recognise(content) {

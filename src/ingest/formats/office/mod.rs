@@ -13,7 +13,7 @@ mod workbook;
 use anyhow::Context;
 pub use package::recognise;
 pub use sheet::SheetRow;
-pub use workbook::WorkbookKind;
+pub use workbook::{WorkbookKind, workbook_text};
 
 use super::{plain, rtf};
 use crate::document::Document;

@@ -31,17 +31,31 @@ pub enum WorkbookKind {
     Markup,
 }
 
+/// The words in a file, a line for each row, if it is a workbook. Figures are left out.
+pub fn workbook_text(bytes: &[u8], extension: &str) -> Result<Option<String>, Fault> {
+    if !WorkbookKind::may_be_binary(bytes, extension) {
+        return Ok(None);
+    }
+    let Some(kind) = WorkbookKind::of_binary(bytes)? else { return Ok(None) };
+    let mut text = String::new();
+    // A meter that has read nothing allows as much as one document may have.
+    kind.for_each_row(bytes, &Meter::default(), &mut |mut row| {
+        row.cells.retain(|cell| cell.contains(char::is_alphabetic));
+        if !row.cells.is_empty() {
+            text.push_str(&row.cells.join("\t"));
+            text.push('\n');
+        }
+        Ok(())
+    })?;
+    Ok(Some(text))
+}
+
 impl WorkbookKind {
     /// The kind of workbook that an item is. Fails for any Office file that a password protects,
     /// since from outside those all look alike.
     pub fn of(item: &mut Item) -> Result<Option<Self>, Fault> {
-        if item.glance().starts_with(COMPOUND_FILE_SIGNATURE) {
-            return Self::of_compound_file(item.stream.peek(limits::DOCUMENT_BYTES));
-        }
-        if package::recognise(item.glance(), &item.extension) {
-            // A damaged one is named by the reader of documents.
-            let package = Package::open(item.stream.peek(limits::DOCUMENT_BYTES));
-            return Ok(package.ok().and_then(Self::of_package));
+        if Self::may_be_binary(item.glance(), &item.extension) {
+            return Self::of_binary(item.stream.peek(limits::DOCUMENT_BYTES));
         }
         let content = item.content();
         let holds = |sign: &str| memmem::find(content, sign.as_bytes()).is_some();
@@ -53,6 +67,18 @@ impl WorkbookKind {
                 content.starts_with(b"<?xml") && XML_WORKBOOK_SIGNS.into_iter().any(holds)
             };
         Ok(if is_workbook { Some(Self::Markup) } else { None })
+    }
+
+    fn may_be_binary(head: &[u8], extension: &str) -> bool {
+        head.starts_with(COMPOUND_FILE_SIGNATURE) || package::recognise(head, extension)
+    }
+
+    fn of_binary(bytes: &[u8]) -> Result<Option<Self>, Fault> {
+        if bytes.starts_with(COMPOUND_FILE_SIGNATURE) {
+            return Self::of_compound_file(bytes);
+        }
+        // A damaged package is named by the reader of documents.
+        Ok(Package::open(bytes).ok().and_then(Self::of_package))
     }
 
     fn of_compound_file(bytes: &[u8]) -> Result<Option<Self>, Fault> {

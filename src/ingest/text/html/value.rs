@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::page::to_text;
+use super::page::{starts_with_ignoring_case, to_text};
 use crate::ingest::text::entities;
 use crate::ingest::text::markup::{MarkupToken, tokens};
 
@@ -133,9 +133,15 @@ fn as_html(value: &str, tags: &[Tag]) -> String {
 
 /// Appends what stands between two tags. Comments and declarations stay what they are.
 fn append_text(html: &mut String, text: &str, keeps_lines: bool) {
+    let last_comment_end = text.rfind("-->").unwrap_or(0);
+    let is_hidden = |at: usize| {
+        let rest = &text.as_bytes()[at..];
+        (rest.starts_with(b"<!--") && at < last_comment_end)
+            || ["<!doctype", "<?xml"].iter().any(|start| starts_with_ignoring_case(rest, start))
+    };
     for (at, character) in text.char_indices() {
         match character {
-            '<' if !text[at + 1..].starts_with(['!', '?']) => html.push_str("&lt;"),
+            '<' if !is_hidden(at) => html.push_str("&lt;"),
             '\n' if keeps_lines => html.push_str("<br>"),
             other => html.push(other),
         }
@@ -156,6 +162,7 @@ mod tests {
             ("<jats:p>CO<sub>2</sub></jats:p><jats:p>p < 0.05</jats:p>", "CO2\n\np < 0.05"),
             ("A <b>Vec<Bell></b>\n\nfor <kit@w.example>", "A Vec<Bell>\n\nfor <kit@w.example>"),
             ("Up &lt;b&gt;hill&lt;/b&gt;", "Up hill"),
+            ("<b>Use</b> <?php or <!-- here", "Use <?php or <!-- here"),
             ("Nuts &amp; bolts", "Nuts & bolts"),
         ] {
             assert_eq!(value_to_text(value.to_owned()), expected);

@@ -32,7 +32,8 @@ pub struct Document {
     pub date: Option<i64>,
     /// The readable text, quotes and all, with `\n` ending its lines.
     pub text: String,
-    /// The Message-IDs that a message answers, oldest first, so the last is its parent.
+    /// The Message-IDs that a message answers, oldest first, so the last is its parent. A record
+    /// may have one: the `thread` of the record that it answers.
     pub references: Vec<String>,
     /// The thread that a record says it belongs to, or the conversation that Gmail or Outlook has
     /// put a message in.

@@ -67,14 +67,10 @@ impl Collection {
         let index = self.index();
         let thread = if document.kind == Kind::Message {
             Some(self.try_id(index.documents().thread_root(row))?.to_owned())
+        } else if document.thread.is_some() {
+            self.name_of_thread(row)?
         } else {
-            match &document.thread {
-                // Two tables may give the same name to different threads.
-                Some(name) if index.documents().is_shared_thread_name(name) => {
-                    Some(format!("{name}/{}", self.try_id(index.documents().thread_root(row))?))
-                }
-                name => name.clone(),
-            }
+            None
         };
         let places = self.locations(row)?;
         let annotations = self.annotations();
@@ -87,6 +83,19 @@ impl Collection {
             has_text,
             tags: annotations.tags_of(row).map(str::to_owned).collect(),
             note: annotations.note(row).map(str::to_owned),
+        })
+    }
+
+    /// The records in a chain of replies each name a thread of their own, so the first one's counts.
+    fn name_of_thread(&self, row: Row) -> anyhow::Result<Option<String>> {
+        let documents = self.index().documents();
+        let root = documents.thread_root(row);
+        Ok(match self.head(root)?.thread {
+            // Two tables may give the same name to different threads.
+            Some(name) if documents.is_shared_thread_name(name) => {
+                Some(format!("{name}/{}", self.try_id(root)?))
+            }
+            name => name.map(str::to_owned),
         })
     }
 

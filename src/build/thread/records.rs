@@ -1,4 +1,4 @@
-//! Threading records, which join only the thread that they name.
+//! Threading records, which join only the thread that they name and that of their parent.
 
 use foldhash::{HashMap, HashSet};
 
@@ -43,19 +43,26 @@ pub fn join_records(
 
     let mut first_members = HashMap::<(u64, Scope), u32>::default();
     for record in records {
-        let mut join = |scope| {
-            let first = *first_members.entry((record.facts.root, scope)).or_insert(record.member);
+        let mut join = |name_hash, scope| {
+            let first = *first_members.entry((name_hash, scope)).or_insert(record.member);
             sets.join(first, record.member);
         };
-        let name = store.head(record.location.copy)?.thread.unwrap_or_default();
-        // A file with one record is no table, but one of many such files.
-        if is_unique(name) || table_sizes[&table_of(record)] == 1 {
-            join(Scope::Collection);
-        } else {
-            join(table_of(record));
-            if record.facts.subject_words > 0 {
-                join(Scope::Title(record.facts.subject));
+        let scope_of = |name: &str| {
+            // A file with one record is no table, but one of many such files.
+            if is_unique(name) || table_sizes[&table_of(record)] == 1 {
+                Scope::Collection
+            } else {
+                table_of(record)
             }
+        };
+        let head = store.head(record.location.copy)?;
+        let scope = scope_of(head.thread.unwrap_or_default());
+        join(record.facts.root, scope);
+        if scope != Scope::Collection && record.facts.subject_words > 0 {
+            join(record.facts.root, Scope::Title(record.facts.subject));
+        }
+        if let Some(parent) = head.parent {
+            join(record.facts.parent, scope_of(parent));
         }
     }
 

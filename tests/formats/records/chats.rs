@@ -149,3 +149,26 @@ fn outlook_s_table_is_read_in_another_language() {
     .has("title", &["Kette"])
     .has("author", &["Kit Vale"]);
 }
+
+#[test]
+fn a_chain_of_replies_is_one_thread() {
+    let answered = [None, Some(1), None, Some(2)];
+    let message = |(id, parent): (usize, Option<usize>)| {
+        json!({
+            "id": id, "type": "message", "date": format!("2021-03-0{id}T10:00:00"), "from_id": "user1",
+            "text": "Ready?", "reply_to_message_id": parent,
+        })
+    };
+    let messages: Vec<Value> = (1..).zip(answered).map(message).collect();
+    let chats = [7, 8].map(|id| json!({"id": id, "messages": messages}));
+    read("result.json", json!({"chats": chats}).to_string()).has_threads(4);
+
+    let tweet = |(id, parent): (usize, Option<usize>)| {
+        json!({
+            "id_str": id.to_string(), "created_at": format!("2021-03-0{id}"), "full_text": "Ready?",
+            "in_reply_to_status_id_str": parent,
+        })
+    };
+    let tweets: Vec<Value> = (1..).zip(answered).map(tweet).collect();
+    read("tweets.json", json!(tweets).to_string()).has("thread", &["1", "1", "3", "1"]);
+}

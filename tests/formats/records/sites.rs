@@ -64,7 +64,8 @@ fn a_stack_exchange_dump_gets_the_names_of_its_users() {
         .read()
         .has("title", &["Why is <br> ignored?", "", ""])
         .has("text", &["It is.", "Look.", "Thanks."])
-        .has("author", &["Kit", "user8", "Kit"]);
+        .has("author", &["Kit", "user8", "Kit"])
+        .has_threads(1);
 }
 
 const PAGE: &str = "<html><title>Côte de Blé</title><p>Steep.</p></html>";

@@ -129,7 +129,7 @@ pub fn file_source<'a>(file: &'a str, folder_source: &'a str) -> &'a str {
         &without_folders(file)[..stem.len() + ".".len() + extension.len()]
     };
     let is_numbered = stem.bytes().rev().take_while(u8::is_ascii_digit).count() >= 2;
-    let says_nothing = ["mbox", "-", ""].contains(&name);
+    let says_nothing = ["mbox", "_chat", "-", ""].contains(&name);
     if is_serial(name) || is_numbered || says_nothing { folder_source } else { name }
 }
 

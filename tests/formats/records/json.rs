@@ -48,3 +48,16 @@ fn a_paper_is_not_a_list_of_its_paragraphs_or_references() {
         read("paper.json", paper.to_string()).has("title", &["Chain care"]).says("--record");
     }
 }
+
+#[test]
+fn records_within_records_get_a_note_and_can_be_asked_for() {
+    let post = |part: &str| serde_json::json!({"body": format!("The {part} is stuck.")});
+    let topic = |name: &str| serde_json::json!({"name": name, "posts": (["bell", "pump", "lamp"].map(post))});
+    let folder = Folder::new()
+        .with("forum.json", serde_json::json!([topic("Repairs"), topic("Rides")]).to_string());
+    folder.read().says(r#"many of "posts"; --record"#);
+    folder
+        .read_with(&["--record", "posts"])
+        .has("text", &["The bell is stuck.", "The pump is stuck.", "The lamp is stuck."].repeat(2))
+        .has("fields/parent.name", &["Repairs", "Rides"].repeat(3));
+}

@@ -18,6 +18,9 @@ use crate::ingest::text::{date, html, tidy};
 /// Only this many fields compete for the roles, because choosing takes quadratic time.
 const MAX_CANDIDATE_FIELDS: usize = 500;
 
+/// A record may have a few texts of one name. With this many, they are likely records themselves.
+const MANY_INNER_RECORDS: usize = 3;
+
 #[derive(Clone, Copy)]
 struct FieldUse {
     role: FieldRole,
@@ -110,6 +113,7 @@ impl Schema {
             inference::assign_beside_message(&mut table);
         } else {
             inference::assign_remaining(&mut table);
+            warnings.extend(warn_of_inner_records(&table, sample.len()));
         }
         let warnings_of_flags = warnings.len();
         let date_order = options.date_order.or_else(|| match &dates {
@@ -296,6 +300,16 @@ fn keep_best_candidates(columns: &mut Vec<FieldColumn>) {
         });
         columns.truncate(MAX_CANDIDATE_FIELDS);
     }
+}
+
+/// A warning if the text is that of many objects within each record, as in a list of conversations.
+fn warn_of_inner_records(table: &RoleTable, records: usize) -> Option<String> {
+    let text = table.with_role(FieldRole::Text).next()?;
+    let (list, _) = text.name.rsplit_once('.')?;
+    if records < 2 || text.values.len() < records * MANY_INNER_RECORDS {
+        return None;
+    }
+    Some(format!("each document holds many of {list:?}; --record KEY makes a document of each"))
 }
 
 /// The names in a sample, each once.

@@ -6,7 +6,7 @@ mod parse;
 mod scan;
 mod wrapper;
 
-use super::fields::Profile;
+use super::fields::{Profile, same_name};
 use super::records::{RecordFile, cut_line, data_head, is_declared_table};
 use crate::ingest::fault::Fault;
 use crate::ingest::reader::{Head, Item, Output, Reader, Recognition, SourceName};
@@ -31,7 +31,9 @@ impl Reader for Json {
         head.start += assignment_length(head.content()).unwrap_or(0);
         let first_value = FirstValue::find(&head);
         if let Some(first_value) = &first_value {
-            if let Some(layout) = NestedLayout::find(&head) {
+            if let Some(layout) =
+                NestedLayout::find(&head).or_else(|| named_deeper(&head, first_value))
+            {
                 return Ok(
                     RecordFile::study(&head, layout, first_value.start).into_recognition(Self)
                 );
@@ -62,6 +64,16 @@ impl Reader for Json {
     fn message_within(&self, record: &[u8]) -> Option<Vec<u8>> {
         self.0.message_within(record)
     }
+}
+
+/// The layout for `--record`, where that names arrays within other records.
+fn named_deeper(head: &Head, first_value: &FirstValue) -> Option<NestedLayout> {
+    let name = head.options.record.as_deref()?;
+    let bytes = &head.bytes[..first_value.value_end];
+    let is_in_wrapper = first_value.is_object
+        && wrapper::find_record_array(bytes, first_value.start, Some(name))
+            .is_some_and(|array| same_name(array.key, name));
+    if is_in_wrapper { None } else { NestedLayout::named(name, head) }
 }
 
 /// The length of the `window.data = ` with which an export makes a script of its JSON.

@@ -18,7 +18,7 @@ const STUDIED_BYTES: usize = 32 << 10;
 /// The members that come before such an array in its object are a heading. The records under it
 /// get them as `parent.name`, `parent.id` and so on.
 pub struct NestedLayout {
-    profile: &'static Profile,
+    profile: Option<&'static Profile>,
     /// The name of the arrays, in its quotes.
     key: String,
 }
@@ -31,17 +31,26 @@ impl NestedLayout {
             if head.options.record.as_ref().is_some_and(|wanted| wanted != name) {
                 return None;
             }
-            let layout = Self { profile, key: format!("\"{name}\"") };
-            if layout.fits(head.content()) { Some(layout) } else { None }
+            let layout = Self { profile: Some(profile), key: format!("\"{name}\"") };
+            let sample = layout.first_records(head.content());
+            if profile.fits_names(&field_names(&sample)) { Some(layout) } else { None }
         })
     }
 
-    fn fits(&self, content: &[u8]) -> bool {
-        let Some(key_at) = memchr::memmem::find(content, self.key.as_bytes()) else { return false };
+    /// The layout for the arrays that `--record` names, if the head has one.
+    pub fn named(name: &str, head: &Head) -> Option<Self> {
+        let layout = Self { profile: None, key: format!("\"{name}\"") };
+        if layout.first_records(head.content()).is_empty() { None } else { Some(layout) }
+    }
+
+    fn first_records(&self, content: &[u8]) -> Vec<RecordFields> {
+        let Some(key_at) = memchr::memmem::find(content, self.key.as_bytes()) else {
+            return Vec::new();
+        };
         let studied = &content[key_at..content.len().min(key_at + STUDIED_BYTES)];
         let mut sample = Vec::new();
         for_each_record(self, studied, &mut |fields| sample.push(fields));
-        self.profile.fits_names(&field_names(&sample))
+        sample
     }
 
     /// Whether an object opens like an export whose records lie beyond the head.
@@ -108,7 +117,7 @@ impl RecordLayout for NestedLayout {
     }
 
     fn profile(&self) -> Option<&'static Profile> {
-        Some(self.profile)
+        self.profile
     }
 
     fn is_heading(&self, piece: &[u8]) -> bool {

@@ -147,6 +147,8 @@ impl Reading<'_> {
         rows.drain(..shape.rows_above);
 
         let mut sample: Vec<_> = rows.iter().map(|row| named(row.cells.clone(), &shape)).collect();
+        // Columns that are blank throughout still show whose export this is.
+        sample.push(named(vec![String::new(); shape.column_names.len()], &shape));
         let (schema, report) = Schema::infer(&mut sample, None, self.options);
         for note in report.into_notes().into_iter().chain(shape.notes.iter().cloned()) {
             self.output.note(note);
@@ -162,8 +164,7 @@ fn is_cover(rows: &[SheetRow]) -> bool {
 }
 
 /// A row's cells with their names. A cell beyond the named columns goes by its number.
-fn named(mut cells: Vec<String>, shape: &TableShape) -> RecordFields {
-    cells.resize(cells.len().max(shape.column_names.len()), String::new());
+fn named(cells: Vec<String>, shape: &TableShape) -> RecordFields {
     let numbers = (shape.column_names.len() + 1..).map(|number| number.to_string());
     shape.column_names.iter().cloned().chain(numbers).zip(cells).collect()
 }

@@ -78,7 +78,8 @@ impl Sums {
                 matches += 1;
             }
         }
-        matches > 0 && matches * 2 >= numbers
+        // One row that repeats another is no sum.
+        self.rows > 1 && matches > 0 && matches * 2 >= numbers
     }
 }
 

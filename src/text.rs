@@ -4,6 +4,9 @@ use std::borrow::Cow;
 
 use jiff::Timestamp;
 
+/// The bars of a chart in text, from none to eight eighths.
+pub const BAR_LEVELS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+
 /// Whether a character can move a terminal's cursor or reorder the text around it.
 fn is_active(character: char) -> bool {
     match character {
@@ -39,6 +42,11 @@ pub fn inert(text: &str) -> Cow<'_, str> {
 /// Like [`inert`], for text that must stay on its line.
 pub fn inert_line(text: &str) -> String {
     inert(text).replace(['\n', '\t'], " ")
+}
+
+/// A name without its address, if there is a name.
+pub fn author_name(author: &str) -> &str {
+    author.split_once(" <").map_or(author, |(name, _)| name)
 }
 
 /// A moment in RFC 3339, in UTC.

@@ -23,6 +23,12 @@ pub enum Order {
     Date,
     /// The best hits first.
     Score,
+    /// The threads with the most messages first.
+    Size,
+    /// The threads in which the most people wrote first.
+    People,
+    /// The oldest first.
+    Oldest,
 }
 
 /// Documents in order. A thread stays together, oldest message first, and ranks as its best.
@@ -38,7 +44,7 @@ pub struct DocumentList {
 
 /// The listed messages of one thread, with what it is sorted by.
 struct RankedThread<'a> {
-    /// The highest typicality, score or date among them.
+    /// What the order goes by, such as the highest score among them. Higher values come first.
     best: f64,
     first_date: Option<i64>,
     first_id_hash: u64,
@@ -77,13 +83,31 @@ impl View {
         let rows = self.rows();
         let scatter = match order {
             Order::Centrality => Some(self.scatter(progress)?),
-            Order::Score | Order::Date => None,
+            Order::Score | Order::Date | Order::Size | Order::People | Order::Oldest => None,
         };
         let scores = if order == Order::Score { self.set().scores() } else { None };
         let value_at = |position: usize| match (&scatter, scores) {
             (Some(scatter), _) => f64::from(scatter.typicality(self, position)),
             (None, Some(scores)) => f64::from(scores[position]),
             (None, None) => index.date(rows[position]).unwrap_or(i64::MIN) as f64,
+        };
+
+        let value_of_thread = |positions: &[usize]| {
+            let members = positions.iter().map(|&position| rows[position]);
+            match order {
+                Order::Centrality | Order::Score | Order::Date => {
+                    positions.iter().copied().map(value_at).fold(f64::MIN, f64::max)
+                }
+                Order::Size => positions.len() as f64,
+                // The fraction lets the larger thread win a tie.
+                Order::People => {
+                    self.collection().count_people(members) as f64 - 1.0 / positions.len() as f64
+                }
+                Order::Oldest => {
+                    let first = members.filter_map(|row| index.date(row)).min();
+                    -(first.unwrap_or(i64::MAX) as f64)
+                }
+            }
         };
 
         let mut positions = self.positions_in_parts(parts, progress)?;
@@ -93,7 +117,7 @@ impl View {
         let mut threads: Vec<RankedThread> = positions
             .par_chunk_by(|&a, &b| thread_at(a) == thread_at(b))
             .map(|positions| RankedThread {
-                best: positions.iter().copied().map(value_at).fold(f64::MIN, f64::max),
+                best: value_of_thread(positions),
                 first_date: index.date(rows[positions[0]]),
                 first_id_hash: index.key(rows[positions[0]]),
                 positions,
@@ -102,6 +126,26 @@ impl View {
         progress.check()?;
         threads.par_sort_unstable_by(RankedThread::compare);
         Ok(self.list_of(&threads))
+    }
+
+    /// Why an order tells nothing about this set, if it does not.
+    pub fn order_caveat(&self, order: Order) -> Option<&'static str> {
+        let documents = self.index().documents();
+        let mut rows = self.rows().iter().copied();
+        match order {
+            Order::Date | Order::Oldest if rows.all(|row| documents.date(row).is_none()) => {
+                Some("No document in this set has a date.")
+            }
+            Order::People if rows.all(|row| documents.author_id(row).is_none()) => {
+                Some("No document in this set has an author.")
+            }
+            Order::Centrality
+            | Order::Score
+            | Order::Size
+            | Order::People
+            | Order::Date
+            | Order::Oldest => None,
+        }
     }
 
     fn positions_in_parts(

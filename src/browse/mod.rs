@@ -22,7 +22,9 @@ mod similar;
 mod sketch;
 mod step;
 mod subjects;
+mod thread_summary;
 mod threads;
+mod timeline;
 mod trail;
 mod tree;
 mod view;
@@ -46,6 +48,8 @@ pub use similar::{Like, SimilarDocuments};
 pub use sketch::Sketch;
 pub use step::{SearchOptions, Step};
 pub use subjects::Subjects;
+pub use thread_summary::ThreadSummary;
+pub use timeline::{NO_BURSTS, NO_DATES, Timeline};
 pub(crate) use trail::SavedPlace;
 pub use trail::{TakenStep, Trail};
 pub use tree::{Outline, OutlineNode};
@@ -54,7 +58,8 @@ pub(crate) use wording::split_label;
 
 pub use crate::cluster::{Algorithm, ClusterCount, Direction, Init, Linkage, Params, Similarity};
 pub use crate::digest::{
-    Bars, Digest, Example, Histogram, Period, Term, TimeUnit, Topic, Weighting,
+    Bars, Burst, Digest, Example, Histogram, Period, SECONDS_PER_DAY, Term, TimeUnit, Topic,
+    Weighting,
 };
 pub use crate::document::{Document, Kind, Locator, Place, Row, Skipped};
 pub use crate::ingest::{Attachment, DateOrder, Options as ReadOptions};

@@ -9,7 +9,9 @@ use super::scatter::Scatter;
 use super::sketch::Sketch;
 use super::view::View;
 use super::wording::either_of;
+use crate::digest::{self, Digest};
 use crate::document::Row;
+use crate::progress::Progress;
 
 /// The error of an overlap that is estimated from this many documents is about a twentieth.
 const MEMBERS_SKETCHED: usize = 128;
@@ -89,6 +91,23 @@ impl View {
     /// The same in a few words.
     pub fn name_of_parts(&self, scatter: &Scatter, parts: &[PanePart]) -> anyhow::Result<String> {
         Ok(either_of(&self.names_of_parts(scatter, parts)?))
+    }
+
+    /// What each pane of its scatter is called.
+    pub fn pane_names(&self, scatter: &Scatter) -> Vec<String> {
+        let all: Vec<PanePart> = (1..=scatter.panes.len()).map(PanePart::whole).collect();
+        // Only a pane that does not exist can fail.
+        self.names_of_parts(scatter, &all).unwrap_or_default()
+    }
+
+    /// Describes some of its documents, which are in rising order, as if they were a pane.
+    pub fn digest_of(&self, rows: Vec<Row>, progress: &Progress) -> anyhow::Result<Digest> {
+        let period = digest::period(self.index(), &rows);
+        let members = self.find_topics(vec![rows], progress)?;
+        let mut described = self.with_wording(|wording| {
+            digest::describe(self.index(), &members, false, wording, period)
+        })?;
+        Ok(described.pop().unwrap_or_default().0)
     }
 
     /// For each pane of the view's scatter, the user's work on it.

@@ -113,7 +113,7 @@ impl View {
     }
 
     /// Splits each cluster again, into the parts that are named as its topics.
-    fn find_topics(
+    pub(super) fn find_topics(
         &self,
         clusters: Vec<Vec<Row>>,
         progress: &Progress,

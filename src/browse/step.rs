@@ -15,7 +15,7 @@ use crate::progress::Progress;
 use crate::search::Via;
 use crate::text::grouped;
 
-/// One step from a set of documents to the next. Panes and nodes are numbered from 1.
+/// One step from a set of documents to the next. Panes, nodes and bursts are numbered from 1.
 ///
 /// Saved trails hold steps as JSON, so the names of variants and fields must not change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,6 +50,11 @@ pub enum Step {
         direction: Direction,
         /// The nodes.
         nodes: Vec<usize>,
+    },
+    /// Keep some bursts of the timeline.
+    Bursts {
+        /// The bursts.
+        bursts: Vec<usize>,
     },
     /// Keep what was chosen among the clusters of a preview, which no later scatter has.
     Previewed {
@@ -153,6 +158,7 @@ impl Step {
             | Self::GatherTopics { .. }
             | Self::DropTopics { .. }
             | Self::Nodes { .. }
+            | Self::Bursts { .. }
             | Self::Previewed { .. } => StepKind::Clusters,
             Self::Query { anywhere, .. } | Self::Similar { anywhere, .. } => {
                 StepKind::Search { can_widen: *anywhere }
@@ -176,6 +182,7 @@ impl Step {
             | Self::GatherTopics { .. }
             | Self::DropTopics { .. }
             | Self::Nodes { .. }
+            | Self::Bursts { .. }
             | Self::Previewed { .. }
             | Self::Query { .. }
             | Self::Similar { .. }
@@ -219,6 +226,7 @@ impl View {
                 let tree = self.tree(*direction, progress)?;
                 (tree.labels(nodes)?, DocumentSet::unranked(tree.rows_of_nodes(nodes)?))
             }
+            Step::Bursts { bursts } => self.in_bursts(bursts, progress)?,
             Step::Previewed { name, ids } => {
                 let mut rows = Vec::new();
                 for id in ids {

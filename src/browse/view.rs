@@ -10,6 +10,7 @@ use super::settings::Settings;
 use super::step::Step;
 use super::tree::Outline;
 use crate::cluster::{Direction, Params};
+use crate::digest::Burst;
 use crate::document::Row;
 use crate::index::Index;
 use crate::progress::Progress;
@@ -33,6 +34,7 @@ struct ViewData {
     /// What was set aside when the root was made.
     aside: Arc<[Row]>,
     scatter: OnceLock<Arc<Scatter>>,
+    bursts: OnceLock<Arc<[Burst]>>,
     top_down_tree: OnceLock<Arc<Outline>>,
     bottom_up_tree: OnceLock<Arc<Outline>>,
 }
@@ -75,6 +77,7 @@ impl View {
             set,
             aside,
             scatter: OnceLock::new(),
+            bursts: OnceLock::new(),
             top_down_tree: OnceLock::new(),
             bottom_up_tree: OnceLock::new(),
         }))
@@ -237,6 +240,10 @@ impl View {
     /// Gives the view its panes, unless another thread was first. Returns those that it now has.
     pub(super) fn cache_scatter(&self, scatter: Scatter) -> Arc<Scatter> {
         self.0.scatter.get_or_init(|| Arc::new(scatter)).clone()
+    }
+
+    pub(super) fn burst_cache(&self) -> &OnceLock<Arc<[Burst]>> {
+        &self.0.bursts
     }
 
     /// The set as a hierarchy. It is worked out once.

@@ -38,6 +38,12 @@ fn shortened(labels: &[String]) -> Vec<String> {
     labels.iter().map(shorten).collect()
 }
 
+/// Such as "2004-03-01 to 2004-03-19", or one day if both moments are on it.
+pub(super) fn days_between(first: i64, last: i64) -> String {
+    let (first, last) = (format_date(first), format_date(last));
+    if first == last { first } else { format!("{first} to {last}") }
+}
+
 impl Digest {
     /// How many of its documents are in none of its topics.
     pub fn outside_topics(&self) -> usize {
@@ -62,8 +68,7 @@ impl Histogram {
     pub fn describe(&self) -> String {
         let mut parts = Vec::new();
         if let Some((first, last)) = self.dates {
-            let (first, last) = (format_date(first), format_date(last));
-            parts.push(if first == last { first } else { format!("{first} to {last}") });
+            parts.push(days_between(first, last));
         }
         parts.extend(self.describe_strays());
         parts.join(", and ")

@@ -9,6 +9,7 @@ use clap::{ArgAction, Args, Parser, Subcommand};
 
 use super::choices::{choice_parser, choice_parser_with_alias};
 use super::scope::{Plan, ReadingArgs};
+use super::time::{ThreadsArgs, TimelineArgs};
 use crate::browse::{Direction, Via};
 use crate::export::Format;
 
@@ -90,6 +91,14 @@ pub enum CliCommand {
         after_help = "Examples:\n  buckshot trails lists/\n  buckshot trails lists/ --print pests > pests.json"
     )]
     Trails(TrailsArgs),
+    /// Print the clusters over time, and the bursts
+    #[command(
+        after_help = "Example:\n  buckshot timeline lists/ --filter date=2019..2021 --by month"
+    )]
+    Timeline(TimelineArgs),
+    /// Print the threads, by size, people or age
+    #[command(after_help = "Example:\n  buckshot threads lists/ --query slugs --sort people -n 10")]
+    Threads(ThreadsArgs),
     /// Print a set of documents as a hierarchy
     #[command(after_help = "Example:\n  buckshot tree lists/ --direction bottom-up")]
     Tree(TreeArgs),
@@ -277,6 +286,12 @@ pub struct ExportArgs {
     /// Add each document's weighted terms to jsonl
     #[arg(long)]
     pub vectors: bool,
+    /// The title of a report [default: the trail]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub title: Option<String>,
+    /// A paragraph to stand under the title of a report (repeatable)
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub note: Vec<String>,
     /// Write here instead of to standard output
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,

@@ -11,7 +11,9 @@ use super::messages::warn;
 use super::scope::command_line;
 use crate::browse::Record;
 use crate::choice::Choice;
-use crate::export::{self, AlreadyExists, Destination, ExportOptions, Format, RecordJson};
+use crate::export::{
+    self, AlreadyExists, Destination, ExportOptions, Foreword, Format, RecordJson,
+};
 use crate::text::{counted, format_time, inert, inert_line};
 
 pub fn show(
@@ -74,6 +76,7 @@ pub fn export(
     let options = ExportOptions {
         format: args.format.or(implied_format).unwrap_or_default(),
         vectors: args.vectors,
+        foreword: Foreword { title: args.title, notes: args.note },
         print_command: command_line,
     };
     let result = match path.clone() {

@@ -14,6 +14,7 @@ mod messages;
 mod output;
 mod scope;
 mod tags;
+mod time;
 mod trails;
 mod watch;
 
@@ -130,6 +131,8 @@ fn run(
         CliCommand::Tag(args) => tags::tag(args, invocation, out),
         CliCommand::Tags(args) => tags::tags(args, invocation, out),
         CliCommand::Trails(args) => trails::trails(args, invocation, out),
+        CliCommand::Timeline(args) => time::timeline(args, invocation, out),
+        CliCommand::Threads(args) => time::threads(args, invocation, out),
         CliCommand::Tree(args) => clusters::tree(args, invocation, out),
         CliCommand::Eval(args) => eval::eval(args, invocation, out),
         CliCommand::Cache { action } => index::cache(action, invocation, out),

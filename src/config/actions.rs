@@ -8,6 +8,7 @@ pub enum ScreenKind {
     Reader,
     Tree,
     Tags,
+    Timeline,
 }
 
 impl ScreenKind {
@@ -17,6 +18,7 @@ impl ScreenKind {
             Self::List => "Keys for a list",
             Self::Reader => "Keys for the reader",
             Self::Tree => "Keys for the tree",
+            Self::Timeline => "Keys for the timeline",
             Self::Tags => "Keys for the tags",
         }
     }
@@ -87,17 +89,18 @@ actions! {
             [Panes] "mark" "mark the pane or topic; 1 to 9 mark panes"
             [List] "mark" "mark the document or folded thread"
             [Tree] "mark" "mark the node"
+            [Timeline] "mark" "mark the bar, band or burst"
             [Reader] "page" "a page down, then the next document";
         MarkAll "mark-all" "*" [Panes List] "all" "mark all, or none";
         Open "open" "enter"
-            [Panes Tree] "gather" "gather what is marked, and scatter it"
+            [Panes Tree Timeline] "gather" "gather what is marked, and scatter it"
             [List] "read" "read the document"
             [Tags] "open" "list the tag's documents";
         Drop "drop" "x"
             [Panes] "drop" "drop what is marked, scatter the rest"
             [List] "drop" "drop it; among similar ones: unwanted"
             [Tags] "delete" "delete the tag";
-        Documents "documents" "d" [Panes Tree] "documents" "list the documents";
+        Documents "documents" "d" [Panes Tree Timeline] "documents" "list the documents";
         Scatter "scatter" "s"
             [List] "scatter" "scatter the list, or what is marked"
             [Tags] "scatter" "scatter the tag's documents";
@@ -106,14 +109,14 @@ actions! {
     }
     "Find" {
         Search "search" "/"
-            [Panes List Tree] "search" "search this set"
+            [Panes List Tree Timeline] "search" "search this set"
             [Reader] "find" "find in the text";
         NextMatch "next-match" "n" [Reader] "next match" "the next match";
         PreviousMatch "previous-match" "N" [Reader] "previous match" "the previous match";
         NextUnread "next-unread" "." [List Reader] "unread" "the list's next unread document";
         Similar "similar" "m" [Panes List Reader] "similar" "more like this";
         SimilarText "similar-text" "M" [] "like text" "more like a text you type, in all documents";
-        Filter "filter" "f" [Panes List Tree] "filter" "filter by source, author, date, tag or field";
+        Filter "filter" "f" [Panes List Tree Timeline] "filter" "filter by source, author, date, tag or field";
         Widen "widen" "W" [Panes List] "widen" "widen to threads, or search differently";
     }
     "Look" {
@@ -123,21 +126,24 @@ actions! {
         Tree "tree" "t"
             [Panes List] "tree" "the set as a tree"
             [Tree] "other way" "build it top-down or bottom-up";
+        Timeline "timeline" "D" [Panes List] "timeline" "the set over time, with its bursts";
         Fold "fold" "z tab"
             [List] "unfold" "fold or unfold the thread"
             [Tree] "fold" "fold or unfold the node"
             [Reader] "quotes" "fold or unfold quotes";
         FoldAll "fold-all" "Z" [List Tree] "fold all" "fold or unfold everything";
-        Order "order" "o" [List] "order" "order by centrality, date or score";
+        Order "order" "o" [List] "order" "order by centrality, date, size, people or score";
         Sidebar "sidebar" "p"
             [Panes] "detail" "show or hide the detail pane"
             [List] "preview" "show or hide the preview"
             [Reader] "outline" "show or hide the thread's outline";
         Next "next" "J"
             [Panes] "topics" "the pane's next topic"
+            [Timeline] "bursts" "the next burst"
             [Reader] "next" "the list's next document";
         Previous "previous" "K"
             [Panes] "previous topic" "the pane's previous topic"
+            [Timeline] "previous burst" "the previous burst"
             [Reader] "previous" "the list's previous document";
         Headers "headers" "H" [Reader] "headers" "all headers and fields";
         Raw "raw" "v" [Reader] "raw" "the raw message or record";
@@ -146,8 +152,8 @@ actions! {
         Report "report" "!" [] "report" "what was read and what was skipped";
     }
     "Cluster" {
-        More "more" "+ =" [Panes] "more" "more clusters";
-        Fewer "fewer" "-" [Panes] "fewer" "fewer clusters";
+        More "more" "+ =" [Panes] "more" "more clusters" [Timeline] "zoom" "zoom in";
+        Fewer "fewer" "-" [Panes] "fewer" "fewer clusters" [Timeline] "out" "zoom out";
         Seed "seed" "r" [Panes] "reseed" "scatter with another seed";
         Algorithm "algorithm" "a" [Panes] "algorithm" "choose the algorithm and its options";
         Weighting "weighting" "w" [Panes] "weighting" "weigh terms by information or frequency";
@@ -156,7 +162,7 @@ actions! {
     "Keep" {
         Collect "collect" "c" [] "collect" "put into the basket, or take out";
         Basket "basket" "C" [] "basket" "list the basket";
-        Tag "tag" "#" [Panes List Reader Tree] "tag" "give a tag, or take it away";
+        Tag "tag" "#" [Panes List Reader Tree Timeline] "tag" "give a tag, or take it away";
         Tags "tags" "L" [] "tags" "list your tags";
         Note "note" "\""
             [List Reader] "note" "write a note on the document"
@@ -183,10 +189,12 @@ actions! {
         Down "down" "j down" [] "down" "down";
         Left "left" "h left"
             [Panes] "left" "left"
+            [Timeline] "earlier" "the bar before"
             [List Tree] "fold" "fold"
             [Reader] "up thread" "the thread's previous message";
         Right "right" "l right"
             [Panes] "right" "right"
+            [Timeline] "period" "the next bar"
             [List Tree] "unfold" "unfold"
             [Reader] "down thread" "the thread's next message";
         PageUp "page-up" "pgup ctrl-b" [] "page up" "a page up";

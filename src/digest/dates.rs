@@ -4,10 +4,12 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::Offset;
 
+use crate::choice::choice;
 use crate::document::Row;
 use crate::index::Index;
 
-const SECONDS_PER_DAY: i64 = 24 * 60 * 60;
+/// Days are those of UTC, without leap seconds.
+pub const SECONDS_PER_DAY: i64 = 24 * 60 * 60;
 /// The days since 1970 that the calendar can name, with a year to spare at each end.
 const MAX_DAYS: i64 = 2_932_000;
 const MIN_DAYS: i64 = -4_371_000;
@@ -26,15 +28,17 @@ const MIN_GAP_DAYS: i64 = 31;
 const MIN_GAP_PART_OF_SPAN: i64 = 20;
 const MIN_GAP_IN_MEAN_GAPS: i64 = 10;
 
-/// What dates are counted by, in UTC.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TimeUnit {
-    /// A day.
-    Day,
-    /// A calendar month.
-    Month,
-    /// A calendar year.
-    Year,
+choice! {
+    /// What dates are counted by, in UTC.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum TimeUnit {
+        /// A day
+        Day = "day",
+        /// A calendar month
+        Month = "month",
+        /// A calendar year
+        Year = "year",
+    }
 }
 
 impl TimeUnit {
@@ -86,7 +90,22 @@ impl Period {
         (self.last - self.first) / SECONDS_PER_DAY + 1
     }
 
-    fn chart_unit(self) -> TimeUnit {
+    /// The first moment after it.
+    pub fn end(self) -> i64 {
+        self.last + SECONDS_PER_DAY
+    }
+
+    /// Whether a moment is on one of its days.
+    pub fn contains(self, moment: i64) -> bool {
+        (self.first..self.end()).contains(&moment)
+    }
+
+    /// Whether it has only whole months, or only whole years.
+    pub(crate) fn is_made_of(self, unit: TimeUnit) -> bool {
+        [self.first, self.end()].into_iter().all(|edge| unit.start_of(unit.number_of(edge)) == edge)
+    }
+
+    pub(crate) fn chart_unit(self) -> TimeUnit {
         if self.days() <= MAX_DAYS_BY_DAY {
             TimeUnit::Day
         } else if self.days() <= MAX_DAYS_BY_MONTH {
@@ -212,13 +231,9 @@ impl Histogram {
     /// As many bars as possible, but no more than `max_bars` or, if that is less, two. Bars of months
     /// and years keep to the calendar, so that a bar of twelve months starts in January.
     pub fn bars(&self, max_bars: usize) -> Bars {
-        let first_number = match self.unit {
-            TimeUnit::Day => 0,
-            TimeUnit::Month | TimeUnit::Year => self.unit.number_of(self.period.first),
-        };
         let mut bins_per_bar = 1;
         loop {
-            let skipped = first_number.rem_euclid(bins_per_bar as i64) as usize;
+            let skipped = self.missing_from_first_bar(bins_per_bar);
             let bars = (skipped + self.counts.len()).div_ceil(bins_per_bar);
             if bars <= max_bars.max(2) && self.unit.makes_even_bars(bins_per_bar) {
                 let mut counts = vec![0; bars];
@@ -229,6 +244,29 @@ impl Histogram {
             }
             bins_per_bar += 1;
         }
+    }
+
+    fn missing_from_first_bar(&self, bins_per_bar: usize) -> usize {
+        let first_number = match self.unit {
+            TimeUnit::Day => 0,
+            TimeUnit::Month | TimeUnit::Year => self.unit.number_of(self.period.first),
+        };
+        first_number.rem_euclid(bins_per_bar as i64) as usize
+    }
+
+    /// The days that each of some [`Self::bars`] has counted.
+    pub fn periods_of_bars(&self, bins_per_bar: usize) -> Vec<Period> {
+        let bins = self.counts.len();
+        let mut periods = Vec::new();
+        let mut start = 0;
+        let mut end = bins_per_bar - self.missing_from_first_bar(bins_per_bar);
+        while start < bins {
+            let last = self.start_of_bin(end.min(bins) as isize) - SECONDS_PER_DAY;
+            periods.push(Period { first: self.start_of_bin(start as isize), last });
+            start = end;
+            end += bins_per_bar;
+        }
+        periods
     }
 }
 
@@ -308,7 +346,10 @@ mod tests {
             let counted = [&[histogram.earlier], &histogram.counts[..], &[histogram.later]];
             prop_assert_eq!(counted.concat(), expected);
 
-            let bars = histogram.bars(max_bars).counts;
+            let Bars { counts: bars, bins_per_bar } = histogram.bars(max_bars);
+            let periods = histogram.periods_of_bars(bins_per_bar);
+            let count = |period: &Period| dates.iter().filter(|&&date| period.contains(date)).count();
+            prop_assert_eq!(&periods.iter().map(count).collect::<Vec<_>>(), &bars);
             prop_assert!(bars.len() <= max_bars);
             prop_assert_eq!(bars.iter().sum::<usize>(), histogram.counts.iter().sum::<usize>());
         }

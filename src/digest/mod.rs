@@ -3,9 +3,11 @@
 //! A `sample` of each cluster is read, and its terms get `weights`. Those that `terms` lets through
 //! make the `labels` of the cluster and its `topics`, and the `profile` that ranks its `examples`.
 
+mod bursts;
 mod counts;
 mod dates;
 mod examples;
+mod excerpt;
 mod filler;
 mod labels;
 mod members;
@@ -20,9 +22,13 @@ mod weights;
 
 use std::cmp::Reverse;
 
+pub use bursts::{Burst, find_bursts};
 pub use counts::{commonest, count_authors, count_sources, tally};
-pub use dates::{Bars, Histogram, Period, TimeUnit, histogram_by, period};
+pub use dates::{
+    Bars, Histogram, Period, SECONDS_PER_DAY, TimeUnit, first_and_last, histogram_by, period,
+};
 pub use examples::Example;
+pub use excerpt::excerpt;
 pub use labels::{PART_SEPARATOR, TOPIC_SEPARATOR};
 pub use members::{Members, rows_by_cluster};
 pub use naming::{ClusterName, name_clusters};

@@ -14,6 +14,7 @@ use anyhow::{bail, ensure};
 
 pub use destination::{AlreadyExists, Destination};
 pub(crate) use json::RecordJson;
+pub use report::Foreword;
 use report::Report;
 
 use crate::browse::{CommandPrinter, TermWeights, View};
@@ -33,7 +34,7 @@ choice! {
         Mbox = "mbox",
         /// The original messages, a file each
         Maildir = "maildir",
-        /// A report of the clusters
+        /// A report to read, with topics and excerpts
         Markdown = "markdown",
         /// The same as one self-contained page
         Html = "html",
@@ -41,6 +42,14 @@ choice! {
 }
 
 impl Format {
+    /// Whether it is a report about the documents, rather than the documents themselves.
+    pub fn is_report(self) -> bool {
+        match self {
+            Self::Jsonl | Self::Csv | Self::Mbox | Self::Maildir => false,
+            Self::Markdown | Self::Html => true,
+        }
+    }
+
     /// The usual ending of its file names.
     pub fn extension(self) -> &'static str {
         match self {
@@ -55,12 +64,14 @@ impl Format {
 }
 
 /// What to export a view as.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct ExportOptions {
     /// The format.
     pub format: Format,
     /// Add each document's vector to JSON Lines.
     pub vectors: bool,
+    /// The title and notes of a report.
+    pub foreword: Foreword,
     /// Gives the command that a report names as its origin.
     pub print_command: CommandPrinter,
 }
@@ -84,6 +95,9 @@ pub fn export(
     if options.vectors {
         ensure!(options.format == Format::Jsonl, "vectors can be exported as jsonl only");
     }
+    if options.foreword != Foreword::default() {
+        ensure!(options.format.is_report(), "only markdown and html have a title and notes");
+    }
     if let Destination::Path { path, overwrite: true } = &destination
         && view.collection().is_source(path)?
     {
@@ -92,7 +106,7 @@ pub fn export(
     // What has gone down a pipe can't be taken back.
     view.verify_records()?;
     progress.begin("exporting", view.len() as u64);
-    let report = || Report::new(view, options.print_command, progress);
+    let report = || Report::new(view, &options.foreword, options.print_command, progress);
     let mut problems = Vec::new();
     match options.format {
         Format::Jsonl => {

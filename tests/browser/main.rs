@@ -15,3 +15,4 @@ mod screens;
 #[path = "../support/mod.rs"]
 mod support;
 mod terminal;
+mod time;

@@ -126,7 +126,7 @@ fn flags_take_the_topics_that_are_printed() {
     let report = home.output("buckshot export notes.csv -k 2 --format html -o -");
     for ((label, size), number) in topics(&home, 2).into_iter().zip(1..).take(2) {
         assert!(text.contains(&format!("2.{number}  {size:3}  {label}\n")), "{text}");
-        assert!(report.contains(&format!("{label} ({size})")), "{report}");
+        assert!(report.contains(&format!("{label}</td><td class=\"number\">{size}<")), "{report}");
         assert_eq!(scatter(&home, &format!("--gather 2.{number}"))["documents"], size);
         assert_eq!(scatter(&home, &format!("--drop 2.{number}"))["documents"], 520 - size);
     }

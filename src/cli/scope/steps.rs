@@ -64,6 +64,9 @@ pub fn definitions() -> Vec<Arg> {
         step("bottom-up-nodes", "2,9", "The same for the bottom-up tree", |text| {
             Ok(Step::Nodes { direction: Direction::BottomUp, nodes: parse_numbers(text)? })
         }),
+        step("bursts", "1,3", "Keep these bursts of the timeline", |text| {
+            Ok(Step::Bursts { bursts: parse_numbers(text)? })
+        }),
         step("like", "WHAT", like, |text| {
             Ok(Step::Similar { like: parse_like(text)?, anywhere: false, via: Via::Index })
         }),
@@ -111,6 +114,7 @@ pub fn print(
             };
             words.option(flag, print_numbers(nodes)?);
         }
+        Step::Bursts { bursts } => words.option("--bursts", print_numbers(bursts)?),
         Step::Previewed { .. } => return Err(NotPrintable),
         Step::Query { query, .. } => words.option("--query", query),
         Step::Similar { like, .. } => {
@@ -334,6 +338,7 @@ pub fn any_step() -> impl proptest::strategy::Strategy<Value = Step> {
             via
         }),
         (key, texts(1)).prop_map(|(by, values)| Step::Filter(FacetFilter { by, values })),
+        numbers().prop_map(|bursts| Step::Bursts { bursts }),
         Just(Step::Threads),
         texts(1).prop_map(|ids| Step::Ids { ids }),
         any_settings().prop_map(|settings| Step::Adjust { settings }),

@@ -5,9 +5,9 @@ use std::path::{self, Path, PathBuf};
 use anyhow::Result;
 
 use super::{collect, steps};
-use crate::browse::{CommandPrinter, Step, View};
+use crate::browse::{CommandPrinter, Step, View, typed_note};
 use crate::choice::Choice;
-use crate::export::{self, AlreadyExists, Destination, ExportOptions, Exported, Format};
+use crate::export::{self, AlreadyExists, Destination, ExportOptions, Exported, Foreword, Format};
 use crate::progress::Progress;
 use crate::text::counted;
 use crate::tui::command::{BackgroundTask, Command};
@@ -46,10 +46,39 @@ fn ask_format(set: Selection, state: &BrowserState) -> Command {
 }
 
 fn ask_path(set: Selection, format: Format, name: &str, print_command: CommandPrinter) -> Command {
-    let editor = LineEditor::new("export to", format!("{} as {format}", set.describe()))
-        .with_default(format!("{name}.{}", format.extension()));
-    Command::dialog(Prompt::new(editor, move |path| {
-        FileExport { set, format, print_command, path: typed_path(&path), overwrite: false }.start()
+    let advice = format!("{} as {format}", set.describe());
+    let mut modes = vec!["to".to_owned()];
+    if format.is_report() {
+        modes.push("with a title and notes to".to_owned());
+    }
+    let editor = LineEditor::new("export", advice)
+        .with_default(format!("{name}.{}", format.extension()))
+        .with_modes(modes);
+    Command::dialog(Prompt::with_mode(editor, move |path, mode| {
+        let foreword = Foreword::default();
+        let options = ExportOptions { format, vectors: false, foreword, print_command };
+        let export = FileExport { set, options, path: typed_path(&path), overwrite: false };
+        if mode == 0 { export.start() } else { ask_title(export) }
+    }))
+}
+
+fn ask_title(mut export: FileExport) -> Command {
+    let editor = LineEditor::new("title", "the report's title; without one, the trail serves");
+    Command::dialog(Prompt::allowing_empty(editor, move |title| {
+        export.options.foreword.title = typed_note(&title);
+        ask_note(export)
+    }))
+}
+
+/// Asks for paragraphs until one is empty.
+fn ask_note(mut export: FileExport) -> Command {
+    let number = export.options.foreword.notes.len() + 1;
+    let advice = "a note to stand under the title; an empty one writes the report";
+    let editor = LineEditor::new(format!("paragraph {number}"), advice);
+    Command::dialog(Prompt::allowing_empty(editor, move |note| {
+        let Some(note) = typed_note(&note) else { return export.start() };
+        export.options.foreword.notes.push(note);
+        ask_note(export)
     }))
 }
 
@@ -77,8 +106,7 @@ fn file_name(crumb: &str) -> String {
 
 struct FileExport {
     set: Selection,
-    format: Format,
-    print_command: CommandPrinter,
+    options: ExportOptions,
     path: PathBuf,
     overwrite: bool,
 }
@@ -90,13 +118,8 @@ impl FileExport {
 
     fn write(self, progress: &Progress) -> Result<Command> {
         let view = self.set.resolve(progress)?;
-        let options = ExportOptions {
-            format: self.format,
-            vectors: false,
-            print_command: self.print_command,
-        };
         let destination = Destination::Path { path: self.path.clone(), overwrite: self.overwrite };
-        match export::export(&view, &options, destination, progress) {
+        match export::export(&view, &self.options, destination, progress) {
             Ok(exported) => Ok(self.report(&exported)),
             Err(error) if error.is::<AlreadyExists>() && !self.overwrite => {
                 let name = self.path.display().to_string();

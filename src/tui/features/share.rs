@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::steps;
 use crate::browse::{Collection, CommandPrinter, Row, View};
 use crate::config::Action;
-use crate::export::{self, Destination, ExportOptions, Format};
+use crate::export::{self, Destination, ExportOptions, Foreword, Format};
 use crate::progress::Progress;
 use crate::text::{counted, inert};
 use crate::tui::command::{Command, Effect};
@@ -61,7 +61,8 @@ fn pipe_export(
     print_command: CommandPrinter,
     out: &mut dyn Write,
 ) -> Result<String> {
-    let options = ExportOptions { format, vectors: false, print_command };
+    let options =
+        ExportOptions { format, vectors: false, foreword: Foreword::default(), print_command };
     let exported = export::export(view, &options, Destination::Writer(out), &Progress::default())?;
     let mut lines = vec![piped_message(exported.documents)];
     lines.extend(exported.problems);

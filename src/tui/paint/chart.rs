@@ -7,9 +7,8 @@ use ratatui::text::{Line, Span};
 use super::style::{ACCENT, CHART, FAINT};
 use crate::browse::{Histogram, Period};
 use crate::progress::Status;
-use crate::text::{counted, format_date, format_month, format_year, grouped};
+use crate::text::{BAR_LEVELS, counted, format_date, format_month, format_year, grouped};
 
-const LEVELS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 /// A few wider bars would be taken for many.
 const MAX_BAR_WIDTH: usize = 4;
 /// Fewer bars than the first show no shape. The axis gets shorter to leave room for the second.
@@ -32,17 +31,22 @@ fn gauge(share: f64, room: usize) -> [Span<'static>; 2] {
     [done, rest]
 }
 
+/// The width of each of so many bars within so many columns.
+pub fn bar_width(bars: usize, columns: usize) -> usize {
+    (columns / bars.max(1)).clamp(1, MAX_BAR_WIDTH)
+}
+
 /// Counts as bars of one width within so many columns, as rows from the top down. Only a count of
 /// zero is blank.
-fn bar_rows(counts: &[usize], columns: usize, rows: usize) -> Vec<String> {
-    let bar_width = (columns / counts.len().max(1)).clamp(1, MAX_BAR_WIDTH);
+pub fn bar_rows(counts: &[usize], columns: usize, rows: usize) -> Vec<String> {
+    let bar_width = bar_width(counts.len(), columns);
     let highest = counts.iter().copied().fold(1, usize::max);
     let mut lines = Vec::new();
     for row in (0..rows).rev() {
         let mut line = String::new();
         for count in counts {
             let eighths = (count * rows * 8).div_ceil(highest);
-            let level = LEVELS[eighths.saturating_sub(row * 8).min(8)];
+            let level = BAR_LEVELS[eighths.saturating_sub(row * 8).min(8)];
             line.extend(std::iter::repeat_n(level, bar_width));
         }
         lines.push(line);

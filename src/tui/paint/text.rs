@@ -9,6 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::style::HIT;
 use crate::browse::split_label;
+pub use crate::text::author_name;
 use crate::text::{inert, inert_line};
 
 const TAB_STOP: usize = 8;
@@ -31,11 +32,6 @@ pub fn percent(part: usize, whole: usize) -> String {
     } else {
         format!("{share}%")
     }
-}
-
-/// A name without its address, if there is a name.
-pub fn author_name(author: &str) -> &str {
-    author.split_once(" <").map_or(author, |(name, _)| name)
 }
 
 /// One line of a document as it is shown: inert, and with its tabs expanded.

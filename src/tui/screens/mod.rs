@@ -7,6 +7,7 @@ mod pending;
 mod reader;
 mod screen;
 mod tags;
+mod timeline;
 mod tree;
 
 pub use context::ScreenContext;
@@ -16,6 +17,7 @@ pub use pending::PendingScreen;
 pub use reader::{ReaderOptions, ReaderScreen, document_text};
 pub use screen::{DEFAULT_WHEEL_STEP, MouseButton, Screen, ScreenHeader, find};
 pub use tags::TagsScreen;
+pub use timeline::TimelineScreen;
 pub use tree::TreeScreen;
 
 use super::command::{Command, Effect};
@@ -41,6 +43,7 @@ fn shared_command(action: Action, state: &BrowserState) -> Option<Command> {
     Some(match action {
         // The keys that open a screen.
         Action::Tree => TreeScreen::open(view, Direction::TopDown),
+        Action::Timeline => TimelineScreen::open(state),
         Action::Tags => TagsScreen::open(state),
         Action::Basket => collect::show_basket(state),
 

@@ -66,6 +66,9 @@ impl ListScreen {
             Order::Centrality => "most typical first",
             Order::Date => "newest first",
             Order::Score => "best match first",
+            Order::Size => "largest thread first",
+            Order::People => "most people first",
+            Order::Oldest => "oldest first",
         };
         format!("{}{title}, {order}", if self.is_basket() { "Basket: " } else { "" })
     }
@@ -78,6 +81,10 @@ impl ListScreen {
         let shows_authors = area.width >= MIN_WIDTH_FOR_AUTHORS;
 
         let mut details = context.view.membership(row).as_ref().and_then(odds).unwrap_or_default();
+        if self.lines.order() == Order::People && !self.is_reply(line) {
+            let thread = &self.lines.rows()[self.lines.thread_of(line)];
+            details += &format!(" by {:<3}", collection.count_people(thread.iter().copied()));
+        }
         if shows_authors && let Some(author) = author {
             details += &format!(" {}", text::column(author, AUTHOR_WIDTH));
         }

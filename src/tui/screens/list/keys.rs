@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{ListScreen, ListSource};
-use crate::browse::{Like, Order, Row};
+use crate::browse::{Like, Order, Row, View};
 use crate::config::Action;
 use crate::tui::command::Command;
 use crate::tui::cursor::Movement;
@@ -92,12 +92,23 @@ impl ListScreen {
         }
     }
 
-    fn reorder(&self, context: &ScreenContext) -> Command {
-        let order = match self.lines.order() {
-            Order::Centrality => Order::Date,
-            Order::Date if context.view.is_ranked() => Order::Score,
-            Order::Date | Order::Score => Order::Centrality,
+    /// The next order that can tell this list's lines apart.
+    fn next_order(&self, view: &View) -> Order {
+        use Order::*;
+        let has_threads = self.lines.thread_count() < self.lines.rows().len();
+        let is_useful = |&order: &Order| match order {
+            Centrality | Date => true,
+            Score => view.is_ranked(),
+            Size | People => has_threads && view.order_caveat(order).is_none(),
+            Oldest => view.order_caveat(order).is_none(),
         };
+        let orders = [Centrality, Date, Size, People, Oldest, Score].into_iter();
+        let mut later = orders.skip_while(|&order| order != self.lines.order()).skip(1);
+        later.find(is_useful).unwrap_or(Centrality)
+    }
+
+    fn reorder(&self, context: &ScreenContext) -> Command {
+        let order = self.next_order(context.view);
         let panes = match &self.source {
             ListSource::WholeSet | ListSource::Basket => Vec::new(),
             ListSource::Panes { parts, .. } => parts.clone(),

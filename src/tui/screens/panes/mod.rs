@@ -106,8 +106,8 @@ impl PanesScreen {
 pub(super) fn hints() -> Vec<Hint> {
     use Action::*;
     let actions = [
-        Mark, Open, Undo, Documents, Search, Similar, Drop, Detail, Export, Filter, Tag, Aside,
-        Tree, Collect, Back,
+        Mark, Open, Undo, Documents, Search, Similar, Drop, Detail, Export, Filter, Timeline, Tag,
+        Aside, Tree, Collect, Back,
     ];
     hints::from_table(ScreenKind::Panes, &actions)
 }

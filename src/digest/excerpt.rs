@@ -1,0 +1,52 @@
+//! The start of what a document says itself.
+
+use crate::analysis::{LineRole, Subject, classify_lines};
+use crate::document::Row;
+use crate::index::{Damaged, Index};
+
+/// About this many characters of a document's own words, without greeting, quotes or signature.
+pub fn excerpt(index: &Index, row: Row, characters: usize) -> Result<String, Damaged> {
+    let (kind, title) = index.documents().title(row)?;
+    let is_reply = Subject::new(title.unwrap_or_default(), kind).is_reply
+        || index.documents().thread_root(row) != row;
+    let mut reader = index.documents().reader();
+    let lines = classify_lines(reader.text(row)?, kind, is_reply);
+    // A message that only passes another on has no words of its own.
+    let has_own_words = lines.iter().any(|line| line.role == LineRole::Body);
+    let role = if has_own_words { LineRole::Body } else { LineRole::Quote };
+    let lines = lines.iter().filter(|line| line.role == role);
+    Ok(first_words(lines.flat_map(|line| line.text.split_whitespace()), characters))
+}
+
+/// As many whole words as fit, and an ellipsis if there are more.
+fn first_words<'a>(words: impl Iterator<Item = &'a str>, mut room: usize) -> String {
+    let mut kept: Vec<&str> = Vec::new();
+    for word in words {
+        let length = word.chars().count();
+        if length > room {
+            // In a script without spaces, one such word may be all of the text.
+            let start: String = word.chars().take(room).collect();
+            let is_mostly_empty = kept.concat().chars().count() < room;
+            if is_mostly_empty {
+                return format!("{} {start}…", kept.join(" ")).trim_start().to_owned();
+            }
+            return kept.join(" ") + "…";
+        }
+        room = room.saturating_sub(length + 1);
+        kept.push(word);
+    }
+    kept.join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_excerpt_ends_after_a_whole_word_if_it_can() {
+        let cut = |text: &str| first_words(text.split(' '), 12);
+        assert_eq!(cut("slugs ate it"), "slugs ate it");
+        assert_eq!(cut("slugs ate everything"), "slugs ate…");
+        assert_eq!(cut("北京奥运会北京奥运会北京奥运会"), "北京奥运会北京奥运会北京…");
+    }
+}

@@ -172,7 +172,8 @@ pub struct IndexedFiles {
 impl IndexedFiles {
     /// `rows` are all the documents that are not messages.
     pub fn new(index: &Index, rows: &[Row]) -> Result<Self, Damaged> {
-        let records = index.locations().files()?;
+        // A Maildir has a file for each message, and none of them matters here.
+        let records = if rows.is_empty() { Vec::new() } else { index.locations().files()? };
         let with_order = |&row: &Row| Ok((index.locations().reading_order(row)?, row));
         let mut ordered: Vec<_> =
             rows.par_iter().map(with_order).collect::<Result<_, Damaged>>()?;

@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use super::database::{decode, encode, select};
 use crate::browse::Collection;
 use crate::document::{Kind, Row};
-use crate::index::{Damaged, Index};
+use crate::index::{Damaged, Facts, Index};
 
 /// The matches of this many indexes are kept, so that opening one again reads next to nothing.
 const CACHED_INDEXES: usize = 16;
@@ -86,27 +86,36 @@ impl Matches {
     }
 }
 
-/// Descriptions of all the documents of one index. They are worked out when first needed.
+/// Descriptions of the documents of one index. Each kind is worked out when it is first needed.
 #[derive(Default)]
-pub struct Descriptions(OnceLock<Result<(Vec<Candidate>, IndexedFiles), Damaged>>);
+pub struct Descriptions {
+    messages: OnceLock<Result<Vec<Candidate>, Damaged>>,
+    files: OnceLock<Result<IndexedFiles, Damaged>>,
+}
 
 impl Descriptions {
-    /// The messages, and the files of all other documents.
-    fn get(&self, index: &Index) -> Result<&(Vec<Candidate>, IndexedFiles), Damaged> {
-        let describe = || {
-            let mut messages = Vec::new();
-            let mut others = Vec::new();
-            for &row in index.live() {
-                if index.documents().facts(row)?.is(Kind::Message) {
-                    messages.push(row);
-                } else {
-                    others.push(row);
-                }
-            }
-            Ok((describe_messages(index, &messages)?, IndexedFiles::new(index, &others)?))
-        };
-        self.0.get_or_init(describe).as_ref().map_err(|_| Damaged)
+    fn messages(&self, index: &Index) -> Result<&Vec<Candidate>, Damaged> {
+        let describe =
+            || describe_messages(index, &rows_where(index, |facts| facts.is(Kind::Message))?);
+        self.messages.get_or_init(describe).as_ref().map_err(|_| Damaged)
     }
+
+    /// The files of all documents that are not messages.
+    fn files(&self, index: &Index) -> Result<&IndexedFiles, Damaged> {
+        let describe =
+            || IndexedFiles::new(index, &rows_where(index, |facts| !facts.is(Kind::Message))?);
+        self.files.get_or_init(describe).as_ref().map_err(|_| Damaged)
+    }
+}
+
+fn rows_where(index: &Index, test: impl Fn(&Facts) -> bool) -> Result<Vec<Row>, Damaged> {
+    let mut rows = Vec::new();
+    for &row in index.live() {
+        if test(index.documents().facts(row)?) {
+            rows.push(row);
+        }
+    }
+    Ok(rows)
 }
 
 /// Matches the store with one index, within a transaction.
@@ -133,9 +142,6 @@ impl Matcher<'_> {
         let read = |row: &rusqlite::Row| Ok((row.get(0)?, decode(row, 1)?));
         let known: Vec<(u32, KnownDocument)> =
             select(self.connection, "SELECT number, description FROM documents", [], read)?;
-        if known.is_empty() {
-            return Ok(matches);
-        }
         let mut by_file = HashMap::<Option<u32>, (Vec<u32>, Vec<&KnownDocument>)>::default();
         for (number, document) in &known {
             let (numbers, documents) = by_file.entry(document.file).or_default();
@@ -143,9 +149,10 @@ impl Matcher<'_> {
             documents.push(document);
         }
 
-        let (messages, indexed) = self.descriptions.get(self.collection.index())?;
-        let mut texts = self.collection.index().documents().reader();
-        if let Some((numbers, documents)) = by_file.get(&None) {
+        let index = self.collection.index();
+        let mut texts = index.documents().reader();
+        if let Some((numbers, documents)) = &by_file.remove(&None) {
+            let messages = self.descriptions.messages(index)?;
             let found = pair(documents, messages, Certainty::SameFile, &mut texts)?;
             for (&number, candidate) in numbers.iter().zip(found) {
                 if let Some(candidate) = candidate {
@@ -153,7 +160,11 @@ impl Matcher<'_> {
                 }
             }
         }
+        if by_file.is_empty() {
+            return Ok(matches);
+        }
 
+        let indexed = self.descriptions.files(index)?;
         let mut has_changed = false;
         for (file, position, certainty) in self.find_files(indexed, &mut matches, access)? {
             let Some((numbers, documents)) = by_file.get(&Some(file)) else { continue };
@@ -226,7 +237,8 @@ impl Matcher<'_> {
             return Ok(());
         }
 
-        let (messages, indexed) = self.descriptions.get(self.collection.index())?;
+        let messages = self.descriptions.messages(self.collection.index())?;
+        let indexed = self.descriptions.files(self.collection.index())?;
         let mut texts = self.collection.index().documents().reader();
         let mut insert =
             self.connection.prepare("INSERT INTO documents (description) VALUES (?)")?;

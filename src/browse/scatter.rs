@@ -7,7 +7,7 @@ use super::features;
 use super::parts::PanePart;
 use super::view::View;
 use crate::analysis::terms_of;
-use crate::cluster::{self, Input, Partition};
+use crate::cluster::{self, Algorithm, Input, Partition};
 use crate::digest::{self, Details, Digest, Members, Wording};
 use crate::document::Row;
 use crate::progress::Progress;
@@ -40,6 +40,7 @@ impl Scatter {
         // The last group is for the documents without usable words.
         let wordless = groups.pop().unwrap_or_default();
         let mut members = view.find_topics(groups, progress)?;
+        digest::mark_robots(index, &mut members);
         let has_wordless = !wordless.is_empty();
         if has_wordless {
             members.push(Members { rows: wordless, ..Members::default() });
@@ -109,7 +110,15 @@ impl View {
     pub(crate) fn partition(&self, progress: &Progress) -> anyhow::Result<Partition> {
         let params = &self.settings().params;
         params.validate()?;
-        self.with_cluster_input(|input| Ok(cluster::scatter(input, params, progress)?))
+        let documents = self.index().documents();
+        self.with_cluster_input(|input| {
+            // The classical methods are kept as they were published.
+            if params.algorithm == Algorithm::Buckshot && documents.has_robots() {
+                let is_robot = |row| documents.is_robot(row);
+                return Ok(cluster::scatter_with_robots(input, is_robot, params, progress)?);
+            }
+            Ok(cluster::scatter(input, params, progress)?)
+        })
     }
 
     /// Splits each cluster again, into the parts that are named as its topics.

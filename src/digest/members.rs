@@ -2,6 +2,7 @@
 
 use crate::cluster::Partition;
 use crate::document::Row;
+use crate::index::Index;
 
 /// One cluster's documents. Every list of rows is in rising order.
 #[derive(Clone, Debug, Default)]
@@ -9,7 +10,7 @@ pub struct Members {
     pub rows: Vec<Row>,
     /// Smaller clusters within it, which are named as its topics. It may have none.
     pub subclusters: Vec<Vec<Row>>,
-    /// Whether it is the one cluster that robots' mail was put into.
+    /// Whether it alone among its siblings is mostly robots' mail.
     pub is_robots: bool,
 }
 
@@ -22,4 +23,22 @@ pub fn rows_by_cluster(rows: &[Row], partition: &Partition) -> Vec<Vec<Row>> {
         groups[(cluster as usize).min(partition.clusters)].push(row);
     }
     groups
+}
+
+/// Sets `is_robots`. Where several clusters are robots', saying so would not tell them apart.
+pub fn mark_robots(index: &Index, clusters: &mut [Members]) {
+    let documents = index.documents();
+    if !documents.has_robots() {
+        return;
+    }
+    let mut of_robots = Vec::new();
+    for cluster in clusters {
+        let robots = cluster.rows.iter().filter(|&&row| documents.is_robot(row)).count();
+        if 2 * robots > cluster.rows.len() {
+            of_robots.push(cluster);
+        }
+    }
+    if let [only] = &mut of_robots[..] {
+        only.is_robots = true;
+    }
 }

@@ -30,7 +30,7 @@ pub use dates::{
 pub use examples::Example;
 pub use excerpt::excerpt;
 pub use labels::{PART_SEPARATOR, TOPIC_SEPARATOR};
-pub use members::{Members, rows_by_cluster};
+pub use members::{Members, mark_robots, rows_by_cluster};
 pub use naming::{ClusterName, name_clusters};
 pub use profile::Profile;
 use rayon::prelude::*;

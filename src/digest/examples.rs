@@ -7,10 +7,12 @@ use super::sample::ClusterSample;
 use super::terms::{Candidate, stems};
 use super::titles::bare_title;
 use super::tuning::{
-    EXAMPLE_CANDIDATES, MAX_EXAMPLES, PLAIN_TITLE_WORTH, PROFILE_POWER, SAME_TOPIC_DISCOUNT,
+    EXAMPLE_CANDIDATES, FULL_TITLE_WORDS, MAX_EXAMPLES, PLAIN_TITLE_WORTH, SAME_TOPIC_DISCOUNT,
+    SAME_WORD_DISCOUNT,
 };
 use crate::document::Row;
 use crate::index::{Damaged, Index};
+use crate::vector::largest;
 
 /// A typical document of a cluster.
 #[derive(Clone, Debug)]
@@ -30,6 +32,9 @@ struct Contender {
     row: Row,
     subcluster: Option<usize>,
     title: String,
+    /// The distinct stems of the title.
+    words: Vec<String>,
+    /// How typical it is, less what the examples so far have in common with it.
     worth: f32,
 }
 
@@ -42,18 +47,28 @@ pub fn examples(
     terms: &[Candidate],
 ) -> Result<Vec<Example>, Damaged> {
     let mut contenders = most_typical(index, sample, profile);
-    let title_words = word_weights(terms);
+    let mut title_words = word_weights(terms);
     for contender in &mut contenders {
         contender.title = bare_title(index, contender.row)?;
-        contender.worth *= title_worth(index, &contender.title, &title_words);
+        contender.words = stems(index, &contender.title);
+        contender.words.sort_unstable();
+        contender.words.dedup();
     }
 
     let mut examples = Vec::new();
     while examples.len() < MAX_EXAMPLES && !contenders.is_empty() {
-        contenders.sort_by(|a, b| b.worth.total_cmp(&a.worth));
-        let Contender { row, subcluster, title, .. } = contenders.remove(0);
-        let lower_title = title.to_lowercase();
-        contenders.retain(|other| other.title.to_lowercase() != lower_title);
+        let mut worths = Vec::new();
+        for contender in &contenders {
+            worths.push(contender.worth * title_worth(&contender.words, &title_words));
+        }
+        let (best, _) = largest(&worths);
+        let Contender { row, subcluster, title, words, .. } = contenders.remove(best);
+        contenders.retain(|other| other.words != words);
+        for word in &words {
+            if let Some(weight) = title_words.get_mut(word.as_str()) {
+                *weight *= SAME_WORD_DISCOUNT;
+            }
+        }
         for other in &mut contenders {
             if other.subcluster == subcluster {
                 other.worth *= SAME_TOPIC_DISCOUNT;
@@ -74,6 +89,7 @@ fn most_typical(index: &Index, sample: &ClusterSample, profile: &Profile) -> Vec
             row: document.row,
             subcluster: sample.subclusters.iter().position(|range| range.contains(&number)),
             title: String::new(),
+            words: Vec::new(),
             worth: profile.typicality(index, document.row),
         });
     }
@@ -89,7 +105,7 @@ fn word_weights(terms: &[Candidate]) -> HashMap<&str, f32> {
     let heaviest = terms.first().map_or(0.0, |term| term.weighted.weight).max(f32::MIN_POSITIVE);
     let mut weights = HashMap::default();
     for term in terms {
-        let weight = (term.weighted.weight.max(0.0) / heaviest).powf(PROFILE_POWER);
+        let weight = term.weighted.weight.max(0.0) / heaviest;
         for stem in &term.stems {
             weights.entry(stem.as_str()).or_insert(weight / term.stems.len() as f32);
         }
@@ -97,20 +113,20 @@ fn word_weights(terms: &[Candidate]) -> HashMap<&str, f32> {
     weights
 }
 
-/// From `PLAIN_TITLE_WORTH` to 1. Each telling word closes a part of the gap that is left.
-fn title_worth(index: &Index, title: &str, word_weights: &HashMap<&str, f32>) -> f32 {
-    let mut words = stems(index, title);
-    words.sort_unstable();
-    words.dedup();
+/// From 0 to 1: how much the words of a title say of the cluster.
+fn title_worth(words: &[String], word_weights: &HashMap<&str, f32>) -> f32 {
+    // Each telling word closes up to half of the gap that is left.
     let mut gap = 1.0 - PLAIN_TITLE_WORTH;
-    for word in &words {
+    let mut telling_words = 0;
+    for word in words {
         if let Some(weight) = word_weights.get(word.as_str()) {
             gap *= 1.0 - weight / 2.0;
+            telling_words += 1;
         }
     }
-    // A title of a word or two only repeats the label.
-    let fullness = words.len().min(4) as f32 / 4.0;
-    (1.0 - gap) * fullness.sqrt()
+    let fullness = words.len().min(FULL_TITLE_WORDS) as f32 / FULL_TITLE_WORDS as f32;
+    let focus = (telling_words + 1) as f32 / (words.len() + 2) as f32;
+    (1.0 - gap) * (fullness * focus).sqrt()
 }
 
 fn count_threads(index: &Index, rows: &[Row], examples: &mut [Example]) {

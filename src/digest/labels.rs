@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::sample::ClusterSample;
 use super::terms::Candidate;
 use super::tuning::{
-    ABBREVIATION_PENALTY, BROAD_PRECISION_POWER, EMPHASIS_POWER, FULL_COVER, MIN_COVER,
-    MIN_PART_WORTH, PHRASE_BONUS, PRECISION_POWER,
+    ABBREVIATION_PENALTY, BROAD_PRECISION_POWER, EMPHASIS_POWER, FULL_COVER, FULL_WORD_LENGTH,
+    MIN_COVER, MIN_PART_WORTH, PHRASE_BONUS, PRECISION_POWER, TITLE_FLOOR, TITLE_POWER,
 };
 
 /// What stands between the parts of a cluster's label.
@@ -19,12 +19,17 @@ pub const TOPIC_SEPARATOR: &str = ", ";
 pub struct LabelShape {
     max_parts: usize,
     max_characters: usize,
+    /// The share of the documents that a further part must add to the cover.
+    min_gain: f32,
     separator: &'static str,
 }
 
 impl LabelShape {
-    pub const CLUSTER: Self = Self { max_parts: 3, max_characters: 40, separator: PART_SEPARATOR };
-    pub const TOPIC: Self = Self { max_parts: 2, max_characters: 30, separator: TOPIC_SEPARATOR };
+    pub const CLUSTER: Self =
+        Self { max_parts: 3, max_characters: 40, min_gain: 0.03, separator: PART_SEPARATOR };
+    /// A topic's sample is small, so a small gain may be chance.
+    pub const TOPIC: Self =
+        Self { max_parts: 2, max_characters: 30, min_gain: 0.1, separator: TOPIC_SEPARATOR };
 
     /// What is left for further parts after a first one.
     pub fn after(self, first_part: &str) -> Self {
@@ -92,7 +97,7 @@ impl Group<'_> {
                 let gain = self.sample.weight_of(documents.filter(|&one| !is_covered[one])) / size;
                 let precision = candidate.weighted.precision.powf(precision_power);
                 let worth = gain * precision * clarity(candidate);
-                if worth > best_worth {
+                if worth > best_worth && (label.parts.is_empty() || gain >= self.shape.min_gain) {
                     best = Some((candidate, gain));
                     best_worth = worth;
                 }
@@ -126,9 +131,17 @@ pub fn label_siblings<'a>(groups: &[&'a Group], mut taken: Vec<Vec<String>>) -> 
 
 /// How much a term tells a stranger, whichever documents it is in.
 fn clarity(candidate: &Candidate) -> f32 {
-    let mut clarity = candidate.weighted.emphasis.powf(EMPHASIS_POWER);
+    let term = &candidate.weighted;
+    let mut clarity = term.emphasis.powf(EMPHASIS_POWER);
+    clarity *= (term.title_share + TITLE_FLOOR).powf(TITLE_POWER);
+    // A word of a few threads may be theirs by chance.
+    clarity *= term.threads as f32 / (term.threads as f32 + 1.0);
     if candidate.stems.len() > 1 {
         clarity *= PHRASE_BONUS;
+    } else {
+        // Bytes and not letters, since a character of an unspaced script says as much as three.
+        clarity *=
+            (candidate.text.len().min(FULL_WORD_LENGTH) as f32 / FULL_WORD_LENGTH as f32).sqrt();
     }
     if candidate.text.split(' ').any(is_abbreviation) {
         clarity *= ABBREVIATION_PENALTY;
@@ -136,11 +149,12 @@ fn clarity(candidate: &Candidate) -> f32 {
     clarity
 }
 
-/// A very short word, or one without a vowel. Capitals such as "BBC" make a name, which is clear.
+/// A very short word, or one without a vowel. Three capitals, as in "BBC", make a name, which is clear.
 fn is_abbreviation(word: &str) -> bool {
-    let has_inner_capital = word.chars().skip(1).any(char::is_uppercase);
-    if !word.chars().all(|letter| letter.is_ascii_alphanumeric()) || has_inner_capital {
+    if !word.chars().all(|letter| letter.is_ascii_alphanumeric()) {
         return false;
     }
-    word.len() <= 2 || !word.to_lowercase().contains(['a', 'e', 'i', 'o', 'u', 'y'])
+    let has_inner_capital = word.chars().skip(1).any(char::is_uppercase);
+    let has_vowel = word.to_lowercase().contains(['a', 'e', 'i', 'o', 'u', 'y']);
+    word.len() <= 2 || !(has_vowel || has_inner_capital)
 }

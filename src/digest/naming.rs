@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::labels::{Group, Label, LabelShape, PART_SEPARATOR, label_siblings};
 use super::members::Members;
 use super::profile::Profile;
-use super::sample::ClusterSample;
+use super::sample::{ClusterSample, usual_length};
 use super::terms::{Term, TermFilter, Wording, stems, terms_beside};
 use super::topics::name_subclusters;
 use super::tuning::{CLUSTER_CANDIDATES, MIN_CLUSTER_SAMPLE, SAMPLE_DOCUMENTS};
@@ -59,8 +59,9 @@ pub fn study<'a>(
     samples: &'a [ClusterSample],
     wording: Wording,
 ) -> Result<Vec<Study<'a>>, Damaged> {
+    let usual_length = usual_length(samples);
     let usages: Vec<Usage> =
-        samples.par_iter().map(|sample| Usage::new(sample, sample.all())).collect();
+        samples.par_iter().map(|sample| Usage::new(sample, sample.all(), usual_length)).collect();
     let (set, filter) = rayon::join(|| SetUsage::new(&usages), || TermFilter::new(index, wording));
     let study_cluster = |number: usize| {
         let sample = &samples[number];

@@ -2,11 +2,11 @@
 
 use foldhash::HashMap;
 
-use super::tuning::{LENGTH_PRIOR, PROFILE_POWER};
+use super::tuning::LENGTH_PRIOR;
 use super::weights::WeightedTerm;
 use crate::document::Row;
 use crate::index::Index;
-use crate::vector::TermId;
+use crate::vector::{TermId, reciprocal};
 
 /// The terms that many of a cluster's documents have and few others do.
 #[derive(Clone, Debug, Default)]
@@ -16,13 +16,10 @@ pub struct Profile {
 
 impl Profile {
     pub fn new(terms: &[WeightedTerm]) -> Self {
-        let weight = |term: &WeightedTerm| (term.term, term.weight.max(0.0).powf(PROFILE_POWER));
-        let mut weights: Vec<(TermId, f32)> = terms.iter().map(weight).collect();
-        let squares: f32 = weights.iter().map(|(_, weight)| weight * weight).sum();
-        for (_, weight) in &mut weights {
-            *weight /= squares.sqrt().max(f32::MIN_POSITIVE);
-        }
-        Self { weights: weights.into_iter().collect() }
+        let weight = |term: &WeightedTerm| term.weight.max(0.0);
+        let squares: f32 = terms.iter().map(|term| weight(term).powi(2)).sum();
+        let scale = reciprocal(squares.sqrt());
+        Self { weights: terms.iter().map(|term| (term.term, weight(term) * scale)).collect() }
     }
 
     /// A cosine, from 0 to 1. A document gains nothing by a rare word, however much it repeats it.

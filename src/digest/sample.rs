@@ -26,6 +26,10 @@ pub struct SampledDocument {
     pub row: Row,
     /// How many documents of the cluster it stands for.
     pub weight: f32,
+    /// Counts the threads of the sample, from 1.
+    pub thread: u32,
+    /// The sum of the counts of its terms, in quarters.
+    pub length: f32,
     mentions: Range<usize>,
 }
 
@@ -94,7 +98,14 @@ impl ClusterSample {
             });
             self.mentions.push(Mention { column, quarters: count.quarters });
         }
-        self.documents.push(SampledDocument { row, weight, mentions: start..self.mentions.len() });
+        let thread = match self.documents.last() {
+            Some(last) if index.thread(last.row) == index.thread(row) => last.thread,
+            Some(last) => last.thread + 1,
+            None => 1,
+        };
+        let mentions = start..self.mentions.len();
+        let length = self.mentions[start..].iter().map(|mention| mention.quarters as f32).sum();
+        self.documents.push(SampledDocument { row, weight, thread, length, mentions });
         Ok(())
     }
 
@@ -104,6 +115,14 @@ impl ClusterSample {
 
     pub fn mentions(&self, document: &SampledDocument) -> &[Mention] {
         &self.mentions[document.mentions.clone()]
+    }
+
+    pub fn threads_in(&self, documents: &Range<usize>) -> u32 {
+        match &self.documents[documents.clone()] {
+            [] => 0,
+            [_] => 1,
+            [first, .., last] => last.thread - first.thread + 1,
+        }
     }
 
     /// How many documents some of the sampled ones stand for.
@@ -118,4 +137,16 @@ fn thread_length(index: &Index, rows: &[Row], position: usize) -> usize {
     let is_in_thread = |row: &&Row| index.thread(**row) == thread;
     let before = rows[..position].iter().rev().take_while(is_in_thread).count();
     before + rows[position..].iter().take_while(is_in_thread).count()
+}
+
+/// The median length of the sampled documents of a set.
+pub fn usual_length(samples: &[ClusterSample]) -> f32 {
+    let documents = samples.iter().flat_map(|sample| &sample.documents);
+    let mut lengths: Vec<f32> = documents.map(|document| document.length).collect();
+    if lengths.is_empty() {
+        return 1.0;
+    }
+    let middle = lengths.len() / 2;
+    let (_, median, _) = lengths.select_nth_unstable_by(middle, f32::total_cmp);
+    median.max(1.0)
 }

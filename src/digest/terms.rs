@@ -105,7 +105,12 @@ pub fn stems(index: &Index, text: &str) -> Vec<String> {
 /// Whether two stems would read as the same word, as "encrypt" and "encryptor" do.
 fn are_alike(a: &str, b: &str) -> bool {
     let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
-    short == long || (short.len() >= 5 && long.len() <= short.len() + 2 && long.starts_with(short))
+    match long.strip_prefix(short) {
+        // Stemmers leave the plural of an acronym as it is.
+        Some("" | "s") => true,
+        Some(ending) => short.len() >= 5 && ending.len() <= 2,
+        None => false,
+    }
 }
 
 impl Candidate {

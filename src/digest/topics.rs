@@ -3,7 +3,7 @@
 use super::labels::{Group, LabelShape, label_siblings};
 use super::sample::ClusterSample;
 use super::terms::TermFilter;
-use super::tuning::{MIN_TOPIC_COVER, OTHER_CLUSTERS_WEIGHT, TOPIC_CANDIDATES};
+use super::tuning::{MIN_TOPIC_COVER, TOPIC_CANDIDATES};
 use super::weights::{Background, Usage, Weighting};
 use crate::index::{Damaged, Index};
 
@@ -26,8 +26,7 @@ pub fn name_subclusters(
 ) -> Result<Vec<Option<String>>, Damaged> {
     let mut groups = Vec::new();
     for documents in &sample.subclusters {
-        let usage = Usage::new(sample, documents.clone());
-        let background = background(&usage, cluster, other_clusters);
+        let (usage, background) = cluster.part(documents.clone(), other_clusters);
         let terms = usage.heaviest(index, &background, Weighting::Information, TOPIC_CANDIDATES);
         groups.push(Group {
             sample,
@@ -42,15 +41,4 @@ pub fn name_subclusters(
         names.push(if label.cover >= MIN_TOPIC_COVER { Some(label.text()) } else { None });
     }
     Ok(names)
-}
-
-/// The rest of a subcluster's cluster, and a little of the other clusters.
-fn background(subcluster: &Usage, cluster: &Usage, other_clusters: &Background) -> Background {
-    let mut documents = Vec::with_capacity(cluster.tallies.len());
-    for (column, elsewhere) in other_clusters.documents.iter().enumerate() {
-        let beside = cluster.tallies[column].documents - subcluster.tallies[column].documents;
-        documents.push(beside.max(0.0) + OTHER_CLUSTERS_WEIGHT * elsewhere);
-    }
-    let size = cluster.size - subcluster.size + OTHER_CLUSTERS_WEIGHT * other_clusters.size;
-    Background { documents, size, prior: other_clusters.prior }
 }

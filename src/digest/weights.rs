@@ -10,8 +10,8 @@ use crate::choice::choice;
 use crate::index::Index;
 use crate::vector::{Entry, TermId};
 
-/// In a sample of more documents than this, a term that only one of them has is ignored.
-const SMALL_SAMPLE: usize = 20;
+/// In a sample of more threads than this, a term that only one of them has is ignored.
+const SMALL_SAMPLE: u32 = 12;
 
 choice! {
     /// How the terms of a digest are weighted.
@@ -31,10 +31,14 @@ choice! {
 pub struct WeightedTerm {
     pub term: TermId,
     pub weight: f32,
-    /// Of the documents that mention it, the share that is in the group.
+    /// Of the documents that are about it, the share that is in the group.
     pub precision: f32,
     /// How often it occurs in one of them, on average and damped.
     pub emphasis: f32,
+    /// Of the documents of the collection that mention it, the share that do so in their title.
+    pub title_share: f32,
+    /// How many of the group's sampled threads mention it.
+    pub threads: u32,
     /// The group's sampled documents that mention it, in rising order.
     pub documents: Vec<usize>,
     column: usize,
@@ -44,43 +48,67 @@ pub struct WeightedTerm {
 pub struct Usage<'a> {
     sample: &'a ClusterSample,
     documents: Range<usize>,
+    usual_length: f32,
     /// How many documents the group stands for.
-    pub size: f32,
+    size: f32,
     /// By column.
-    pub tallies: Vec<TermTally>,
+    tallies: Vec<TermTally>,
 }
 
-/// Sums over the documents that mention a term. All but `sampled` are weighted.
+/// Sums over the documents that mention a term. All but `threads` are weighted.
 #[derive(Clone, Copy, Default)]
-pub struct TermTally {
-    sampled: u32,
-    pub documents: f32,
+struct TermTally {
+    threads: u32,
+    last_thread: u32,
+    mentions: f32,
+    /// How many documents are about it: each counts as far as the term stands out in it.
+    documents: f32,
     occurrences: f32,
     damped: f32,
 }
 
 /// The documents that a group is compared with.
 pub struct Background {
-    /// By column: how many of them mention it.
-    pub documents: Vec<f32>,
-    pub size: f32,
+    /// By column: how many of them are about it.
+    documents: Vec<f32>,
+    size: f32,
     /// Added to every count, since a term that the sample missed may be in the other documents.
-    pub prior: f32,
+    prior: f32,
 }
 
 impl<'a> Usage<'a> {
-    pub fn new(sample: &'a ClusterSample, documents: Range<usize>) -> Self {
+    /// `usual_length` is that of the documents of the whole set.
+    pub fn new(sample: &'a ClusterSample, documents: Range<usize>, usual_length: f32) -> Self {
         let mut tallies = vec![TermTally::default(); sample.terms.len()];
         for document in &sample.documents[documents.clone()] {
+            let relative_length = document.length / usual_length;
             for mention in sample.mentions(document) {
                 let tally = &mut tallies[mention.column as usize];
-                tally.sampled += 1;
-                tally.documents += document.weight;
-                tally.occurrences += document.weight * mention.quarters as f32 / Entry::ONCE as f32;
+                if tally.last_thread != document.thread {
+                    tally.last_thread = document.thread;
+                    tally.threads += 1;
+                }
+                let count = mention.quarters as f32 / Entry::ONCE as f32;
+                tally.mentions += document.weight;
+                // A long text mentions everything once. Allowing for that gains 0.04.
+                tally.documents += document.weight * count / (count + relative_length);
+                tally.occurrences += document.weight * count;
                 tally.damped += document.weight * Entry::new(TermId(0), mention.quarters).damped();
             }
         }
-        Self { sample, size: sample.weight_of(documents.clone()), documents, tallies }
+        let size = sample.weight_of(documents.clone());
+        Self { sample, documents, usual_length, size, tallies }
+    }
+
+    /// A part of the group, and its background, which is the rest of the group beside the group's own.
+    pub fn part(&self, documents: Range<usize>, background: &Background) -> (Self, Background) {
+        let part = Self::new(self.sample, documents, self.usual_length);
+        let mut outside = background.documents.clone();
+        for (column, outside) in outside.iter_mut().enumerate() {
+            *outside += (self.tallies[column].documents - part.tallies[column].documents).max(0.0);
+        }
+        let size = background.size + self.size - part.size;
+        (part, Background { documents: outside, size, prior: background.prior })
     }
 
     /// The group's `count` heaviest terms, heaviest first.
@@ -91,10 +119,11 @@ impl<'a> Usage<'a> {
         weighting: Weighting,
         count: usize,
     ) -> Vec<WeightedTerm> {
-        let min_sampled = if self.documents.len() > SMALL_SAMPLE { 2 } else { 1 };
+        let min_threads =
+            if self.sample.threads_in(&self.documents) > SMALL_SAMPLE { 2 } else { 1 };
         let mut terms = Vec::new();
         for (column, tally) in self.tallies.iter().enumerate() {
-            if tally.sampled >= min_sampled {
+            if tally.threads >= min_threads {
                 terms.push(self.weigh(index, column, background, weighting));
             }
         }
@@ -107,6 +136,9 @@ impl<'a> Usage<'a> {
             terms.truncate(count);
         }
         terms.sort_unstable_by(heavier_first);
+        for term in &mut terms {
+            term.title_share = index.vocabulary().weight(term.term).title_share();
+        }
         self.find_documents(&mut terms);
         terms
     }
@@ -131,8 +163,17 @@ impl<'a> Usage<'a> {
         } else {
             tally.damped * index.vocabulary().weight(term).idf
         };
-        let emphasis = tally.damped / inside;
-        WeightedTerm { term, weight, precision, emphasis, documents: Vec::new(), column }
+        let emphasis = tally.damped / tally.mentions;
+        WeightedTerm {
+            term,
+            weight,
+            precision,
+            emphasis,
+            title_share: 0.0,
+            threads: tally.threads,
+            documents: Vec::new(),
+            column,
+        }
     }
 
     fn find_documents(&self, terms: &mut [WeightedTerm]) {
@@ -152,7 +193,7 @@ impl<'a> Usage<'a> {
 
 /// What all the clusters of a set use together.
 pub struct SetUsage {
-    /// By term: how many documents mention it.
+    /// By term: how many documents are about it.
     documents: HashMap<TermId, f32>,
     size: f32,
     prior: f32,
@@ -195,7 +236,9 @@ impl SetUsage {
         rest.size = (index.live().len() - rows) as f32 * scale;
         for (column, &term) in cluster.sample.terms.iter().enumerate() {
             let everywhere = index.vocabulary().weight(term).documents() as f32 * scale;
-            rest.documents[column] = (everywhere - cluster.tallies[column].documents).max(0.0);
+            let tally = cluster.tallies[column];
+            let strength = tally.documents / tally.mentions;
+            rest.documents[column] = (everywhere - tally.mentions).max(0.0) * strength;
         }
         rest
     }

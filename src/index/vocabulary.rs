@@ -32,28 +32,40 @@ columns! {
 #[repr(C)]
 pub struct TermWeight {
     pub idf: f32,
-    /// How many documents hold it, with `NAME_FLAG` in the top bit.
-    documents: u32,
+    /// From the top: one bit for a name, the title share in seven, and the documents in 24.
+    packed: u32,
 }
 
 impl TermWeight {
     const NAME_FLAG: u32 = 1 << 31;
+    const TITLE_SHIFT: u32 = 24;
+    const TITLE_STEPS: u32 = 127;
+    const MAX_DOCUMENTS: u32 = (1 << Self::TITLE_SHIFT) - 1;
 
-    pub fn new(documents: u32, collection_size: usize, is_name: bool) -> Self {
+    /// A term that some `documents` hold, `titles` of them in their title.
+    pub fn new(documents: u32, titles: u32, collection_size: usize, is_name: bool) -> Self {
         let idf = ((1.0 + collection_size as f32) / (1.0 + documents as f32)).ln() + 1.0;
         let flag = if is_name { Self::NAME_FLAG } else { 0 };
-        Self { idf, documents: documents | flag }
+        let title_share = (titles as f32 / documents.max(1) as f32).min(1.0);
+        let title_steps = (title_share * Self::TITLE_STEPS as f32).round() as u32;
+        let packed = flag | (title_steps << Self::TITLE_SHIFT) | documents.min(Self::MAX_DOCUMENTS);
+        Self { idf, packed }
     }
 
     /// How many documents hold the term.
     #[inline]
     pub fn documents(self) -> u32 {
-        self.documents & !Self::NAME_FLAG
+        self.packed & Self::MAX_DOCUMENTS
     }
 
-    /// Whether the term is mainly the name of a sender or a recipient.
+    /// The share of those documents that have it in their title.
+    pub fn title_share(self) -> f32 {
+        ((self.packed >> Self::TITLE_SHIFT) & Self::TITLE_STEPS) as f32 / Self::TITLE_STEPS as f32
+    }
+
+    /// Whether the term is mainly the name of a sender.
     pub fn is_name(self) -> bool {
-        self.documents & Self::NAME_FLAG != 0
+        self.packed & Self::NAME_FLAG != 0
     }
 }
 

@@ -125,7 +125,8 @@ impl TermCollector {
             let term = &self.terms[number];
             let (_, spelling) = usual_spellings[number];
             let is_name = self.is_name(term, spelling, people);
-            let weight = TermWeight::new(term.texts, contents.documents.len(), is_name);
+            let weight =
+                TermWeight::new(term.texts, term.titles, contents.documents.len(), is_name);
             ids[number] = Some(vocabulary.add(term.key, weight, spelling)?);
         }
         Ok(ids.into_iter().flatten().collect())

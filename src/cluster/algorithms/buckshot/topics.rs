@@ -1,10 +1,10 @@
 //! The topics within one cluster: the same method, in one attempt on a small sample.
 
-use super::open;
+use super::fit;
 use super::place::place;
 use super::training::TrainingSample;
 use super::tuning::{
-    MAX_TOPICS, MAX_TOPICS_BUDGET, MIN_UNITS_PER_TOPIC, SHARPNESS, TOPIC_BUDGET, TOPIC_PASSES,
+    Effort, MAX_TOPICS, MAX_TOPICS_BUDGET, MIN_UNITS_PER_TOPIC, TOPIC_BUDGET, TOPIC_THREAD_SAMPLE,
 };
 use super::units::Units;
 use crate::cluster::{Input, Partition};
@@ -17,7 +17,8 @@ pub fn topics(
     seed: u64,
     progress: &Progress,
 ) -> Result<Option<Partition>, Cancelled> {
-    let units = Units::new(input);
+    let mut units = Units::new(input);
+    units.thread_sample = TOPIC_THREAD_SAMPLE;
     if topic_count(units.all().len()) < 2 {
         return Ok(None);
     }
@@ -28,12 +29,12 @@ pub fn topics(
     if k < 2 {
         return Ok(None);
     }
-    let mut mixture = open(&sample, k, TOPIC_PASSES - 1, seed, progress)?;
-    mixture.pass(rows, SHARPNESS, progress)?;
+    let mixture = fit(&sample, k, Effort::FOR_TOPICS, seed, progress)?.mixture;
     let assignment = place(&units, &mixture, progress)?;
     Ok(Some(Partition::new(input, units.by_position(assignment))))
 }
 
+/// A few dozen documents have two or three subjects, and the number grows with their root.
 fn topic_count(units: usize) -> usize {
     (units / MIN_UNITS_PER_TOPIC).min(units.isqrt() / 2 + 1).min(MAX_TOPICS)
 }

@@ -45,7 +45,7 @@ pub const MIN_OPENING_ROWS: usize = 1000;
 pub const OPENING_SHARPNESS: f32 = 8.0;
 /// The sharpness that the opening passes rise to.
 pub const SHARPNESS: f32 = 16.0;
-/// In the closing passes, a cluster's odds are multiplied by its size to this power. Gains 0.005.
+/// In the closing passes, a cluster's odds are multiplied by its size to this power. Gains 0.004.
 pub const SIZE_PRIOR_POWER: f32 = 2.0;
 /// A change in a row's shares below this is skipped. It saves about a seventh of the time.
 pub const MIN_SHARE_CHANGE: f32 = 0.02;
@@ -77,12 +77,12 @@ pub const VARIED_TERMS: f32 = 1.25;
 pub const TOPIC_BUDGET: usize = 60_000;
 /// The most that the samples of all clusters may cost together.
 pub const MAX_TOPICS_BUDGET: usize = 1_000_000;
-/// As many topics as the detail pane has room for, and as one instruction scores.
-pub const MAX_TOPICS: usize = LANES;
+/// With more topics than this, each is too small a part of its pane to say much about it.
+pub const MAX_TOPICS: usize = 6;
 /// A cluster has at most one topic for this many units, since fewer make no subject.
 pub const MIN_UNITS_PER_TOPIC: usize = 8;
-/// The passes that fit a cluster's topics.
-pub const TOPIC_PASSES: usize = 7;
+/// How many documents of a thread are read for topics, so that the small sample has many threads.
+pub const TOPIC_THREAD_SAMPLE: usize = 2;
 
 // Placing.
 
@@ -109,6 +109,10 @@ pub struct Effort {
 }
 
 impl Effort {
+    /// Every cluster is split for its topics, so each split must be quick.
+    pub const FOR_TOPICS: Self =
+        Self { attempts: 1, opening_passes: 5, merging_passes: 0, closing_passes: 1 };
+
     /// The effort falls as one pass gets dearer, which it does with the sample's cost and with k.
     pub fn new(sample_cost: usize, k: usize) -> Self {
         let pass_cost = (sample_cost * k.div_ceil(LANES)).max(1);

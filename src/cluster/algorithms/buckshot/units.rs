@@ -16,6 +16,8 @@ pub struct Units<'a> {
     pub input: &'a Input<'a>,
     /// Without threads, a unit's number is its position, and nothing the size of the set is made.
     threads: Option<ThreadMembers>,
+    /// How many documents of a thread are read for a sample.
+    pub thread_sample: usize,
 }
 
 /// The positions of a set's documents, grouped by thread.
@@ -43,7 +45,7 @@ impl ThreadMembers {
 impl<'a> Units<'a> {
     pub fn new(input: &'a Input<'a>) -> Self {
         let threads = input.threads.map(|threads| ThreadMembers::new(input.rows, threads));
-        Self { input, threads }
+        Self { input, threads, thread_sample: MAX_THREAD_SAMPLE }
     }
 
     /// The numbers of all the units.
@@ -89,7 +91,7 @@ impl<'a> Units<'a> {
     pub fn length(&self, unit: u32) -> usize {
         let members = self.members(&unit);
         let total: usize = members.iter().map(|&position| self.input.entries(position).len()).sum();
-        total * members.len().min(MAX_THREAD_SAMPLE) / members.len()
+        total * members.len().min(self.thread_sample) / members.len()
     }
 
     /// A unit's summed counts, without banned terms.
@@ -101,7 +103,7 @@ impl<'a> Units<'a> {
         let mut members = self.members(&unit).to_vec();
         members.retain(|&position| input.is_usable(position));
         members.sort_unstable_by_key(|&position| input.key(position));
-        members.truncate(MAX_THREAD_SAMPLE);
+        members.truncate(self.thread_sample);
         members.dedup_by_key(|position| input.entries(*position));
 
         let mut entries = Vec::with_capacity(self.length(unit));

@@ -10,6 +10,7 @@ mod findable;
 mod foreign;
 mod layers;
 mod mail;
+mod panes;
 mod report;
 mod robots;
 mod search;

@@ -173,7 +173,8 @@ fn a_large_topic_keeps_one_pane_and_small_ones_get_their_own() {
 
 /// Notices from five programs, each with words of its own.
 fn notices(count: usize) -> String {
-    let programs = ["backup volume", "build compiler", "ticket queue", "commit branch", "quota disk"];
+    let programs =
+        ["backup volume", "build compiler", "ticket queue", "commit branch", "quota disk"];
     let one = |number: usize| {
         let own = programs[number % programs.len()];
         let body = format!("{own} {} notice{number}x", words(own, 6, number));

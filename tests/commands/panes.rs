@@ -223,7 +223,9 @@ fn digests_that_match_every_query_do_not_take_over_the_hits() {
     home.write("a.mbox", archive(0..80) + &(0..60).map(digest).collect::<String>());
     let query = "tomato OR comet OR violin";
     let clusters = clusters(&home, &["a.mbox", "-k", "4", "--query", query]);
-    let is_digest = |id: &Value| id.as_str().unwrap().len() == "5000@example.org".len();
+    let digests = home.lines(&["search", "a.mbox", "subject:Digest", "-n", "0", "--json"]);
+    assert_eq!(digests.len(), 60);
+    let is_digest = |id: &Value| digests.iter().any(|digest| digest["id"] == *id);
     let with_digests = clusters.iter().filter(|own| list(own, "members").iter().any(is_digest));
     assert_eq!(with_digests.count(), 1);
 }

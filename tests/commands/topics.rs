@@ -196,7 +196,7 @@ fn a_robots_template_is_no_topic_but_stock_sentences_alone_are() {
             n,
             "bot@example.org",
             &words(TOPICS[n % 4], 3, n),
-            "",
+            "Auto-Submitted: auto-generated\n",
             if n.is_multiple_of(3) { template } else { "" },
         )
     };

@@ -4,7 +4,8 @@ use super::fit;
 use super::place::place;
 use super::training::TrainingSample;
 use super::tuning::{
-    Effort, MAX_TOPICS, MAX_TOPICS_BUDGET, MIN_UNITS_PER_TOPIC, TOPIC_BUDGET, TOPIC_THREAD_SAMPLE,
+    Effort, MAX_TOPICS, MAX_TOPICS_BUDGET, MIN_DOCUMENTS_PER_TOPIC, MIN_UNITS_PER_TOPIC,
+    TOPIC_BUDGET, TOPIC_THREAD_SAMPLE,
 };
 use super::units::Units;
 use crate::cluster::{Input, Partition};
@@ -19,13 +20,12 @@ pub fn topics(
 ) -> Result<Option<Partition>, Cancelled> {
     let mut units = Units::new(input);
     units.thread_sample = TOPIC_THREAD_SAMPLE;
-    if topic_count(units.all().len()) < 2 {
+    if topic_count(input.rows.len(), units.all().len()) < 2 {
         return Ok(None);
     }
     let budget = TOPIC_BUDGET.min(MAX_TOPICS_BUDGET / siblings);
     let sample = TrainingSample::draw(&units, budget, seed, progress)?;
-    let rows = sample.matrix.rows();
-    let k = topic_count(rows);
+    let k = topic_count(input.rows.len(), sample.matrix.rows());
     if k < 2 {
         return Ok(None);
     }
@@ -35,6 +35,7 @@ pub fn topics(
 }
 
 /// A few dozen documents have two or three subjects, and the number grows with their root.
-fn topic_count(units: usize) -> usize {
-    (units / MIN_UNITS_PER_TOPIC).min(units.isqrt() / 2 + 1).min(MAX_TOPICS)
+fn topic_count(documents: usize, units: usize) -> usize {
+    let affordable = (documents / MIN_DOCUMENTS_PER_TOPIC).min(units / MIN_UNITS_PER_TOPIC);
+    affordable.min(documents.isqrt() / 2 + 1).min(MAX_TOPICS)
 }

@@ -79,8 +79,10 @@ pub const TOPIC_BUDGET: usize = 60_000;
 pub const MAX_TOPICS_BUDGET: usize = 1_000_000;
 /// With more topics than this, each is too small a part of its pane to say much about it.
 pub const MAX_TOPICS: usize = 6;
-/// A cluster has at most one topic for this many units, since fewer make no subject.
-pub const MIN_UNITS_PER_TOPIC: usize = 8;
+/// A cluster has at most one topic for this many documents, since fewer make no subject.
+pub const MIN_DOCUMENTS_PER_TOPIC: usize = 8;
+/// The same in threads, since a topic of one thread would only repeat its title.
+pub const MIN_UNITS_PER_TOPIC: usize = 3;
 /// How many documents of a thread are read for topics, so that the small sample has many threads.
 pub const TOPIC_THREAD_SAMPLE: usize = 2;
 

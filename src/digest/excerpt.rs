@@ -14,7 +14,8 @@ pub fn excerpt(index: &Index, row: Row, characters: usize) -> Result<String, Dam
     // A message that only passes another on has no words of its own.
     let has_own_words = lines.iter().any(|line| line.role == LineRole::Body);
     let role = if has_own_words { LineRole::Body } else { LineRole::Quote };
-    let lines = lines.iter().filter(|line| line.role == role);
+    // The values of a form mean nothing without their labels.
+    let lines = lines.iter().filter(|line| line.role == role || line.role == LineRole::Label);
     Ok(first_words(lines.flat_map(|line| line.text.split_whitespace()), characters))
 }
 

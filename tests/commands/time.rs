@@ -121,6 +121,19 @@ fn a_word_that_comes_to_stay_and_a_busy_week_are_no_bursts() {
 }
 
 #[test]
+fn one_upheaval_does_not_push_another_event_down_the_list() {
+    let mut mbox = steady(3);
+    for (number, subject) in ["casino", "lottery", "watches", "mortgage"].into_iter().enumerate() {
+        mbox += &thread(100 * 24 + number, subject, 44 - number, 1);
+    }
+    mbox += &thread(700 * 24, "Linux 2.6.1 has long been awaited by all of us", 38, 5);
+    let home = Home::new();
+    home.write("a.mbox", mbox);
+    let labels = strings(list(&home.json(&["timeline", "a.mbox"]), "bursts"), "label");
+    assert!(labels.len() == 5 && labels[1].starts_with("Linux 2.6.1"), "{labels:?}");
+}
+
+#[test]
 fn documents_without_titles_burst_by_their_text() {
     let mut lines = String::new();
     for number in 0..640 {

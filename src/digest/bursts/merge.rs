@@ -1,5 +1,7 @@
 //! One event makes several words burst. They are told by the episodes that they share.
 
+use std::ops::Range;
+
 use super::episodes::{Episode, EpisodeId};
 use super::scan::WordBurst;
 
@@ -17,6 +19,7 @@ pub struct Event {
     /// In rising order: the episodes of the lead, and those around them that have two other words.
     /// One other word alone is often about something else, as "bank" is beside "yen".
     pub episodes: Vec<EpisodeId>,
+    pub strength: f32,
 }
 
 /// Merges bursts, which are given and returned with the strongest first.
@@ -39,9 +42,30 @@ pub fn merge(bursts: Vec<WordBurst>, episodes: &[Episode]) -> Vec<Event> {
     }
 }
 
+/// Lowers the strength of each event by the stronger ones on the same days, and sorts them again. When
+/// a new feed or a flood of spam changes the whole mix, dozens of words burst at once, and they would
+/// push every other event off the list.
+pub fn rank(events: &mut [Event], episodes: &[Episode]) {
+    let spans: Vec<Range<u32>> =
+        events.iter().map(|event| days_of(&event.episodes, episodes)).collect();
+    for (number, (event, own)) in events.iter_mut().zip(&spans).enumerate() {
+        let is_on_same_days = |other: &&Range<u32>| {
+            let shared = own.start.max(other.start)..own.end.min(other.end);
+            2 * shared.len() > own.len().max(other.len())
+        };
+        event.strength /= (1 + spans[..number].iter().filter(is_on_same_days).count()) as f32;
+    }
+    events.sort_by(|a, b| b.strength.total_cmp(&a.strength));
+}
+
+/// The days from the first of some episodes to the last.
+fn days_of(ids: &[EpisodeId], episodes: &[Episode]) -> Range<u32> {
+    episodes[ids[0] as usize].day..episodes[ids[ids.len() - 1] as usize].day + 1
+}
+
 impl Event {
     fn new(lead: WordBurst) -> Self {
-        Self { episodes: lead.episodes.clone(), lead, others: Vec::new() }
+        Self { episodes: lead.episodes.clone(), strength: lead.strength, lead, others: Vec::new() }
     }
 
     fn is_same_as(&self, weaker: &Self, episodes: &[Episode]) -> bool {
@@ -66,10 +90,9 @@ impl Event {
         self.others.extend(weaker.others);
 
         let day = |id: EpisodeId| episodes[id as usize].day;
-        let lead = &self.lead.episodes;
-        let (first, last) = (day(lead[0]), day(lead[lead.len() - 1]));
-        let margin = (last - first).div_ceil(2);
-        let days = first.saturating_sub(margin)..=last + margin;
+        let lead = days_of(&self.lead.episodes, episodes);
+        let margin = lead.len() as u32 / 2;
+        let days = lead.start.saturating_sub(margin)..lead.end + margin;
         let mut mentions: Vec<EpisodeId> =
             self.others.iter().flat_map(|word| &word.episodes).copied().collect();
         mentions.retain(|&id| days.contains(&day(id)));

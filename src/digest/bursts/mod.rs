@@ -37,7 +37,8 @@ pub struct Burst {
     pub rows: Vec<Row>,
     /// Some of them, each the first of a thread, with the most typical title first.
     pub typical: Vec<Row>,
-    /// For its strongest word, the documents observed times ln(observed / expected).
+    /// For its strongest word, the documents observed times ln(observed / expected). Stronger
+    /// bursts on the same days lower it.
     pub strength: f32,
 }
 
@@ -71,6 +72,7 @@ pub fn find_bursts(
     }
 
     let mut merged = merge::merge(allowed, episodes.all());
+    merge::rank(&mut merged, episodes.all());
     merged.truncate(MAX_BURSTS);
     let describe = |event: &Event| {
         let mut rows = Vec::new();
@@ -80,7 +82,7 @@ pub fn find_bursts(
         rows.sort_unstable();
         let (start, end) = super::dates::first_and_last(index, &rows).unwrap_or_default();
         let (label, typical) = naming::name(index, event, &episodes, &words, &filter)?;
-        Ok(Burst { label, start, end, rows, typical, strength: event.lead.strength })
+        Ok(Burst { label, start, end, rows, typical, strength: event.strength })
     };
     merged.par_iter().map(describe).collect()
 }

@@ -155,6 +155,9 @@ fn join(index: &Index, chosen: &Title, words: &WordIndex) -> Result<String, Dama
                     label += TOPIC_SEPARATOR;
                 }
             }
+            if label.is_empty() && !is_in_capitals {
+                label += name_of_version(title, word.bytes.start);
+            }
             let written = &title[word.bytes.clone()];
             if is_in_capitals {
                 label += &in_usual_case(index, word.key, written)?;
@@ -165,6 +168,15 @@ fn join(index: &Index, chosen: &Title, words: &WordIndex) -> Result<String, Dama
         end = word.bytes.end;
     }
     Ok(label.chars().take(MAX_CHARACTERS).collect())
+}
+
+/// If a version number starts at a byte of the title, the name that it follows, as in "Linux 2.6".
+fn name_of_version(title: &str, start: usize) -> &str {
+    let (before, word) = title.split_at(start);
+    let Some(name_end) = before.strip_suffix([' ', '-']) else { return "" };
+    let name = &before[name_end.trim_end_matches(char::is_alphabetic).len()..];
+    let is_version = word.starts_with(|first: char| first.is_ascii_digit());
+    if is_version && name.starts_with(char::is_uppercase) { name } else { "" }
 }
 
 /// A word of a headline in capitals as running text would have it.

@@ -156,7 +156,12 @@ fn write_table(table: &Table, out: &mut dyn Write) -> io::Result<()> {
     for row in &table.rows {
         write!(out, "<tr>")?;
         for (cell, column) in row.iter().zip(&table.columns) {
-            write!(out, "<td class=\"{}\">{}</td>", class(column), escape(cell))?;
+            let cell = match column.kind {
+                // Browsers would break the line at a hyphen of a date.
+                ColumnKind::Dates => escape(cell).replace(" to ", " to<br>"),
+                ColumnKind::Text | ColumnKind::Number => escape(cell),
+            };
+            write!(out, "<td class=\"{}\">{cell}</td>", class(column))?;
         }
         writeln!(out, "</tr>")?;
     }

@@ -40,6 +40,21 @@ struct BarColumns {
 }
 
 impl BarColumns {
+    /// The names get what the bars leave of their room.
+    fn new(screen: Rect, inside: Rect, bars: usize) -> Self {
+        let room = room_for_bars(screen);
+        let bar_width = chart::bar_width(bars, room);
+        let spare = room.saturating_sub(bars * bar_width) as u16;
+        let extra = spare.min(MAX_NAME_WIDTH - name_width(screen));
+        let x = inside.x + name_width(screen) + extra;
+        Self { x, width: room as u16 - extra, bar_width: bar_width as u16 }
+    }
+
+    /// A label under the last bar may reach under the counts.
+    fn with_counts(self) -> Self {
+        Self { width: self.width + COUNT_WIDTH, ..self }
+    }
+
     fn in_rows(self, rows: Rect) -> Rect {
         Rect { x: self.x, width: self.width, ..rows }
     }
@@ -70,12 +85,7 @@ impl TimelineScreen {
         let (chart_area, burst_area) = split_top(area, chart_rows as u16);
 
         let inside = self.draw_frame(canvas, chart_area);
-        let room = room_for_bars(area);
-        let columns = BarColumns {
-            x: inside.x + name_width(area),
-            width: room as u16,
-            bar_width: chart::bar_width(self.zoom.timeline().periods.len(), room) as u16,
-        };
+        let columns = BarColumns::new(area, inside, self.zoom.timeline().periods.len());
         let (focus_row, rest) = split_top(inside, 1);
         let (rest, axis_row) = split_bottom(rest, 1);
         let (mut rest, burst_row) = split_bottom(rest, 1);
@@ -87,8 +97,8 @@ impl TimelineScreen {
             self.draw_band(canvas, band, position, columns);
             rest = below;
         }
-        self.draw_burst_numbers(canvas, burst_row, columns);
-        self.draw_axis(canvas, axis_row, columns);
+        self.draw_burst_numbers(canvas, burst_row, columns.with_counts());
+        self.draw_axis(canvas, axis_row, columns.with_counts());
         self.draw_bursts(canvas, burst_area);
     }
 
@@ -193,7 +203,7 @@ impl TimelineScreen {
                 }
             }
             if starts.len() >= 3 || length >= names[0].len() {
-                labels.place(0, &names[0], 2);
+                labels.place(0, names[0].get(..length).unwrap_or(&names[0]), 2);
                 for (bar, name) in starts {
                     labels.place(bar * usize::from(columns.bar_width), name, 2);
                 }

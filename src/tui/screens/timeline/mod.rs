@@ -58,7 +58,10 @@ impl TimelineScreen {
         let view = state.view().clone();
         if view.collection().is_preview() {
             // A sample's counts and bursts would not be those of the collection.
-            return steps::refuse_sample(state);
+            return match state.complete() {
+                Some(_) => steps::refuse_sample(state),
+                None => Command::say("The timeline can be shown once indexing is done."),
+            };
         }
         let max_bars = draw::room_for_bars(state.context().area);
         Command::task("counting", move |progress| Self::load(&view, max_bars, progress))

@@ -124,7 +124,7 @@ fn a_word_that_comes_to_stay_and_a_busy_week_are_no_bursts() {
 fn one_upheaval_does_not_push_another_event_down_the_list() {
     let mut mbox = steady(3);
     for (number, subject) in ["casino", "lottery", "watches", "mortgage"].into_iter().enumerate() {
-        mbox += &thread(100 * 24 + number, subject, 44 - number, 1);
+        mbox += &thread(100 * 24 + number, subject, 100 - number, 1);
     }
     mbox += &thread(700 * 24, "Linux 2.6.1 has long been awaited by all of us", 38, 5);
     let home = Home::new();

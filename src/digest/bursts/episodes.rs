@@ -16,6 +16,11 @@ const EPISODES_PER_LONGEST_BURST: u32 = 3;
 const ORDINARY_SIZE_PERCENTILE: usize = 95;
 /// A document without a title is known by as many of its terms as a title has.
 const STAND_IN_TERMS: usize = 8;
+/// Where fewer than one in so many documents lack a title, those are mostly scraps, such as tables of
+/// prices, whose terms would burst more readily than any title does.
+const EPISODES_PER_UNTITLED: usize = 10;
+/// So many episodes tell their share well enough.
+const TITLE_SAMPLE: usize = 1000;
 
 /// An episode's place in the order of time.
 pub type EpisodeId = u32;
@@ -46,11 +51,12 @@ pub struct Episodes {
     /// In the order of time.
     episodes: Vec<Episode>,
     messages: Vec<Message>,
+    has_many_untitled: bool,
 }
 
 impl Episodes {
     /// Cuts the documents of a period into episodes, for bursts of at most `longest` days.
-    pub fn new(index: &Index, rows: &[Row], period: Period, longest: u32) -> Self {
+    pub fn new(index: &Index, rows: &[Row], period: Period, longest: u32) -> Result<Self, Damaged> {
         let messages = messages_of(index, rows, period);
         let max_seconds = i64::from(longest.div_ceil(EPISODES_PER_LONGEST_BURST)) * SECONDS_PER_DAY;
         let mut episodes = Vec::new();
@@ -67,7 +73,15 @@ impl Episodes {
         }
         weigh(&mut episodes);
         episodes.par_sort_by_key(|episode| episode.day);
-        Self { episodes, messages }
+
+        let sample = episodes.iter().step_by(episodes.len() / TITLE_SAMPLE + 1);
+        let mut untitled = 0;
+        for episode in sample.clone() {
+            let first = messages[episode.messages.start as usize].row;
+            untitled += usize::from(subject(index, first)?.is_empty());
+        }
+        let has_many_untitled = untitled * EPISODES_PER_UNTITLED >= sample.len();
+        Ok(Self { episodes, messages, has_many_untitled })
     }
 
     pub fn all(&self) -> &[Episode] {
@@ -87,12 +101,11 @@ impl Episodes {
         self.messages(episode)[0].row
     }
 
-    /// The subject of an episode's first message or, if that has none, its heaviest terms.
+    /// The subject of an episode's first message or, in a set with many that have none, its heaviest terms.
     pub fn title<'a>(&self, index: &'a Index, episode: EpisodeId) -> Result<Cow<'a, str>, Damaged> {
         let row = self.first_row(episode);
-        let (kind, title) = index.documents().title(row)?;
-        let subject = Subject::new(title.unwrap_or_default(), kind).bare;
-        if !subject.is_empty() {
+        let subject = subject(index, row)?;
+        if !subject.is_empty() || !self.has_many_untitled {
             return Ok(subject.into());
         }
         let mut terms: Vec<_> = index.similarity().weights(row).collect();
@@ -103,6 +116,11 @@ impl Episodes {
         }
         Ok(spellings.join(", ").into())
     }
+}
+
+fn subject(index: &Index, row: Row) -> Result<&str, Damaged> {
+    let (kind, title) = index.documents().title(row)?;
+    Ok(Subject::new(title.unwrap_or_default(), kind).bare)
 }
 
 /// The documents of the period by thread and date. A run of commits or bounces is no event, so robots

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::episodes::{Episode, EpisodeId};
 use super::scan::WordBurst;
+use crate::analysis::TermKey;
 
 /// Words that share this much of the smaller one's documents are one event. It is low, because each
 /// title of a long story has only a few of its words.
@@ -66,6 +67,11 @@ fn days_of(ids: &[EpisodeId], episodes: &[Episode]) -> Range<u32> {
 impl Event {
     fn new(lead: WordBurst) -> Self {
         Self { episodes: lead.episodes.clone(), strength: lead.strength, lead, others: Vec::new() }
+    }
+
+    /// Whether a word is one of those that burst.
+    pub fn has_word(&self, word: TermKey) -> bool {
+        self.lead.word == word || self.others.iter().any(|other| other.word == word)
     }
 
     fn is_same_as(&self, weaker: &Self, episodes: &[Episode]) -> bool {

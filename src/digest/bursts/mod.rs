@@ -54,11 +54,12 @@ pub fn find_bursts(
         || Episodes::new(index, rows, period, longest),
         || WordFilter::new(index, banned),
     );
+    let episodes = episodes?;
     let words = WordIndex::new(index, &episodes)?;
     let scanner = Scanner::new(episodes.all(), longest, words.mention_count());
     let mut found: Vec<WordBurst> =
-        words.mentions_by_word().flat_map_iter(|mentions| scanner.bursts_of(mentions)).collect();
-    found.sort_by(|a, b| b.strength.total_cmp(&a.strength));
+        words.all().flat_map_iter(|(&word, mentions)| scanner.bursts_of(word, mentions)).collect();
+    found.sort_by(|a, b| b.strength.total_cmp(&a.strength).then(a.word.cmp(&b.word)));
 
     let mut allowed = Vec::new();
     for burst in found {

@@ -22,6 +22,9 @@ const MAX_WORDS: usize = 4;
 const MAX_CHARACTERS: usize = 40;
 /// A word that is this much rarer in the burst than its leading word names only a part of it.
 const MIN_RELATIVE_COVER: f32 = 0.33;
+/// One that bursts too may be rarer, if several threads have it, so that it is not one thread's own.
+const MIN_RELATIVE_COVER_IF_BURSTING: f32 = 0.15;
+const MIN_TITLES_IF_BURSTING: usize = 3;
 /// A function word this short stays between two words of a label, as in "Bank of Japan".
 const MAX_LINK_LETTERS: usize = 3;
 
@@ -76,18 +79,26 @@ pub fn name(
     let fits = largest.text.chars().count() <= MAX_CHARACTERS;
     let whole_title = if is_one_thread && fits { Some(largest.text.to_string()) } else { None };
 
-    let mut covers = HashMap::<TermKey, f32>::default();
+    // By word: how many titles have it, and how many documents those stand for.
+    let mut uses = HashMap::<TermKey, (usize, f32)>::default();
     for title in &titles {
         for word in &title.words {
-            *covers.entry(word.key).or_default() += size(title.episode) as f32;
+            let (count, cover) = uses.entry(word.key).or_default();
+            *count += 1;
+            *cover += size(title.episode) as f32;
         }
     }
-    let min_cover = MIN_RELATIVE_COVER * covers.get(&event.lead.word).unwrap_or(&0.0);
+    let lead_cover = uses.get(&event.lead.word).map_or(0.0, |&(_, cover)| cover);
     let mut worths = HashMap::<TermKey, f32>::default();
     for title in &mut titles {
         for word in &mut title.words {
             word.worth = *worths.entry(word.key).or_insert_with(|| {
-                let cover = covers[&word.key];
+                let (count, cover) = uses[&word.key];
+                let min_cover = if count >= MIN_TITLES_IF_BURSTING && event.has_word(word.key) {
+                    MIN_RELATIVE_COVER_IF_BURSTING * lead_cover
+                } else {
+                    MIN_RELATIVE_COVER * lead_cover
+                };
                 if cover < min_cover || !filter.allows(word.key, &title.text[word.bytes.clone()]) {
                     return 0.0;
                 }

@@ -4,7 +4,6 @@
 use std::ops::Range;
 
 use super::episodes::{Episode, EpisodeId};
-use super::words::Mention;
 use crate::analysis::TermKey;
 
 /// What lasts longer than a quarter of a year is a phase, and no longer an event.
@@ -114,8 +113,8 @@ impl<'a> Scanner<'a> {
     }
 
     /// The bursts of one word, no two of which overlap.
-    pub fn bursts_of(&self, mentions: &[Mention]) -> Vec<WordBurst> {
-        let episodes = mentions.iter().map(|mention| &self.episodes[mention.episode as usize]);
+    pub fn bursts_of(&self, word: TermKey, mentions: &[EpisodeId]) -> Vec<WordBurst> {
+        let episodes = mentions.iter().map(|&id| &self.episodes[id as usize]);
         // Most words are too rare to burst.
         if episodes.clone().map(|episode| f64::from(episode.evidence)).sum::<f64>() < MIN_EVIDENCE {
             return Vec::new();
@@ -129,8 +128,8 @@ impl<'a> Scanner<'a> {
             if taken.iter().any(|other| other.start < window.end && window.start < other.end) {
                 continue;
             }
-            let episodes = mentions[window.clone()].iter().map(|mention| mention.episode).collect();
-            bursts.push(WordBurst { word: mentions[0].word, episodes, strength: strength as f32 });
+            let episodes = mentions[window.clone()].to_vec();
+            bursts.push(WordBurst { word, episodes, strength: strength as f32 });
             taken.push(window);
         }
         bursts

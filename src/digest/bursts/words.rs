@@ -14,17 +14,10 @@ use crate::index::{Damaged, Index};
 /// A title with more words than this is a text, of which the start will do.
 const MAX_TITLE_WORDS: usize = 30;
 
-/// A word in the title of an episode.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Mention {
-    pub word: TermKey,
-    pub episode: EpisodeId,
-}
-
 /// For each word, the episodes that have it in their title.
 pub struct WordIndex {
-    /// Sorted.
-    mentions: Vec<Mention>,
+    /// Each list is in rising order.
+    mentions: HashMap<TermKey, Vec<EpisodeId>>,
     language: Language,
 }
 
@@ -32,48 +25,38 @@ impl WordIndex {
     pub fn new(index: &Index, episodes: &Episodes) -> Result<Self, Damaged> {
         let language = index.about().language;
         let count = episodes.all().len();
-        // One share a thread, since each stems the words that it meets only once.
+        // One share a thread, since each share stems all the words that it meets.
         let shares = rayon::current_num_threads();
         let read_share = |share: usize| {
-            let mut keys = HashMap::<Box<str>, Option<TermKey>>::default();
-            let mut mentions = Vec::new();
-            for episode in (share * count / shares..(share + 1) * count / shares).map(|n| n as u32)
-            {
-                let title = episodes.title(index, episode)?;
-                for range in title_words(&title) {
-                    let written = &title[range];
-                    let key = match keys.get(written) {
-                        Some(&key) => key,
-                        None => *keys.entry(written.into()).or_insert(key_of(written, language)),
-                    };
-                    if let Some(word) = key {
-                        mentions.push(Mention { word, episode });
-                    }
-                }
-            }
-            Ok(mentions)
+            let ids =
+                (share * count / shares) as EpisodeId..((share + 1) * count / shares) as EpisodeId;
+            mentions_by_spelling(index, episodes, ids, language)
         };
-        let by_share: Vec<Vec<Mention>> =
-            (0..shares).into_par_iter().map(read_share).collect::<Result<_, Damaged>>()?;
-        let mut mentions = by_share.concat();
-        mentions.par_sort_unstable();
-        mentions.dedup();
+        let by_share: Vec<_> =
+            (0..shares).into_par_iter().map(read_share).collect::<Result<_, _>>()?;
+        let mut mentions = HashMap::<TermKey, Vec<EpisodeId>>::default();
+        for (word, list) in by_share.into_iter().flatten() {
+            mentions.entry(word).or_default().extend(list);
+        }
+        mentions.par_iter_mut().for_each(|(_, list)| {
+            // It is a few sorted runs, which the stable sort merges.
+            list.sort();
+            list.dedup();
+        });
         Ok(Self { mentions, language })
     }
 
     pub fn mention_count(&self) -> usize {
-        self.mentions.len()
+        self.mentions.values().map(Vec::len).sum()
     }
 
-    /// The mentions of each word in turn, in the order of time.
-    pub fn mentions_by_word(&self) -> impl ParallelIterator<Item = &[Mention]> {
-        self.mentions.par_chunk_by(|a, b| a.word == b.word)
+    /// Each word with its episodes, in no order that means anything.
+    pub fn all(&self) -> impl ParallelIterator<Item = (&TermKey, &Vec<EpisodeId>)> {
+        self.mentions.par_iter()
     }
 
-    pub fn mentions_of(&self, word: TermKey) -> &[Mention] {
-        let start = self.mentions.partition_point(|mention| mention.word < word);
-        let end = self.mentions.partition_point(|mention| mention.word <= word);
-        &self.mentions[start..end]
+    pub fn mentions_of(&self, word: TermKey) -> &[EpisodeId] {
+        self.mentions.get(&word).map_or(&[], Vec::as_slice)
     }
 
     /// The words of a title that are counted, each with its bytes.
@@ -88,6 +71,30 @@ impl WordIndex {
         let mut words = self.words_of(title).into_iter();
         words.any(|(key, range)| key == word && filter.allows(key, &title[range]))
     }
+}
+
+/// For each way in which some episodes' titles write a word: its key, and those that write it so.
+fn mentions_by_spelling(
+    index: &Index,
+    episodes: &Episodes,
+    ids: Range<EpisodeId>,
+    language: Language,
+) -> Result<Vec<(TermKey, Vec<EpisodeId>)>, Damaged> {
+    let mut by_spelling = HashMap::<Box<str>, Vec<EpisodeId>>::default();
+    for episode in ids {
+        let title = episodes.title(index, episode)?;
+        for range in title_words(&title) {
+            let written = &title[range];
+            if let Some(mentions) = by_spelling.get_mut(written) {
+                mentions.push(episode);
+            } else {
+                by_spelling.insert(written.into(), vec![episode]);
+            }
+        }
+    }
+    let keyed =
+        by_spelling.into_iter().map(|(written, list)| Some((key_of(&written, language)?, list)));
+    Ok(keyed.flatten().collect())
 }
 
 /// The bytes of each word of a title. A version such as 2.0.1 is one word, and so is each pair of

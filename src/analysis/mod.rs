@@ -33,7 +33,7 @@ pub use folding::{fold, fold_into, folded_words, lower_into};
 pub use language::Language;
 pub use layout::{LineRole, classify_lines, is_rule};
 pub use model::{ModelLearner, TextModel, TextOrigin};
-pub use names::{listed_name_hashes, name_hashes, word_hashes};
+pub use names::{RECIPIENT_FIELDS, listed_name_hashes, name_hashes, split_author, word_hashes};
 pub use shapes::{TextShape, hash_of_parts};
 pub use subject::Subject;
 pub use term::{TermCount, TermKey};

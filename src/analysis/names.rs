@@ -6,6 +6,8 @@ use super::batch::word_hash;
 use super::folding::lower_into;
 use super::words::words;
 
+/// The fields that say whom a document was sent to.
+pub const RECIPIENT_FIELDS: [&str; 3] = ["to", "cc", "bcc"];
 /// A first name, two middle names and a surname.
 const MAX_NAME_WORDS: usize = 4;
 /// A recipient that has one of these in its name is a group, and its other words may be topics.
@@ -25,6 +27,21 @@ const GROUP_WORDS: [&str; 14] = [
     "team",
     "users",
 ];
+
+/// The name and the address of an author. Either may be empty, and a name that is itself an
+/// address counts as none.
+pub fn split_author(author: &str) -> (&str, &str) {
+    match author.strip_suffix('>').and_then(|open| open.rsplit_once(" <")) {
+        Some((name, address)) if is_address(name) => ("", address),
+        Some(parts) => parts,
+        None if is_address(author) => ("", author),
+        None => (author, ""),
+    }
+}
+
+fn is_address(text: &str) -> bool {
+    text.split(' ').next().is_some_and(|word| word.contains('@'))
+}
 
 /// The name in `Name <address>`; empty if there is only an address.
 fn display_name(author: &str) -> &str {

@@ -8,9 +8,10 @@ use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::annotations::Annotations;
+use super::correspondents::AddressBook;
 use crate::build::Changes;
 use crate::document::{Document, Row, Skipped};
-use crate::index::{DocumentHead, FormerIds, Index};
+use crate::index::{Damaged, DocumentHead, FormerIds, Index};
 use crate::{digest, ingest, search};
 
 /// What a screen shows in place of an id that can't be read.
@@ -88,6 +89,7 @@ struct CollectionData {
     provenance: Provenance,
     report: OnceLock<IndexingReport>,
     former_ids: OnceLock<FormerIds>,
+    address_book: OnceLock<Result<AddressBook, Damaged>>,
     annotations: RwLock<Arc<Annotations>>,
     warnings: OnceLock<Vec<String>>,
 }
@@ -99,6 +101,7 @@ impl Collection {
             provenance,
             report: OnceLock::new(),
             former_ids: OnceLock::new(),
+            address_book: OnceLock::new(),
             annotations: RwLock::default(),
             warnings: OnceLock::new(),
         }))
@@ -106,6 +109,11 @@ impl Collection {
 
     pub(crate) fn index(&self) -> &Index {
         &self.0.index
+    }
+
+    pub(super) fn address_book(&self) -> Result<&AddressBook, Damaged> {
+        let book = self.0.address_book.get_or_init(|| AddressBook::new(self.index()));
+        book.as_ref().map_err(|_| Damaged)
     }
 
     /// A short name for it.

@@ -26,7 +26,7 @@ const FIELD_NAME_SAMPLE: usize = 500;
 pub enum Facet {
     /// The list, newsgroup, folder or feed.
     Source,
-    /// Who wrote it.
+    /// Who wrote it, with the spellings of each person merged.
     Author,
     /// The year of its date.
     Year,
@@ -62,8 +62,10 @@ pub struct FacetFilter {
 pub enum FilterKey {
     /// The list, newsgroup, folder or feed.
     Source,
-    /// Who wrote it.
+    /// Its author, in just this spelling.
     Author,
+    /// Who wrote it, under any of their spellings.
+    Person,
     /// When it was written.
     Date,
     /// The user's tags.
@@ -81,7 +83,7 @@ impl Facet {
     fn key(&self) -> FilterKey {
         match self {
             Self::Source => FilterKey::Source,
-            Self::Author => FilterKey::Author,
+            Self::Author => FilterKey::Person,
             Self::Year | Self::Month => FilterKey::Date,
             Self::Tag => FilterKey::Tag,
             Self::Field(name) => FilterKey::Field(field_key(name).collect()),
@@ -97,6 +99,7 @@ impl FacetFilter {
             conditions.push(match &self.by {
                 FilterKey::Source => search::Filter::Source(value),
                 FilterKey::Author => search::Filter::Author(value),
+                FilterKey::Person => search::Filter::Person(value),
                 FilterKey::Date => search::Filter::Date(value.parse()?),
                 FilterKey::Tag => {
                     let tagged = annotations.rows(&annotations.tag_name(&value)?).to_vec();
@@ -125,9 +128,11 @@ impl View {
     pub(super) fn filtered(&self, filter: &FacetFilter) -> anyhow::Result<DocumentSet> {
         let annotations = match filter.by {
             FilterKey::Tag => self.collection().readable_annotations()?,
-            FilterKey::Source | FilterKey::Author | FilterKey::Date | FilterKey::Field(_) => {
-                Arc::default()
-            }
+            FilterKey::Source
+            | FilterKey::Author
+            | FilterKey::Person
+            | FilterKey::Date
+            | FilterKey::Field(_) => Arc::default(),
         };
         let rows =
             search::filter_any(self.index(), &filter.conditions(&annotations)?, self.rows())?;

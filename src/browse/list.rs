@@ -137,7 +137,7 @@ impl View {
                 Some("No document in this set has a date.")
             }
             Order::People if rows.all(|row| documents.author_id(row).is_none()) => {
-                Some("No document in this set has an author.")
+                Some(super::NO_AUTHORS)
             }
             Order::Centrality
             | Order::Score

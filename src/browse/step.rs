@@ -87,6 +87,11 @@ pub enum Step {
     },
     /// Keep the documents with certain sources, authors, dates or values of a field.
     Filter(FacetFilter),
+    /// Keep the documents in which one person answers or writes to some others, or they to that one.
+    Between {
+        /// The one and then the others, each by a spelling, a name or an address.
+        people: Vec<String>,
+    },
     /// Add the rest of every thread.
     Threads,
     /// Keep the documents with some ids.
@@ -163,7 +168,9 @@ impl Step {
             Self::Query { anywhere, .. } | Self::Similar { anywhere, .. } => {
                 StepKind::Search { can_widen: *anywhere }
             }
-            Self::Filter(_) | Self::Ids { .. } => StepKind::Search { can_widen: false },
+            Self::Filter(_) | Self::Between { .. } | Self::Ids { .. } => {
+                StepKind::Search { can_widen: false }
+            }
             Self::Threads => StepKind::Search { can_widen: true },
             Self::Adjust { .. } => StepKind::Settings,
         }
@@ -186,6 +193,7 @@ impl Step {
             | Self::Previewed { .. }
             | Self::Query { .. }
             | Self::Similar { .. }
+            | Self::Between { .. }
             | Self::Filter(_) => true,
             Self::Threads | Self::Ids { .. } | Self::Adjust { .. } => false,
         }
@@ -249,6 +257,7 @@ impl View {
                 ensure!(!filter.values.is_empty(), "a filter needs at least one value");
                 (filter.label()?, self.filtered(filter)?)
             }
+            Step::Between { people } => self.between(people)?,
             Step::Threads => ("whole threads".to_owned(), self.whole_threads()),
             Step::Ids { ids } => {
                 let mut rows = self.collection().find_all(ids)?;

@@ -59,8 +59,7 @@ impl Collection {
     /// How many people wrote some documents.
     pub fn count_people(&self, rows: impl IntoIterator<Item = Row>) -> usize {
         let documents = self.index().documents();
-        let authors = rows.into_iter().filter_map(|row| documents.author_id(row));
-        let mut people: Vec<usize> = authors.map(|author| author.index()).collect();
+        let mut people: Vec<_> = rows.into_iter().filter_map(|row| documents.person(row)).collect();
         people.sort_unstable();
         people.dedup();
         people.len()

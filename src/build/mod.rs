@@ -9,6 +9,7 @@
 //! | `analyse` | Learns or reuses the model, and writes the postings and the vocabulary |
 //! | `derive` | Works out vectors, fine clusters and robots, and gives the new documents their rows |
 //! | `catalogue` | Records which rows are live, their threads, and where they were found |
+//! | `people` | Merges the spellings of authors, and records whom each document answers |
 //!
 //! `run` takes them in turn. No result depends on the order in which threads finish.
 
@@ -21,6 +22,7 @@ mod job;
 mod locks;
 mod omissions;
 mod origin;
+mod people;
 mod plan;
 mod read;
 mod run;

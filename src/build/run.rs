@@ -9,7 +9,7 @@ use super::job::{Amount, Changes, Job, NoDocuments, check_document_count};
 use super::origin::Origin;
 use super::plan::{BuildPlan, LastCommit, Survey, has_outgrown_its_model};
 use super::read::{self, Reading};
-use super::{analyse, catalogue, dedupe, derive, omissions};
+use super::{analyse, catalogue, dedupe, derive, omissions, people};
 use crate::index::{self, About, Damaged, Index, IndexWriter, OpenError, Store, WriteLock};
 use crate::ingest::{self, Listing};
 use crate::progress::Progress;
@@ -245,6 +245,7 @@ impl BuildRun<'_> {
 
         let new_rows = derive::derive(contents, analysis, &mut writer, self.progress)?;
         catalogue::write(contents, &new_rows, &locations, names, &mut writer)?;
+        people::write(contents, &new_rows, &mut writer.documents)?;
         writer.locations.write_files(&files)?;
         remarks.notes.splice(..0, omissions::notes(contents, &files, &locations)?);
         writer.locations.write_origin(&origin.sources, &origin.reading, &remarks)?;

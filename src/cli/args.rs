@@ -8,6 +8,7 @@ use clap::builder::Resettable;
 use clap::{ArgAction, Args, Parser, Subcommand};
 
 use super::choices::{choice_parser, choice_parser_with_alias};
+use super::people::{CompareArgs, PeopleArgs};
 use super::scope::{Plan, ReadingArgs};
 use super::time::{ThreadsArgs, TimelineArgs};
 use crate::browse::{Direction, Via};
@@ -99,6 +100,14 @@ pub enum CliCommand {
     /// Print the threads, by size, people or age
     #[command(after_help = "Example:\n  buckshot threads lists/ --query slugs --sort people -n 10")]
     Threads(ThreadsArgs),
+    /// Print who wrote a set of documents, what about, and to whom
+    #[command(after_help = "Example:\n  buckshot people lists/ --query slugs -n 10")]
+    People(PeopleArgs),
+    /// Print how two periods, queries, tags or people differ
+    #[command(after_help = "Examples:
+  buckshot compare lists/ date:2005 date:2020
+  buckshot compare lists/ person:ann person:bo")]
+    Compare(CompareArgs),
     /// Print a set of documents as a hierarchy
     #[command(after_help = "Example:\n  buckshot tree lists/ --direction bottom-up")]
     Tree(TreeArgs),

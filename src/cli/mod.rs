@@ -12,6 +12,7 @@ mod invocation;
 mod manual;
 mod messages;
 mod output;
+mod people;
 mod scope;
 mod tags;
 mod time;
@@ -134,6 +135,8 @@ fn run(
         CliCommand::Timeline(args) => time::timeline(args, invocation, out),
         CliCommand::Threads(args) => time::threads(args, invocation, out),
         CliCommand::Tree(args) => clusters::tree(args, invocation, out),
+        CliCommand::People(args) => people::people(args, invocation, out),
+        CliCommand::Compare(args) => people::compare(args, invocation, out),
         CliCommand::Eval(args) => eval::eval(args, invocation, out),
         CliCommand::Cache { action } => index::cache(action, invocation, out),
         CliCommand::Completions { shell } => done(manual::write_completions(shell, out)),

@@ -9,6 +9,9 @@ pub enum ScreenKind {
     Tree,
     Tags,
     Timeline,
+    People,
+    Pairs,
+    Compare,
 }
 
 impl ScreenKind {
@@ -19,6 +22,9 @@ impl ScreenKind {
             Self::Reader => "Keys for the reader",
             Self::Tree => "Keys for the tree",
             Self::Timeline => "Keys for the timeline",
+            Self::People => "Keys for the people",
+            Self::Pairs => "Keys for a person's pairs",
+            Self::Compare => "Keys for a comparison",
             Self::Tags => "Keys for the tags",
         }
     }
@@ -90,17 +96,18 @@ actions! {
             [List] "mark" "mark the document or folded thread"
             [Tree] "mark" "mark the node"
             [Timeline] "mark" "mark the bar, band or burst"
+            [People] "mark" "mark the person"
             [Reader] "page" "a page down, then the next document";
         MarkAll "mark-all" "*" [Panes List] "all" "mark all, or none";
         Open "open" "enter"
-            [Panes Tree Timeline] "gather" "gather what is marked, and scatter it"
+            [Panes Tree Timeline People Pairs Compare] "gather" "gather what is marked, and scatter it"
             [List] "read" "read the document"
             [Tags] "open" "list the tag's documents";
         Drop "drop" "x"
             [Panes] "drop" "drop what is marked, scatter the rest"
             [List] "drop" "drop it; among similar ones: unwanted"
             [Tags] "delete" "delete the tag";
-        Documents "documents" "d" [Panes Tree Timeline] "documents" "list the documents";
+        Documents "documents" "d" [Panes Tree Timeline People Pairs Compare] "documents" "list the documents";
         Scatter "scatter" "s"
             [List] "scatter" "scatter the list, or what is marked"
             [Tags] "scatter" "scatter the tag's documents";
@@ -110,6 +117,7 @@ actions! {
     "Find" {
         Search "search" "/"
             [Panes List Tree Timeline] "search" "search this set"
+            [People] "find" "find a name or address"
             [Reader] "find" "find in the text";
         NextMatch "next-match" "n" [Reader] "next match" "the next match";
         PreviousMatch "previous-match" "N" [Reader] "previous match" "the previous match";
@@ -122,11 +130,16 @@ actions! {
     "Look" {
         Detail "detail" "i"
             [Panes] "detail" "the pane at length"
+            [People] "pairs" "whom the person exchanges documents with"
             [List Reader] "why" "why the document is here";
         Tree "tree" "t"
             [Panes List] "tree" "the set as a tree"
             [Tree] "other way" "build it top-down or bottom-up";
         Timeline "timeline" "D" [Panes List] "timeline" "the set over time, with its bursts";
+        People "people" "O" [Panes List] "people" "the people who wrote the set";
+        Compare "compare" "V"
+            [Panes List] "compare" "compare periods, queries, tags or people"
+            [People] "compare" "compare two marked people, or one with the rest";
         Fold "fold" "z tab"
             [List] "unfold" "fold or unfold the thread"
             [Tree] "fold" "fold or unfold the node"
@@ -134,7 +147,7 @@ actions! {
         FoldAll "fold-all" "Z" [List Tree] "fold all" "fold or unfold everything";
         Order "order" "o" [List] "order" "order by centrality, date, size, people or score";
         Sidebar "sidebar" "p"
-            [Panes] "detail" "show or hide the detail pane"
+            [Panes People] "detail" "show or hide the detail pane"
             [List] "preview" "show or hide the preview"
             [Reader] "outline" "show or hide the thread's outline";
         Next "next" "J"
@@ -162,7 +175,7 @@ actions! {
     "Keep" {
         Collect "collect" "c" [] "collect" "put into the basket, or take out";
         Basket "basket" "C" [] "basket" "list the basket";
-        Tag "tag" "#" [Panes List Reader Tree Timeline] "tag" "give a tag, or take it away";
+        Tag "tag" "#" [Panes List Reader Tree Timeline People Pairs Compare] "tag" "give a tag, or take it away";
         Tags "tags" "L" [] "tags" "list your tags";
         Note "note" "\""
             [List Reader] "note" "write a note on the document"
@@ -188,12 +201,13 @@ actions! {
         Up "up" "k up" [] "up" "up";
         Down "down" "j down" [] "down" "down";
         Left "left" "h left"
-            [Panes] "left" "left"
+            [Panes Compare] "left" "left"
             [Timeline] "earlier" "the bar before"
             [List Tree] "fold" "fold"
             [Reader] "up thread" "the thread's previous message";
         Right "right" "l right"
             [Panes] "right" "right"
+            [Compare] "side" "the next side"
             [Timeline] "period" "the next bar"
             [List Tree] "unfold" "unfold"
             [Reader] "down thread" "the thread's next message";

@@ -23,7 +23,7 @@ pub fn count_sources(index: &Index, rows: &[Row]) -> Result<Vec<(String, usize)>
     Ok(commonest(sources, usize::MAX))
 }
 
-/// The `limit` authors with the most of the rows.
+/// The `limit` people who wrote the most of the rows, each under their main spelling.
 pub fn count_authors(
     index: &Index,
     rows: &[Row],
@@ -33,7 +33,7 @@ pub fn count_authors(
     if !documents.has_authors() {
         return Ok(Vec::new());
     }
-    let counts = tally(rows.iter().filter_map(|&row| documents.author_id(row)));
+    let counts = tally(rows.iter().filter_map(|&row| documents.person(row)));
 
     // Only the names that can make the list are read.
     let mut min_count = 0;
@@ -42,9 +42,9 @@ pub fn count_authors(
         min_count = *all.select_nth_unstable_by(limit, |a, b| b.cmp(a)).1;
     }
     let mut frequent = Vec::new();
-    for (author, count) in counts {
+    for (person, count) in counts {
         if count >= min_count {
-            frequent.push((documents.author_name(author)?, count));
+            frequent.push((documents.author_name(person.main_spelling())?, count));
         }
     }
     Ok(commonest(frequent, limit))

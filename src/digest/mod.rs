@@ -4,6 +4,7 @@
 //! make the `labels` of the cluster and its `topics`, and the `profile` that ranks its `examples`.
 
 mod bursts;
+mod contrast;
 mod counts;
 mod dates;
 mod examples;
@@ -23,9 +24,11 @@ mod weights;
 use std::cmp::Reverse;
 
 pub use bursts::{Burst, find_bursts};
+pub use contrast::{contrasting_people, contrasting_terms, telling_terms};
 pub use counts::{commonest, count_authors, count_sources, tally};
 pub use dates::{
-    Bars, Histogram, Period, SECONDS_PER_DAY, TimeUnit, first_and_last, histogram_by, period,
+    Bars, Histogram, Period, SECONDS_PER_DAY, TimeUnit, first_and_last, histogram, histogram_by,
+    period,
 };
 pub use examples::Example;
 pub use excerpt::excerpt;
@@ -143,7 +146,7 @@ fn counted_digest(index: &Index, rows: &[Row], period: Option<Period>) -> Result
         ..Digest::default()
     };
     if let Some(period) = period {
-        digest.histogram = Some(dates::histogram(index, rows, period));
+        digest.histogram = Some(histogram(index, rows, period));
         digest.dates = dates::first_and_last(index, rows);
     }
     Ok(digest)

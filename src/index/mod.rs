@@ -29,7 +29,8 @@ mod writer;
 
 pub use about::About;
 pub use documents::{
-    AuthorId, DocumentReader, DocumentsWriter, MessageTraits, NewDocument, ThreadRows, key_of,
+    AuthorId, DocumentReader, DocumentsWriter, MessageTraits, NewDocument, PersonId, ThreadRows,
+    key_of,
 };
 pub use error::{Damaged, OpenError};
 pub use ids::{FormerIds, hashed_id, place_hash};

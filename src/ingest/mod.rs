@@ -26,7 +26,7 @@ mod unpack;
 mod walk;
 
 pub use formats::mail::omission::{Omission, can_read_more};
-pub use formats::mail::{Attachment, attachments};
+pub use formats::mail::{Attachment, attachments, recipients};
 pub use formats::tantivy::STEMS_NOTE;
 pub use input::{Checkpoint, Found, Input, Listing, Outcome, Task, is_stream};
 pub use options::{DateOrder, Options, parse_delimiter};

@@ -5,14 +5,13 @@ use std::ops::Range;
 use anyhow::bail;
 use rayon::prelude::*;
 
+use super::people::people_matching;
 use super::query::{
     Condition, Pattern, QueryError, State, TextAttribute, field_key, notmuch_prefix_message,
 };
+use crate::analysis::RECIPIENT_FIELDS;
 use crate::document::Row;
 use crate::index::{Damaged, DocumentHead, FormerIds, Index, SourceSetId, link_hash};
-
-/// The fields that `to:` looks at.
-const RECIPIENT_FIELDS: [&str; 3] = ["to", "cc", "bcc"];
 
 /// The documents among `rows` that meet a condition.
 pub fn select(index: &Index, condition: &Condition, rows: &[Row]) -> anyhow::Result<Vec<Row>> {
@@ -57,6 +56,7 @@ fn by_text(
     };
     let selected = match attribute {
         TextAttribute::Author => by_author(index, pattern, rows),
+        TextAttribute::Person => by_person(index, pattern, rows),
         TextAttribute::Source => by_source(index, pattern, rows),
         TextAttribute::Filename => {
             by_head(index, rows, |head| head.attachments.iter().any(|name| pattern.matches(name)))
@@ -80,6 +80,21 @@ fn by_author(index: &Index, pattern: &Pattern, rows: &[Row]) -> Result<Vec<Row>,
     rows_where(rows, |row| match documents.author_id(row) {
         Some(author) => is_wanted.get(author.index()).copied().ok_or(Damaged),
         None => Ok(false),
+    })
+}
+
+/// A table may have a column `person` of its own, which is searched too, unless the pattern is
+/// exact and names an author.
+fn by_person(index: &Index, pattern: &Pattern, rows: &[Row]) -> Result<Vec<Row>, Damaged> {
+    let documents = index.documents();
+    let people = people_matching(index, pattern)?;
+    let searches_field = people.is_empty() || !matches!(pattern, Pattern::Is(_));
+    rows_where(rows, |row| {
+        if documents.person(row).is_some_and(|person| people.binary_search(&person).is_ok()) {
+            return Ok(true);
+        }
+        Ok(searches_field
+            && field_values(&documents.head(row)?, "person").any(|value| pattern.matches(value)))
     })
 }
 

@@ -17,6 +17,8 @@ pub enum Filter {
     Source(String),
     /// It has this author.
     Author(String),
+    /// The person with this spelling, name or address wrote it, under any spelling.
+    Person(String),
     /// One of its fields has this value.
     Field {
         /// The field's name, whose case and punctuation do not matter.
@@ -44,6 +46,7 @@ impl Filter {
         Query::Condition(match self {
             Self::Source(source) => exactly(TextAttribute::Source, source),
             Self::Author(author) => exactly(TextAttribute::Author, author),
+            Self::Person(person) => exactly(TextAttribute::Person, person),
             Self::Field { name, value } => {
                 exactly(TextAttribute::Field { name: name.clone(), typed_at: 0..0 }, value)
             }
@@ -58,6 +61,7 @@ impl Filter {
         match self {
             Self::Source(source) => format!("source={}", quote(source)),
             Self::Author(author) => format!("from={}", quote(author)),
+            Self::Person(person) => format!("person={}", quote(person)),
             Self::Field { name, value } => {
                 let key: String = field_key(name).collect();
                 format!("field.{key}={}", quote(value))

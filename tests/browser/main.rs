@@ -6,6 +6,7 @@ mod journeys;
 mod keeping;
 mod panes;
 mod papercuts;
+mod people;
 mod preview;
 mod pty;
 mod random;

@@ -11,6 +11,7 @@ mod foreign;
 mod layers;
 mod mail;
 mod panes;
+mod people;
 mod report;
 mod robots;
 mod search;

@@ -121,16 +121,16 @@ fn candidates_in_order(documents: &[MergedDocument], store: &Store) -> Vec<u32> 
 }
 
 /// Union-find, in which each set is known by its lowest member.
-struct DisjointSets {
+pub struct DisjointSets {
     parents: Vec<u32>,
 }
 
 impl DisjointSets {
-    fn new(count: usize) -> Self {
+    pub fn new(count: usize) -> Self {
         Self { parents: (0..count as u32).collect() }
     }
 
-    fn lowest(&mut self, mut member: u32) -> u32 {
+    pub fn lowest(&mut self, mut member: u32) -> u32 {
         while self.parents[member as usize] != member {
             let grandparent = self.parents[self.parents[member as usize] as usize];
             self.parents[member as usize] = grandparent;
@@ -139,7 +139,7 @@ impl DisjointSets {
         member
     }
 
-    fn join(&mut self, a: u32, b: u32) {
+    pub fn join(&mut self, a: u32, b: u32) {
         let a = self.lowest(a);
         let b = self.lowest(b);
         self.parents[a.max(b) as usize] = a.min(b);

@@ -36,6 +36,7 @@ pub enum StepSource {
 pub enum Amendment {
     AndLike(Like),
     Or(String),
+    And(String),
     Anywhere,
     ByClusters,
 }
@@ -45,7 +46,7 @@ pub fn definitions() -> Vec<Arg> {
     let anywhere = "Make the last --query or --like search the whole collection";
     let by_clusters = "Make the last --query or --like search the nearest fine clusters only";
     let like = "Keep the 200 documents most like id:ID, panes:1,3 or text:TEXT";
-    let filter = "Keep the documents with source=NAME, author=NAME, date=PERIOD, tag=NAME or field.NAME=VALUE";
+    let filter = "Keep the documents with source=NAME, person=NAME, author=NAME, date=PERIOD, tag=NAME or field.NAME=VALUE";
     let ids = "Keep the documents whose ids a file lists, one a line";
     let trail = "Take the steps of a trail file, or of a trail named in the browser";
     let threads = StepFlag::Take(StepSource::Given(Step::Threads));
@@ -85,6 +86,12 @@ pub fn definitions() -> Vec<Arg> {
         amendment("or", "VALUE", "Add a value to the last --filter or --keep-id", |value| {
             Ok(Amendment::Or(value.to_owned()))
         }),
+        step("between", "PERSON", "Keep what passes between this person and another", |person| {
+            Ok(Step::Between { people: vec![person.to_owned()] })
+        }),
+        amendment("and", "PERSON", "The other person of the last --between", |person| {
+            Ok(Amendment::And(person.to_owned()))
+        }),
         switch("whole-threads", "Add the rest of every thread", threads),
         file("ids", ids, StepSource::IdsFile),
         file("trail", trail, StepSource::TrailFile),
@@ -121,6 +128,7 @@ pub fn print(
             print_parts(&print_like(like)?, "--like", "--and-like", words)?;
         }
         Step::Filter(filter) => print_parts(&print_filter(filter)?, "--filter", "--or", words)?,
+        Step::Between { people } => print_parts(people, "--between", "--and", words)?,
         Step::Threads => words.push("--whole-threads"),
         Step::Ids { ids } => print_parts(ids, "--keep-id", "--or", words)?,
         Step::Adjust { settings: new } => {
@@ -196,11 +204,12 @@ fn print_like(like: &Like) -> Result<Vec<String>, NotPrintable> {
 
 fn parse_filter(text: &str) -> anyhow::Result<FacetFilter> {
     const EXPECTED: &str =
-        "expected source=NAME, author=NAME, date=PERIOD, tag=NAME or field.NAME=VALUE";
+        "expected source=NAME, person=NAME, author=NAME, date=PERIOD, tag=NAME or field.NAME=VALUE";
     let Some((key, value)) = text.split_once('=') else { bail!(EXPECTED) };
     let by = match key {
         "source" => FilterKey::Source,
         "author" => FilterKey::Author,
+        "person" => FilterKey::Person,
         "date" => FilterKey::Date,
         "tag" => FilterKey::Tag,
         _ => match key.strip_prefix("field.") {
@@ -215,6 +224,7 @@ fn print_filter(filter: &FacetFilter) -> Result<Vec<String>, NotPrintable> {
     let key = match &filter.by {
         FilterKey::Source => "source".to_owned(),
         FilterKey::Author => "author".to_owned(),
+        FilterKey::Person => "person".to_owned(),
         FilterKey::Date => "date".to_owned(),
         FilterKey::Tag => "tag".to_owned(),
         FilterKey::Field(name) if name.contains('=') => return Err(NotPrintable),
@@ -244,6 +254,12 @@ impl Amendment {
                     bail!("--or must follow --filter or --keep-id");
                 };
                 values.push(value);
+            }
+            Self::And(person) => {
+                let Some(Step::Between { people }) = step else {
+                    bail!("--and must follow --between");
+                };
+                people.push(person);
             }
             Self::Anywhere => amend_search(step, |options| options.anywhere = true)?,
             Self::ByClusters => amend_search(step, |options| options.via = Via::Clusters)?,
@@ -318,6 +334,7 @@ pub fn any_step() -> impl proptest::strategy::Strategy<Value = Step> {
         prop::sample::select(vec![
             FilterKey::Source,
             FilterKey::Author,
+            FilterKey::Person,
             FilterKey::Date,
             FilterKey::Tag
         ]),
@@ -339,6 +356,7 @@ pub fn any_step() -> impl proptest::strategy::Strategy<Value = Step> {
         }),
         (key, texts(1)).prop_map(|(by, values)| Step::Filter(FacetFilter { by, values })),
         numbers().prop_map(|bursts| Step::Bursts { bursts }),
+        texts(2).prop_map(|people| Step::Between { people }),
         Just(Step::Threads),
         texts(1).prop_map(|ids| Step::Ids { ids }),
         any_settings().prop_map(|settings| Step::Adjust { settings }),

@@ -11,11 +11,12 @@ use rayon::prelude::*;
 
 use self::overview::{Chart, Table};
 use self::sections::Section;
-use crate::browse::{BASKET, Collection, CommandPrinter, NO_BURSTS, NO_DATES, Row, View};
+use crate::browse::{
+    BASKET, Collection, CommandPrinter, NO_AUTHORS, NO_BURSTS, NO_DATES, Row, View,
+};
 use crate::progress::Progress;
 use crate::text::{author_name, counted, format_date};
 
-const NO_AUTHORS: &str = "No document in this set has an author.";
 const ABOUT_BURSTS: &str = "A burst is a stretch of time in which one subject was far commoner than \
     before and after. The strongest come first.";
 const ABOUT_TOPICS: &str = "The documents were grouped by their words, and each group is named by \
@@ -90,7 +91,7 @@ impl Report {
             let body = Body::Sections(findings);
             chapters.insert(0, Chapter { heading: "Findings", remark: None, body });
         }
-        chapters.push(table_chapter("People", overview::people(view, progress)?, None, NO_AUTHORS));
+        chapters.push(table_chapter("People", overview::people(view)?, None, NO_AUTHORS));
         let remark = Some(ABOUT_TOPICS.to_owned());
         chapters.push(Chapter { heading: "Topics", remark, body: Body::Sections(panes) });
 

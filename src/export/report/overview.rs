@@ -1,8 +1,8 @@
 //! The parts of a report that are about the whole set: its timeline, its bursts and its people.
 
-use crate::browse::{Facet, Period, Timeline, View};
+use crate::browse::{Period, Timeline, View};
 use crate::progress::Progress;
-use crate::text::{author_name, grouped};
+use crate::text::grouped;
 
 /// A row of this many characters still fits a table on a printed page.
 const MAX_BARS: usize = 60;
@@ -10,6 +10,7 @@ const MAX_BARS: usize = 60;
 const MAX_BURSTS: usize = 10;
 const MAX_PEOPLE: usize = 12;
 const THREADS_PER_BURST: usize = 2;
+const TERMS_PER_PERSON: usize = 5;
 
 pub struct Chart {
     pub timeline: Timeline,
@@ -95,11 +96,20 @@ pub fn bursts(view: &View, progress: &Progress) -> anyhow::Result<Table> {
     Ok(Table { columns, rows })
 }
 
-pub fn people(view: &View, progress: &Progress) -> anyhow::Result<Table> {
+pub fn people(view: &View) -> anyhow::Result<Table> {
+    let people = view.people()?;
     let mut rows = Vec::new();
-    for author in view.facet(&Facet::Author, progress)?.into_iter().take(MAX_PEOPLE) {
-        rows.push(vec![author_name(&author.value).to_owned(), grouped(author.count)]);
+    for rank in 0..people.len().min(MAX_PEOPLE) {
+        let mut person = people.person(rank)?;
+        person.terms.truncate(TERMS_PER_PERSON);
+        let years = person.years();
+        rows.push(vec![person.name, grouped(person.documents), years, person.terms.join(", ")]);
     }
-    let columns = vec![column("Name", ColumnKind::Text), column("Documents", ColumnKind::Number)];
+    let columns = vec![
+        column("Name", ColumnKind::Text),
+        column("Documents", ColumnKind::Number),
+        column("Years", ColumnKind::Dates),
+        column("Writes about", ColumnKind::Text),
+    ];
     Ok(Table { columns, rows })
 }

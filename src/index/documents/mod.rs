@@ -30,6 +30,12 @@ columns! {
     authors: Column<AuthorId> = Append "authors",
     /// By author: the name.
     author_names: Lists<u8> = Append "author_names",
+    /// By author: the main spelling of the same person, or `NO_AUTHOR` if no live row has it.
+    people: Option<Column<AuthorId>> = Rewrite "people",
+    /// By row: the author of the document that it answers, or `NO_AUTHOR`.
+    answered: Option<Column<AuthorId>> = Rewrite "answered",
+    /// By row: 1 if it names recipients.
+    addressed: Option<Column<u8>> = Append "addressed",
     /// By row: its language.
     languages: Column<Language> = Append "languages",
     /// By row: what tells whether a program wrote it.
@@ -79,6 +85,18 @@ impl AuthorId {
     }
 }
 
+/// Someone who has written, under whatever spellings. It holds only within one commit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PersonId(AuthorId);
+
+impl PersonId {
+    /// The spelling under which the person is shown.
+    #[inline]
+    pub fn main_spelling(self) -> AuthorId {
+        self.0
+    }
+}
+
 pub struct Documents {
     columns: Columns,
     store: Store,
@@ -99,6 +117,15 @@ impl Documents {
         expect_length("key_order", columns.key_order.len(), columns.live.len())?;
         if let Some(traits) = &columns.traits {
             expect_length("traits", traits.len(), rows)?;
+        }
+        if let Some(people) = &columns.people {
+            expect_length("people", people.len(), columns.author_names.count())?;
+        }
+        if let Some(answered) = &columns.answered {
+            expect_length("answered", answered.len(), rows)?;
+        }
+        if let Some(addressed) = &columns.addressed {
+            expect_length("addressed", addressed.len(), rows)?;
         }
         if let Some(robots) = columns.robots.as_ref().filter(|robots| !robots.is_empty()) {
             expect_length("robots", robots.len(), rows)?;
@@ -258,6 +285,42 @@ impl Documents {
 
     pub fn author(&self, row: Row) -> Result<Option<&str>, Damaged> {
         self.author_id(row).map(|author| self.author_name(author)).transpose()
+    }
+
+    /// Who wrote a document.
+    #[inline]
+    pub fn person(&self, row: Row) -> Option<PersonId> {
+        self.person_of_author(self.author_id(row)?)
+    }
+
+    /// Whose spelling it is, if a live document has it.
+    #[inline]
+    pub fn person_of_author(&self, author: AuthorId) -> Option<PersonId> {
+        let Some(people) = &self.columns.people else { return Some(PersonId(author)) };
+        match people[author.index()] {
+            NO_AUTHOR => None,
+            main => Some(PersonId(main)),
+        }
+    }
+
+    /// Who wrote the document that one answers.
+    #[inline]
+    pub fn answered_person(&self, row: Row) -> Option<PersonId> {
+        match self.columns.answered.as_ref()?[row.index()] {
+            NO_AUTHOR => None,
+            author => self.person_of_author(author),
+        }
+    }
+
+    /// False if a document's head need not be read to know that it names no recipients.
+    #[inline]
+    pub fn may_have_recipients(&self, row: Row) -> bool {
+        self.columns.addressed.as_ref().is_none_or(|addressed| addressed[row.index()] != 0)
+    }
+
+    /// How many spellings of authors there are.
+    pub fn author_count(&self) -> usize {
+        self.columns.author_names.count()
     }
 
     /// Every author with its name, in the order of their numbers.

@@ -80,6 +80,48 @@ impl DocumentsWriter {
         }
     }
 
+    /// The author of each of some rows.
+    pub fn authors_of(&mut self, rows: &[Row]) -> io::Result<Vec<Option<AuthorId>>> {
+        let authors = self.columns.authors.map()?;
+        let author_of = |row: &Row| Some(authors[row.index()]).filter(|&own| own != NO_AUTHOR);
+        Ok(rows.iter().map(author_of).collect())
+    }
+
+    /// The names of all authors, in the order of their numbers.
+    pub fn author_names(&mut self) -> anyhow::Result<Vec<String>> {
+        Ok(self.columns.author_names.map()?.texts()?.into_iter().map(str::to_owned).collect())
+    }
+
+    /// Takes, by author, the number of the main spelling of the same person.
+    pub fn write_people(&mut self, main_spellings: &[Option<usize>]) -> io::Result<()> {
+        let Some(column) = &mut self.columns.people else { return Ok(()) };
+        for main in main_spellings {
+            column.push(main.map_or(NO_AUTHOR, |main| AuthorId(main as u32)))?;
+        }
+        Ok(())
+    }
+
+    /// Takes, by row, the author of the document that it answers.
+    pub fn write_answered(&mut self, authors: &[Option<AuthorId>]) -> io::Result<()> {
+        let Some(column) = &mut self.columns.answered else { return Ok(()) };
+        for author in authors {
+            column.push(author.unwrap_or(NO_AUTHOR))?;
+        }
+        Ok(())
+    }
+
+    /// Takes the new rows that name recipients. It is called once, after the last has been added.
+    pub fn write_addressed(&mut self, rows: &[Row]) -> io::Result<()> {
+        let row_count = self.row_count();
+        let Some(column) = &mut self.columns.addressed else { return Ok(()) };
+        let first_new = column.count();
+        let mut flags = vec![0; row_count - first_new];
+        for row in rows {
+            flags[row.index() - first_new] = 1;
+        }
+        column.extend(&flags)
+    }
+
     /// Whether any row has a date.
     pub fn has_dates(&mut self) -> io::Result<bool> {
         Ok(self.columns.dates.map()?.iter().any(|date| date.get().is_some()))

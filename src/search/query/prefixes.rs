@@ -45,6 +45,7 @@ pub fn interpret(
         "body" | "text" => return Ok(words(value, Within::Body)),
         "footer" => return Ok(words(value, Within::Footer)),
         "from" | "author" => text(TextAttribute::Author),
+        "person" => text(TextAttribute::Person),
         "to" => text(TextAttribute::Recipient),
         "source" => text(TextAttribute::Source),
         "filename" | "attachment" => text(TextAttribute::Filename),

@@ -130,6 +130,8 @@ choice! {
 #[derive(Clone, Debug, PartialEq)]
 pub enum TextAttribute {
     Author,
+    /// Any spelling of the author.
+    Person,
     Recipient,
     Source,
     Filename,

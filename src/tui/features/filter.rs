@@ -7,6 +7,8 @@ use crate::tui::dialogs::{LineEditor, Menu, MenuItem, Prompt};
 use crate::tui::history::Presentation;
 use crate::tui::state::BrowserState;
 
+pub const PERIOD_ADVICE: &str = "such as 2004, 2004-03..2005, 2010.. or ..1999-06-30";
+
 pub enum FilterCommand {
     /// Asks what to filter by.
     AskFacet,
@@ -77,10 +79,14 @@ fn period_in_words(period: &str) -> String {
     }
 }
 
+/// A period as it was typed at a prompt, in the form that steps and queries take.
+pub fn typed_period(text: &str) -> String {
+    text.replace(" to ", "..").replace(' ', "")
+}
+
 fn ask_dates() -> Command {
-    let editor = LineEditor::new("dates", "such as 2004, 2004-03..2005, 2010.. or ..1999-06-30");
+    let editor = LineEditor::new("dates", PERIOD_ADVICE);
     Command::dialog(Prompt::new(editor, |range| {
-        let range = range.replace(" to ", "..").replace(' ', "");
-        Command::Filter(FilterCommand::Apply(Step::dates(range)))
+        Command::Filter(FilterCommand::Apply(Step::dates(typed_period(&range))))
     }))
 }

@@ -4,6 +4,7 @@
 pub mod aside;
 pub mod attachments;
 pub mod collect;
+pub mod compare;
 pub mod explain;
 pub mod export;
 pub mod filter;

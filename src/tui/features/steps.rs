@@ -19,6 +19,12 @@ pub fn go_to(selection: Selection, presentation: Presentation) -> Command {
     push_view(presentation, move |progress| selection.resolve(progress))
 }
 
+/// Goes to a selection: as a list for the key that lists documents, and otherwise as suits its size.
+pub fn gather_or_list(action: Action, selection: Selection) -> Command {
+    let is_listed = action == Action::Documents;
+    go_to(selection, if is_listed { Presentation::List } else { Presentation::BySize })
+}
+
 /// Applies a step to a selection, and makes the result the current set.
 pub fn take_step(from: Selection, step: Step, presentation: Presentation) -> Command {
     push_view(presentation, move |progress| from.apply(step, progress))

@@ -1,19 +1,23 @@
 //! The ways to look at one set of documents. A screen owns its drawing, keys, selection and hints.
 
+mod compare;
 mod context;
 mod list;
 mod panes;
 mod pending;
+mod people;
 mod reader;
 mod screen;
 mod tags;
 mod timeline;
 mod tree;
 
+pub use compare::CompareScreen;
 pub use context::ScreenContext;
 pub use list::{ListPlace, ListScreen};
 pub use panes::PanesScreen;
 pub use pending::PendingScreen;
+pub use people::PeopleScreen;
 pub use reader::{ReaderOptions, ReaderScreen, document_text};
 pub use screen::{DEFAULT_WHEEL_STEP, MouseButton, Screen, ScreenHeader, find};
 pub use tags::TagsScreen;
@@ -25,7 +29,7 @@ use super::dialogs::SearchDialog;
 use super::features::filter::FilterCommand;
 use super::features::trails::TrailCommand;
 use super::features::tuning::TuningCommand;
-use super::features::{aside, collect, help, report, share, similar, tagging};
+use super::features::{self, aside, collect, help, report, share, similar, tagging};
 use super::state::BrowserState;
 use crate::browse::Direction;
 use crate::config::Action;
@@ -44,6 +48,8 @@ fn shared_command(action: Action, state: &BrowserState) -> Option<Command> {
         // The keys that open a screen.
         Action::Tree => TreeScreen::open(view, Direction::TopDown),
         Action::Timeline => TimelineScreen::open(state),
+        Action::People => PeopleScreen::open(state.marked_or_in_view()),
+        Action::Compare => features::compare::ask(state.marked_or_in_view()),
         Action::Tags => TagsScreen::open(state),
         Action::Basket => collect::show_basket(state),
 

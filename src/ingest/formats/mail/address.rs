@@ -1,5 +1,31 @@
 //! Senders, as mail programs write them and as list archives disguise them.
 
+use super::parameters::split_unquoted;
+
+/// The addresses in a list such as `To`, or its names if it has no address.
+pub fn recipients(list: &str) -> Vec<String> {
+    let mut mailboxes = Vec::new();
+    for part in split_unquoted(list, ';') {
+        // Where semicolons separate names, a comma is part of one: "Roe, Ann; Lund, Bo".
+        if list.contains(';') && !list.contains('@') {
+            mailboxes.push(Mailbox::parse(part));
+        } else {
+            mailboxes.extend(split_unquoted(part, ',').map(Mailbox::parse));
+        }
+    }
+    let has_addresses = mailboxes.iter().any(|mailbox| !mailbox.address.is_empty());
+    let mut recipients = Vec::new();
+    for Mailbox { name, address } in mailboxes {
+        let text = if has_addresses { address } else { name };
+        // What stands before a colon is the name of a group, as in "undisclosed-recipients:;".
+        let member = text.rsplit(':').next().unwrap_or_default().trim();
+        if !member.is_empty() {
+            recipients.push(member.to_owned());
+        }
+    }
+    recipients
+}
+
 /// A name and an address. Either may be empty.
 pub struct Mailbox {
     pub name: String,

@@ -29,6 +29,7 @@ mod parameters;
 mod signed;
 mod wrapping;
 
+pub use address::recipients;
 pub use attachment::Attachment;
 pub use body::attachments;
 pub use headers::{CONVINCING, Entity, evidence};

@@ -16,8 +16,9 @@ use crate::{digest, ingest, search};
 
 /// Mail with one of these came through a list, whose address is no correspondent.
 const LIST_FIELDS: [&str; 4] = ["list-id", "mailing-list", "x-beenthere", "x-mailing-list"];
-/// Enough documents to tell someone's main correspondents, and few enough to read between two keys.
-const QUICK_SAMPLE: usize = 500;
+/// As many documents as can be counted between two keys, and as many whose recipients can be read.
+const QUICK_DOCUMENTS: usize = 20_000;
+const QUICK_ADDRESSED_DOCUMENTS: usize = 500;
 
 /// Someone whom a person answers or writes to.
 #[derive(Clone, Debug)]
@@ -159,11 +160,14 @@ impl People {
         self.view().collection().correspondents_in(self.rows(rank))
     }
 
-    /// The names of their main correspondents, judged by a sample and therefore quickly.
+    /// The names of their main correspondents, judged by a sample if they wrote a great deal.
     pub fn main_correspondents(&self, rank: usize) -> anyhow::Result<Vec<String>> {
         let rows = self.rows(rank);
-        let sample: Vec<Row> =
-            rows.iter().copied().step_by(rows.len().div_ceil(QUICK_SAMPLE)).collect();
+        let documents = self.view().index().documents();
+        let addressed = rows.iter().filter(|&&row| documents.may_have_recipients(row)).count();
+        let step =
+            rows.len().div_ceil(QUICK_DOCUMENTS).max(addressed.div_ceil(QUICK_ADDRESSED_DOCUMENTS));
+        let sample: Vec<Row> = rows.iter().copied().step_by(step).collect();
         let found = self.view().collection().correspondents_in(&sample)?;
         Ok(found.into_iter().map(|correspondent| correspondent.name).collect())
     }

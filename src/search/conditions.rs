@@ -10,7 +10,7 @@ use super::query::{
     Condition, Pattern, QueryError, State, TextAttribute, field_key, notmuch_prefix_message,
 };
 use crate::analysis::RECIPIENT_FIELDS;
-use crate::document::Row;
+use crate::document::{Kind, Row};
 use crate::index::{Damaged, DocumentHead, FormerIds, Index, SourceSetId, link_hash};
 
 /// The documents among `rows` that meet a condition.
@@ -93,8 +93,10 @@ fn by_person(index: &Index, pattern: &Pattern, rows: &[Row]) -> Result<Vec<Row>,
         if documents.person(row).is_some_and(|person| people.binary_search(&person).is_ok()) {
             return Ok(true);
         }
-        Ok(searches_field
-            && field_values(&documents.head(row)?, "person").any(|value| pattern.matches(value)))
+        if !searches_field || documents.facts(row)?.is(Kind::Message) {
+            return Ok(false);
+        }
+        Ok(field_values(&documents.head(row)?, "person").any(|value| pattern.matches(value)))
     })
 }
 

@@ -149,6 +149,10 @@ impl Browser {
             return self.execute(aside::refresh(&self.state));
         }
         if let Some(presentation) = self.state.current().pending_presentation() {
+            // Loading would replace a screen that was opened meanwhile, so it waits until that closes.
+            if !self.state.current().below().is_empty() {
+                return;
+            }
             return self.execute(steps::load_pending(&self.state, presentation));
         }
         if self.may_leave_preview() {

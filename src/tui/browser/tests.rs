@@ -71,6 +71,16 @@ fn a_cancelled_set_is_loaded_again_only_on_request() {
 }
 
 #[test]
+fn a_screen_that_is_opened_during_the_first_scatter_stays_open() {
+    let wake: Wake = Arc::new(|| ());
+    let mut browser = Browser::new(state_for(demo()), &wake).unwrap();
+    browser.advance();
+    browser.perform(crate::config::Action::People);
+    assert!(settle(&mut browser).contains("i pairs"));
+    assert!(type_keys(&mut browser, "q").contains("8 clusters"));
+}
+
+#[test]
 fn the_command_line_is_copied_and_shown() {
     let mut browser = browser();
     let expected = format!("buckshot for {}", browser.state.view().len());

@@ -40,6 +40,7 @@ impl Word {
     const UNSPACED: u32 = 2;
     const CAPITALISED: u32 = 4;
     const NUMBER: u32 = 8;
+    const HAS_DIGIT: u32 = 16;
 
     pub(super) fn new(spelling: &str, lower: &str) -> Self {
         let first = spelling.chars().next().unwrap_or_default();
@@ -54,6 +55,9 @@ impl Word {
         }
         if first.is_numeric() {
             flags |= Self::NUMBER;
+        }
+        if spelling.contains(char::is_numeric) {
+            flags |= Self::HAS_DIGIT;
         }
         Self { hash: word_hash(lower), lists: WordLists::containing(lower), flags }
     }
@@ -85,6 +89,11 @@ impl Word {
     #[inline]
     pub fn is_number(self) -> bool {
         self.flags & Self::NUMBER != 0
+    }
+
+    #[inline]
+    pub fn has_digit(self) -> bool {
+        self.flags & Self::HAS_DIGIT != 0
     }
 }
 
@@ -153,10 +162,13 @@ pub struct TokenisedLine {
     pub words: u8,
     pub(super) role: u8,
     pub(super) at_foot: u8,
-    pub(super) is_figures: u8,
+    pub(super) flags: u8,
 }
 
 impl TokenisedLine {
+    pub(super) const FIGURES: u8 = 1;
+    pub(super) const QUOTE_MARKS: u8 = 2;
+
     pub fn role(self) -> LineRole {
         bytemuck::checked::cast(self.role)
     }
@@ -168,7 +180,12 @@ impl TokenisedLine {
 
     /// Whether it is a row of a pasted table of figures.
     pub fn is_figures(self) -> bool {
-        self.is_figures != 0
+        self.flags & Self::FIGURES != 0
+    }
+
+    /// Whether it starts with `>`, be that a quote's mark or a prompt.
+    pub fn has_quote_marks(self) -> bool {
+        self.flags & Self::QUOTE_MARKS != 0
     }
 }
 

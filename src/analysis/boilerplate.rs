@@ -244,7 +244,7 @@ impl Boilerplate {
         Self { by_hash: learned.iter().map(|line| (line.hash, line.recurrence())).collect() }
     }
 
-    fn recurrence(&self, line: TokenisedLine) -> Option<Recurrence> {
+    pub fn recurrence(&self, line: TokenisedLine) -> Option<Recurrence> {
         self.by_hash.get(&line_hash(line)).copied()
     }
 

@@ -181,6 +181,13 @@ impl Tokeniser {
             hashed_words += usize::from(is_hashed);
             numbers += usize::from(word.is_number());
         }
+        let mut flags = 0;
+        if numbers >= MIN_NUMBERS_IN_FIGURES && numbers > hashed_words {
+            flags |= TokenisedLine::FIGURES;
+        }
+        if line.has_quote_marks {
+            flags |= TokenisedLine::QUOTE_MARKS;
+        }
         self.batch.lines.push(TokenisedLine {
             start: tokens.start as u32,
             end: tokens.end as u32,
@@ -188,7 +195,7 @@ impl Tokeniser {
             words: u8::try_from(hashed_words).unwrap_or(u8::MAX),
             role: line.role as u8,
             at_foot: u8::from(line.at_foot),
-            is_figures: u8::from(numbers >= MIN_NUMBERS_IN_FIGURES && numbers > hashed_words),
+            flags,
         });
     }
 }

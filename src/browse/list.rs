@@ -42,6 +42,14 @@ pub struct DocumentList {
     pub threads: Vec<Range<usize>>,
 }
 
+impl DocumentList {
+    /// The documents at some positions, in that order, as these threads.
+    pub fn rearranged(&self, positions: &[usize], threads: Vec<Range<usize>>) -> Self {
+        let scores = self.scores.as_ref().map(|scores| pick(scores, positions));
+        Self { rows: pick(&self.rows, positions), scores, threads }
+    }
+}
+
 /// The listed messages of one thread, with what it is sorted by.
 struct RankedThread<'a> {
     /// What the order goes by, such as the highest score among them. Higher values come first.

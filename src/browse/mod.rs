@@ -18,6 +18,7 @@ mod people;
 mod preview;
 mod query;
 mod record;
+mod repeats;
 mod scatter;
 mod set;
 mod settings;

@@ -21,6 +21,8 @@ pub struct Record {
     pub id: String,
     /// What all documents of its thread share.
     pub thread: Option<String>,
+    /// The id of the first of its copies and near-copies, unless it is that one.
+    pub repeats: Option<String>,
     /// Its lists, newsgroups, folders or feeds, the main one first.
     pub sources: Vec<String>,
     /// The file that it came from.
@@ -72,11 +74,14 @@ impl Collection {
         } else {
             None
         };
+        let repeats =
+            index.documents().repeated(row).map(|first| self.try_id(first)).transpose()?;
         let places = self.locations(row)?;
         let annotations = self.annotations();
         Ok(Record {
             id: self.try_id(row)?.to_owned(),
             thread,
+            repeats: repeats.map(str::to_owned),
             sources: index.locations().sources(row)?.map(str::to_owned).collect(),
             path: places.first().map(|place| place.path.to_string_lossy().into_owned()),
             document,

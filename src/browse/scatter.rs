@@ -7,7 +7,7 @@ use super::features;
 use super::parts::PanePart;
 use super::view::View;
 use crate::analysis::terms_of;
-use crate::cluster::{self, Algorithm, Input, Partition};
+use crate::cluster::{self, Algorithm, Input, Partition, Repeats};
 use crate::digest::{self, Details, Digest, Members, Wording};
 use crate::document::Row;
 use crate::progress::Progress;
@@ -113,11 +113,17 @@ impl View {
         let documents = self.index().documents();
         self.with_cluster_input(|input| {
             // The classical methods are kept as they were published.
-            if params.algorithm == Algorithm::Buckshot && documents.has_robots() {
-                let is_robot = |row| documents.is_robot(row);
-                return Ok(cluster::scatter_with_robots(input, is_robot, params, progress)?);
+            if params.algorithm != Algorithm::Buckshot {
+                return Ok(cluster::scatter(input, params, progress)?);
             }
-            Ok(cluster::scatter(input, params, progress)?)
+            let repeats = Repeats::new(*input, self.index().stand_ins(input.rows));
+            let partition = if documents.has_robots() {
+                let is_robot = |row| documents.is_robot(row);
+                cluster::scatter_with_robots(&repeats.distinct(), is_robot, params, progress)?
+            } else {
+                cluster::scatter(&repeats.distinct(), params, progress)?
+            };
+            Ok(repeats.place(partition))
         })
     }
 
@@ -131,11 +137,12 @@ impl View {
         let seed = self.settings().params.seed;
         self.with_cluster_input(|input| {
             let split = |rows: Vec<Row>| {
-                let partition =
-                    cluster::topics(&Input { rows: &rows, ..*input }, k, seed, progress)?;
+                let stand_ins = self.index().stand_ins(&rows);
+                let repeats = Repeats::new(Input { rows: &rows, ..*input }, stand_ins);
+                let partition = cluster::topics(&repeats.distinct(), k, seed, progress)?;
                 let mut subclusters = Vec::new();
                 if let Some(partition) = partition {
-                    subclusters = digest::rows_by_cluster(&rows, &partition);
+                    subclusters = digest::rows_by_cluster(&rows, &repeats.place(partition));
                     subclusters.retain(|rows| !rows.is_empty());
                 }
                 Ok(Members { rows, subclusters, is_robots: false })

@@ -75,6 +75,24 @@ impl<'a> Contents<'a> {
         rows
     }
 
+    /// A value for each document: `kept` gives it for a row of the base, and `added` for a new one.
+    pub fn by_document<T: Clone + Default>(
+        &self,
+        kept: impl Fn(&Index, Row) -> T,
+        added: impl Fn(usize) -> T,
+    ) -> Vec<T> {
+        let mut values = vec![T::default(); self.documents.len()];
+        for (value, document) in values.iter_mut().zip(&self.documents) {
+            if let (Some(base), Some(row)) = (self.base, document.row()) {
+                *value = kept(base, row);
+            }
+        }
+        for new in 0..self.new_count() {
+            values[self.position_of_new(new)] = added(new);
+        }
+        values
+    }
+
     /// The threads that have new documents, each with the range of those.
     pub fn new_threads(&self) -> Vec<(ThreadId, Range<usize>)> {
         let mut threads: Vec<(ThreadId, Range<usize>)> = Vec::new();

@@ -13,6 +13,7 @@ mod hierarchy;
 mod input;
 mod params;
 mod partition;
+mod repeats;
 mod robots;
 mod shared;
 #[cfg(test)]
@@ -27,6 +28,7 @@ pub use hierarchy::{Hierarchy, HierarchyNode, tree};
 pub use input::Input;
 pub use params::{Algorithm, ClusterCount, Direction, Init, Linkage, Params, Similarity};
 pub use partition::{Partition, UNCLUSTERED};
+pub use repeats::Repeats;
 pub use robots::scatter_with_robots;
 pub use shared::pairs::InvertedMatrix;
 pub use shared::weighted::WeightedSample;

@@ -49,6 +49,23 @@ impl Partition {
         Self { clusters: order.len(), assignment: labels, centrality: scores, ..Self::default() }
     }
 
+    /// This partition of some `positions`, as an assignment of a larger set whose other documents
+    /// have the label `rest`.
+    pub(super) fn assignment_within(
+        &self,
+        positions: &[usize],
+        size: usize,
+        rest: u32,
+    ) -> Assignment {
+        let mut labels = vec![rest; size];
+        let mut scores = vec![0.0; size];
+        for (number, &position) in positions.iter().enumerate() {
+            labels[position] = self.assignment[number];
+            scores[position] = self.centrality[number];
+        }
+        Assignment { labels, scores }
+    }
+
     /// Puts a remark at the front of the note.
     pub(super) fn prepend_note(&mut self, remark: &str) {
         self.note = Some(match &self.note {

@@ -3,7 +3,6 @@
 
 use foldhash::HashMap;
 
-use super::shared::assignment::Assignment;
 use super::{ClusterCount, Input, Params, Partition, scatter};
 use crate::document::Row;
 use crate::progress::{Cancelled, Progress};
@@ -40,13 +39,8 @@ pub fn scatter_with_robots(
     let rows: Vec<Row> = positions.iter().map(|&position| input.rows[position]).collect();
     let part = scatter(&Input { rows: &rows, ..*input }, &Params { k, ..*params }, progress)?;
 
-    let mut labels = vec![part.clusters as u32; input.rows.len()];
-    let mut scores = vec![0.0; input.rows.len()];
-    for (number, &position) in positions.iter().enumerate() {
-        labels[position] = part.assignment[number];
-        scores[position] = part.centrality[number];
-    }
-    Ok(Partition { note: part.note, ..Partition::new(input, Assignment { labels, scores }) })
+    let assignment = part.assignment_within(&positions, input.rows.len(), part.clusters as u32);
+    Ok(Partition { note: part.note, ..Partition::new(input, assignment) })
 }
 
 /// By position: whether robots wrote most of the document's thread, as far as it is in the set.

@@ -93,7 +93,7 @@ actions! {
     "Choose" {
         Mark "mark" "space"
             [Panes] "mark" "mark the pane or topic; 1 to 9 mark panes"
-            [List] "mark" "mark the document or folded thread"
+            [List] "mark" "mark the document, or all in a folded row"
             [Tree] "mark" "mark the node"
             [Timeline] "mark" "mark the bar, band or burst"
             [People] "mark" "mark the person"
@@ -141,7 +141,7 @@ actions! {
             [Panes List] "compare" "compare periods, queries, tags or people"
             [People] "compare" "compare two marked people, or one with the rest";
         Fold "fold" "z tab"
-            [List] "unfold" "fold or unfold the thread"
+            [List] "unfold" "fold or unfold the thread or repeats"
             [Tree] "fold" "fold or unfold the node"
             [Reader] "quotes" "fold or unfold quotes";
         FoldAll "fold-all" "Z" [List Tree] "fold all" "fold or unfold everything";

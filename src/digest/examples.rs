@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::Digest;
 use super::profile::Profile;
 use super::sample::ClusterSample;
 use super::terms::{Candidate, stems};
@@ -79,6 +80,17 @@ pub fn examples(
     }
     count_threads(index, rows, &mut examples);
     Ok(examples)
+}
+
+/// Leaves a group of repeats only its first example. Its members may be in several clusters, if
+/// they were answered in different threads.
+pub fn drop_repeats<'a>(index: &Index, digests: impl Iterator<Item = &'a mut Digest>) {
+    let mut groups = foldhash::HashSet::default();
+    for digest in digests {
+        digest.examples.retain(|example| {
+            index.documents().repeat_group(example.row).is_none_or(|group| groups.insert(group))
+        });
+    }
 }
 
 /// The most typical sampled documents, one from a thread, without their titles.

@@ -122,7 +122,10 @@ pub fn describe(
             examples::examples(index, rows, &samples[number], &details.profile, terms)?;
         Ok((digest, details))
     };
-    (0..clusters.len()).into_par_iter().map(describe_cluster).collect()
+    let mut described: Vec<(Digest, Details)> =
+        (0..clusters.len()).into_par_iter().map(describe_cluster).collect::<Result<_, _>>()?;
+    examples::drop_repeats(index, described.iter_mut().map(|(digest, _)| digest));
+    Ok(described)
 }
 
 fn add_topics(study: &Study, members: &Members, digest: &mut Digest, details: &mut Details) {

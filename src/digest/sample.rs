@@ -70,6 +70,7 @@ impl ClusterSample {
         size: usize,
         weighting: Weighting,
     ) -> Result<(), Damaged> {
+        let rows = &index.without_repeats(rows);
         let size = size.min(rows.len());
         for number in 0..size {
             let position = (2 * number + 1) * rows.len() / (2 * size);

@@ -39,7 +39,8 @@ impl<'a> RecordJson<'a> {
 
 impl Serialize for RecordJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Record { id, thread, sources, path, document, has_text, tags, note } = self.record;
+        let Record { id, thread, repeats, sources, path, document, has_text, tags, note } =
+            self.record;
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("id", id)?;
         map.serialize_entry("title", &document.title)?;
@@ -52,6 +53,9 @@ impl Serialize for RecordJson<'_> {
         map.serialize_entry("tags", tags)?;
         if let Some(note) = note {
             map.serialize_entry("note", note)?;
+        }
+        if let Some(first) = repeats {
+            map.serialize_entry("repeats", first)?;
         }
         if sources.len() > 1 {
             map.serialize_entry("sources", sources)?;

@@ -20,6 +20,7 @@ mod ids;
 mod locations;
 mod postings;
 mod reader;
+mod repeats;
 mod scratch;
 mod similarity;
 mod storage;

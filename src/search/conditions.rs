@@ -21,6 +21,9 @@ pub fn select(index: &Index, condition: &Condition, rows: &[Row]) -> anyhow::Res
             rows_where(rows, |row| Ok(index.date(row).is_some_and(|date| period.contains(&date))))?
         }
         Condition::HasAttachment => by_head(index, rows, |head| !head.attachments.is_empty())?,
+        Condition::Is(State::Repeat) => {
+            rows_where(rows, |row| Ok(index.documents().repeated(row).is_some()))?
+        }
         Condition::Is(State::Robot) if !index.documents().has_robots() => Vec::new(),
         Condition::Is(State::Robot) => rows_where(rows, |row| Ok(index.documents().is_robot(row)))?,
         Condition::Is(State::Read | State::Unread) => bail!("read marks can't be searched here"),

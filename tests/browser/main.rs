@@ -11,6 +11,7 @@ mod preview;
 mod pty;
 mod random;
 mod reading;
+mod repeats;
 mod screens;
 #[allow(dead_code, reason = "the commands' tests use the rest of it")]
 #[path = "../support/mod.rs"]

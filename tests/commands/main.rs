@@ -12,6 +12,7 @@ mod layers;
 mod mail;
 mod panes;
 mod people;
+mod repeats;
 mod report;
 mod robots;
 mod search;

@@ -82,7 +82,7 @@ pub struct ClassifiedLine<'a> {
     pub role: LineRole,
     /// It stands where footers do: just below a rule, or in the closing paragraphs.
     pub at_foot: bool,
-    has_quote_marks: bool,
+    pub has_quote_marks: bool,
     /// It lists senders or recipients.
     names_people: bool,
 }

@@ -8,11 +8,13 @@ use super::terms::TermCollector;
 use super::texts::NewText;
 use super::traits::traits_of;
 use crate::analysis::{
-    Language, TermCount, TermCounter, TextModel, TextShape, ThreadContext, TokenBatch,
+    Fingerprint, Language, TermCount, TermCounter, TextModel, TextShape, ThreadContext, TokenBatch,
 };
 use crate::build::contents::Contents;
 use crate::build::locks::{into_inner, lock};
-use crate::index::{MappedArray, MessageTraits, Scratch, ScratchArray, VocabularyWriter};
+use crate::index::{
+    MappedArray, MessageTraits, Scratch, ScratchArray, VocabularyWriter, link_hash,
+};
 use crate::progress::Progress;
 use crate::vector::TermId;
 
@@ -23,6 +25,7 @@ struct CountedDocument {
     length: u32,
     language: Language,
     traits: MessageTraits,
+    fingerprint: Fingerprint,
 }
 
 /// The term counts of the new documents.
@@ -49,6 +52,10 @@ impl NewCounts {
 
     pub fn traits(&self, new: usize) -> MessageTraits {
         self.documents[new].traits
+    }
+
+    pub fn fingerprint(&self, new: usize) -> Fingerprint {
+        self.documents[new].fingerprint
     }
 }
 
@@ -100,7 +107,11 @@ impl<'a> CountCollector<'a> {
             let language = counter.count(text.within(batch), &context, &mut counts);
             let length = (counts.len() - start) as u32;
             let traits = traits_of(&head, || TextShape::of(batch, text.within(batch)));
-            documents.push(CountedDocument { start, length, language, traits });
+            let mut fingerprint = Fingerprint::of(batch, text.within(batch), self.model);
+            for name in &head.attachments {
+                fingerprint.set_apart(link_hash(Some(name)));
+            }
+            documents.push(CountedDocument { start, length, language, traits, fingerprint });
         }
 
         let provisional_numbers = lock(&self.terms).add(&counter);

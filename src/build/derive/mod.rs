@@ -4,6 +4,7 @@
 mod centroids;
 mod fine;
 mod invert;
+mod repeats;
 mod robots;
 mod salience;
 mod vectors;
@@ -42,6 +43,7 @@ pub fn derive(
     progress.begin("writing", 0);
     let rows = add_documents(contents, &analysis, &order, &mut writer.documents)?;
     robots::write(contents, &analysis.counts, &rows, &mut writer.documents)?;
+    repeats::write(contents, &analysis.counts, &rows, &mut writer.documents)?;
     writer.similarity.add_rows(
         &sorted_clusters,
         |position| new_vectors.row(Row(order[position] as u32)),
@@ -80,6 +82,7 @@ fn add_documents(
             author: analysis.people.author_of(facts),
             language: analysis.counts.language(new),
             traits: analysis.counts.traits(new),
+            fingerprint: analysis.counts.fingerprint(new),
         })?;
     }
     Ok(rows)

@@ -72,15 +72,8 @@ pub fn write(
     writer: &mut DocumentsWriter,
 ) -> io::Result<()> {
     let rows = contents.rows(new_rows);
-    let mut traits = vec![MessageTraits::default(); rows.len()];
-    for (position, document) in contents.documents.iter().enumerate() {
-        if let (Some(base), Some(row)) = (contents.base, document.row()) {
-            traits[position] = base.documents().traits(row);
-        }
-    }
-    for new in 0..contents.new_count() {
-        traits[contents.position_of_new(new)] = counts.traits(new);
-    }
+    let traits =
+        contents.by_document(|base, row| base.documents().traits(row), |new| counts.traits(new));
     let verdicts = rows.into_iter().zip(find_robots(contents, &traits));
     let robots: Vec<Row> = verdicts.filter(|&(_, is_robot)| is_robot).map(|(row, _)| row).collect();
     writer.write_robots(&robots)

@@ -14,7 +14,7 @@ pub use writer::{DocumentsWriter, NewDocument, ThreadRows};
 use super::error::{Damaged, check};
 use super::storage::{Column, Commit, Lists, columns, expect_length};
 use super::store::{CopyId, CopyReader, DocumentHead, Facts, Store, StoredDate, link_hash};
-use crate::analysis::Language;
+use crate::analysis::{Fingerprint, Language};
 use crate::document::{Document, Kind, Row};
 
 columns! {
@@ -42,6 +42,10 @@ columns! {
     traits: Option<Column<MessageTraits>> = Append "traits",
     /// By row: 1 if a program wrote it. It is empty if that holds of no live row.
     robots: Option<Column<u8>> = Rewrite "robots",
+    /// By row: what its near-copies are found by.
+    fingerprints: Option<Column<Fingerprint>> = Append "fingerprints",
+    /// By row: the first of its copies and near-copies, or `NO_GROUP`. It is empty if no row has any.
+    repeat_groups: Option<Column<Row>> = Rewrite "repeat_groups",
     /// The rows that have not been deleted, in rising order.
     live: Column<Row> = Rewrite "live",
     /// The live rows, sorted by key.
@@ -75,6 +79,7 @@ struct Alias {
 #[repr(transparent)]
 pub struct AuthorId(u32);
 
+const NO_GROUP: Row = Row(u32::MAX);
 const NO_AUTHOR: AuthorId = AuthorId(u32::MAX);
 
 impl AuthorId {
@@ -126,6 +131,12 @@ impl Documents {
         }
         if let Some(addressed) = &columns.addressed {
             expect_length("addressed", addressed.len(), rows)?;
+        }
+        if let Some(fingerprints) = &columns.fingerprints {
+            expect_length("fingerprints", fingerprints.len(), rows)?;
+        }
+        if let Some(groups) = columns.repeat_groups.as_ref().filter(|groups| !groups.is_empty()) {
+            expect_length("repeat_groups", groups.len(), rows)?;
         }
         if let Some(robots) = columns.robots.as_ref().filter(|robots| !robots.is_empty()) {
             expect_length("robots", robots.len(), rows)?;
@@ -265,6 +276,28 @@ impl Documents {
 
     pub fn traits(&self, row: Row) -> MessageTraits {
         self.columns.traits.as_ref().map(|traits| traits[row.index()]).unwrap_or_default()
+    }
+
+    pub fn fingerprint(&self, row: Row) -> Fingerprint {
+        self.columns.fingerprints.as_ref().map(|column| column[row.index()]).unwrap_or_default()
+    }
+
+    /// Whether any live document is a copy or near-copy of another.
+    pub fn has_repeats(&self) -> bool {
+        self.columns.repeat_groups.as_ref().is_some_and(|groups| !groups.is_empty())
+    }
+
+    /// If a document has copies or near-copies, the first of them all, which may be itself.
+    #[inline]
+    pub fn repeat_group(&self, row: Row) -> Option<Row> {
+        let groups = self.columns.repeat_groups.as_ref().filter(|groups| !groups.is_empty())?;
+        Some(groups[row.index()]).filter(|&first| first != NO_GROUP)
+    }
+
+    /// The earlier document that this one repeats.
+    #[inline]
+    pub fn repeated(&self, row: Row) -> Option<Row> {
+        self.repeat_group(row).filter(|&first| first != row)
     }
 
     pub fn has_authors(&self) -> bool {

@@ -4,8 +4,8 @@ use std::io;
 
 use rayon::slice::ParallelSliceMut;
 
-use super::{Alias, AuthorId, ColumnWriters, MessageTraits, NO_AUTHOR, key_of};
-use crate::analysis::Language;
+use super::{Alias, AuthorId, ColumnWriters, MessageTraits, NO_AUTHOR, NO_GROUP, key_of};
+use crate::analysis::{Fingerprint, Language};
 use crate::document::Row;
 use crate::index::storage::Draft;
 use crate::index::store::{CopyId, StoredDate};
@@ -18,6 +18,7 @@ pub struct NewDocument<'a> {
     pub author: Option<AuthorId>,
     pub language: Language,
     pub traits: MessageTraits,
+    pub fingerprint: Fingerprint,
 }
 
 /// The two rows by which a thread is known.
@@ -61,6 +62,9 @@ impl DocumentsWriter {
         columns.languages.push(document.language)?;
         if let Some(traits) = &mut columns.traits {
             traits.push(document.traits)?;
+        }
+        if let Some(fingerprints) = &mut columns.fingerprints {
+            fingerprints.push(document.fingerprint)?;
         }
         Ok(row)
     }
@@ -120,6 +124,23 @@ impl DocumentsWriter {
             flags[row.index() - first_new] = 1;
         }
         column.extend(&flags)
+    }
+
+    /// Takes each repeat with the first of its group. It is called once, after the last row has been
+    /// added.
+    pub fn write_repeats(&mut self, repeats: &[(Row, Row)]) -> io::Result<()> {
+        if repeats.is_empty() {
+            return Ok(());
+        }
+        let mut groups = vec![NO_GROUP; self.row_count()];
+        for &(repeat, first) in repeats {
+            groups[repeat.index()] = first;
+            groups[first.index()] = first;
+        }
+        match &mut self.columns.repeat_groups {
+            Some(column) => column.extend(&groups),
+            None => Ok(()),
+        }
     }
 
     /// Whether any row has a date.

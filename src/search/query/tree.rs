@@ -119,6 +119,8 @@ choice! {
     pub enum State {
         /// Mail that a program wrote
         Robot = "robot",
+        /// All but the first of each group of copies and near-copies
+        Repeat = "repeat",
         /// What has been opened in the reader
         Read = "read",
         /// What has not

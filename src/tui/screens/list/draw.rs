@@ -59,7 +59,11 @@ impl ListScreen {
     fn title(&self) -> String {
         let documents = self.lines.rows().len();
         let mut title = counted(documents, "document");
-        if self.lines.thread_count() < documents {
+        let repeats = self.lines.repeat_count();
+        if repeats > 0 {
+            title += &format!(" ({})", counted(repeats, "repeat"));
+        }
+        if self.lines.thread_count() + repeats < documents {
             title += &format!(" in {}", counted(self.lines.thread_count(), "thread"));
         }
         let order = match self.lines.order() {
@@ -124,8 +128,12 @@ impl ListScreen {
 
     /// How many files are attached to the messages that a line stands for, if any are.
     fn attachments(&self, line: ListLine, collection: &Collection) -> String {
+        let mut rows = self.lines.rows_of(line);
+        if self.lines.is_in_repeats(line) {
+            rows = &rows[..1];
+        }
         // Damage is shown by the line's subject.
-        let heads = self.lines.rows_of(line).iter().filter_map(|&row| collection.head(row).ok());
+        let heads = rows.iter().filter_map(|&row| collection.head(row).ok());
         match heads.map(|head| head.attachments.len()).sum() {
             0 => String::new(),
             count => counted(count, "file"),
@@ -147,7 +155,7 @@ impl ListScreen {
         }
     }
 
-    /// The size and fold of a thread, or the branch that leads to a reply.
+    /// The size and fold of a thread or a group of repeats, or the branch that leads to a reply.
     fn thread_sign(&self, line: ListLine) -> String {
         let thread = self.lines.thread_of(line);
         let has_threads = self.lines.thread_count() < self.lines.rows().len();
@@ -156,7 +164,9 @@ impl ListScreen {
         } else if thread.len() == 1 {
             " ".repeat(6)
         } else if !self.is_reply(line) {
-            format!("{:>3} {} ", thread.len(), if self.lines.is_unfolded(line) { '▾' } else { '▸' })
+            let times = if self.lines.is_in_repeats(line) { "×" } else { "" };
+            let size = format!("{times}{}", thread.len());
+            format!("{size:>3} {} ", if self.lines.is_unfolded(line) { '▾' } else { '▸' })
         } else if line.position() + 1 == thread.end {
             "      └ ".into()
         } else {

@@ -1,4 +1,4 @@
-//! The lines of a list, whose threads fold, and the cursor on them.
+//! The lines of a list, whose threads and repeats fold, and the cursor on them.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -27,6 +27,8 @@ impl ListLine {
 pub struct ListLines {
     documents: DocumentList,
     order: Order,
+    /// For each thread: whether it is a group of repeats, which folds as a thread does.
+    are_repeats: Vec<bool>,
     /// For each thread.
     unfolded: Vec<bool>,
     lines: Vec<ListLine>,
@@ -34,11 +36,17 @@ pub struct ListLines {
 }
 
 impl ListLines {
-    pub fn new(documents: DocumentList, order: Order) -> Self {
+    pub fn new(documents: DocumentList, are_repeats: Vec<bool>, order: Order) -> Self {
         // Folded, a single thread would be a list of one line.
-        let unfolded = vec![documents.threads.len() == 1; documents.threads.len()];
-        let mut list =
-            Self { documents, order, unfolded, lines: Vec::new(), cursor: Cursor::default() };
+        let unfolded = vec![are_repeats == [false]; documents.threads.len()];
+        let mut list = Self {
+            documents,
+            order,
+            are_repeats,
+            unfolded,
+            lines: Vec::new(),
+            cursor: Cursor::default(),
+        };
         list.lay_out(0);
         list
     }
@@ -80,22 +88,25 @@ impl ListLines {
         let mut kept = Vec::new();
         let mut threads = Vec::new();
         let mut unfolded = Vec::new();
-        for (members, &is_unfolded) in old.threads.iter().zip(&self.unfolded) {
+        let mut are_repeats = Vec::new();
+        for (thread, members) in old.threads.iter().enumerate() {
             let start = kept.len();
             kept.extend(members.clone().filter(|&position| !dropped.contains(&old.rows[position])));
             if kept.len() > start {
                 threads.push(start..kept.len());
-                unfolded.push(is_unfolded);
+                unfolded.push(self.unfolded[thread]);
+                are_repeats.push(self.are_repeats[thread] && kept.len() - start > 1);
             }
         }
-        let rows = kept.iter().map(|&position| old.rows[position]).collect();
-        let scores = old
-            .scores
-            .as_ref()
-            .map(|scores| kept.iter().map(|&position| scores[position]).collect());
-        let documents = DocumentList { rows, scores, threads };
-        let mut list =
-            Self { documents, order: self.order, unfolded, lines: Vec::new(), cursor: self.cursor };
+        let documents = old.rearranged(&kept, threads);
+        let mut list = Self {
+            documents,
+            order: self.order,
+            are_repeats,
+            unfolded,
+            lines: Vec::new(),
+            cursor: self.cursor,
+        };
 
         let old_position = self.position();
         let position = kept.partition_point(|&position| position < old_position);
@@ -114,6 +125,16 @@ impl ListLines {
 
     pub fn thread_count(&self) -> usize {
         self.documents.threads.len()
+    }
+
+    /// How many documents are folded under an earlier copy, or could be.
+    pub fn repeat_count(&self) -> usize {
+        let threads = self.documents.threads.iter().zip(&self.are_repeats);
+        threads.filter(|&(_, &are_repeats)| are_repeats).map(|(group, _)| group.len() - 1).sum()
+    }
+
+    pub fn is_in_repeats(&self, line: ListLine) -> bool {
+        self.are_repeats[line.thread as usize]
     }
 
     pub fn lines(&self) -> &[ListLine] {

@@ -76,7 +76,8 @@ impl ListScreen {
         };
         let mut documents = view.list_parts(&parts, order, progress)?;
         view.collection().order_threads_for_reading(&mut documents)?;
-        let lines = ListLines::new(documents, order);
+        let are_repeats = view.collection().fold_repeats(&mut documents);
+        let lines = ListLines::new(documents, are_repeats, order);
         let subjects = Subjects::of(view.collection())?;
         if parts.is_empty() {
             return Ok(Self::new(lines, subjects, ListSource::WholeSet, Vec::new()));

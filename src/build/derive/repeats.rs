@@ -1,0 +1,197 @@
+//! Grouping copies and near-copies. Every commit does so afresh, from hashes alone.
+//!
+//! Each pass brings the documents that have one key together, and compares each with a few earlier
+//! ones. Only the first of a group takes part in later passes. The work is therefore a few sorts,
+//! however large a group is, and a long chain of small edits does not become one group.
+
+use rayon::prelude::*;
+
+use crate::analysis::{FigureChange, Fingerprint, hash_of_parts};
+use crate::build::analyse::NewCounts;
+use crate::build::contents::Contents;
+use crate::build::thread::order_in_thread;
+use crate::document::{Kind, Row};
+use crate::index::{DocumentsWriter, Facts};
+
+/// Nobody writes a longer text twice by chance, so its copies are repeats whatever their titles are.
+const MAX_CHANCE_BYTES: u32 = 200;
+/// The same in words of prose, for texts that are only wrapped or signed differently.
+const MIN_DISTINCTIVE_WORDS: u8 = 35;
+/// One person may well answer "Yes, that works" twice.
+const MIN_WORDS: u8 = 5;
+/// A note may be added to a text of this many times its length: "Sorry if you get this twice".
+const WORDS_PER_ADDED_WORD: u32 = 6;
+/// One word in forty may be replaced, which changes four pairs...
+const WORDS_PER_CHANGED_PAIR: u32 = 10;
+/// ...but no more than a few, since a clause may be all that a long notice has to say.
+const MAX_CHANGED_PAIRS: u32 = 13;
+/// In a shorter text, a figure is too likely to be the news.
+const MIN_WORDS_FOR_OTHER_FIGURE: u8 = 60;
+/// How many groups with its key a document is compared with. Those that grew last are kept.
+const MAX_COMPARISONS: usize = 16;
+
+/// What a document is compared by.
+#[derive(Clone, Copy)]
+struct Text<'a> {
+    fingerprint: Fingerprint,
+    facts: &'a Facts,
+    /// Of the text as it is, or of the title if there is none.
+    exact_hash: u64,
+    bytes: u32,
+}
+
+impl Text<'_> {
+    /// Of where it stands in a conversation. A reply is no near-copy of the message that it answers,
+    /// even if it quotes that without marks.
+    fn place(&self) -> u64 {
+        self.facts.parent ^ u64::from(self.facts.is_reply)
+    }
+
+    fn is_distinctive(&self) -> bool {
+        self.fingerprint.prose >= MIN_DISTINCTIVE_WORDS
+    }
+
+    /// What exact copies share.
+    fn exact_key(&self) -> Option<u64> {
+        let is_headline = self.bytes == 0
+            && !self.facts.is(Kind::Message)
+            && self.facts.subject_words >= MIN_WORDS;
+        (self.bytes > MAX_CHANCE_BYTES || is_headline).then_some(self.exact_hash)
+    }
+
+    /// What texts of the same words share.
+    fn wording_key(&self) -> Option<u64> {
+        let words = self.fingerprint.hash();
+        if self.is_distinctive() {
+            Some(words ^ u64::from(self.facts.is_reply))
+        } else if self.fingerprint.prose >= MIN_WORDS {
+            let Facts { author, subject, .. } = *self.facts;
+            Some(hash_of_parts(&[words, self.place(), author, subject.into()]))
+        } else {
+            None
+        }
+    }
+
+    /// What near-copies are likely to share.
+    fn anchor_key(&self, anchor: usize) -> Option<u64> {
+        if !self.is_distinctive() {
+            return None;
+        }
+        let Fingerprint { anchors, figures, .. } = self.fingerprint;
+        Some(hash_of_parts(&[anchors[anchor].into(), figures.into(), self.place()]))
+    }
+
+    fn is_near_copy_of(&self, other: &Self) -> bool {
+        let Some(difference) = self.fingerprint.difference(&other.fingerprint) else {
+            return false;
+        };
+        // A sender who gives two texts different titles is saying two things.
+        if self.facts.author == other.facts.author && self.facts.subject != other.facts.subject {
+            return false;
+        }
+        let prose = self.fingerprint.prose.min(other.fingerprint.prose);
+        let allowed_figures = if prose >= MIN_WORDS_FOR_OTHER_FIGURE {
+            FigureChange::OneReplaced
+        } else {
+            FigureChange::None
+        };
+        let prose = u32::from(prose);
+        difference.figures <= allowed_figures
+            && difference.added_words <= prose / WORDS_PER_ADDED_WORD
+            && difference.changed_pairs <= MAX_CHANGED_PAIRS.min(prose / WORDS_PER_CHANGED_PAIR)
+    }
+}
+
+/// Records which rows repeat others. `new_rows` has the row of each new document.
+pub fn write(
+    contents: &Contents,
+    counts: &NewCounts,
+    new_rows: &[Row],
+    writer: &mut DocumentsWriter,
+) -> anyhow::Result<()> {
+    let fingerprints = contents
+        .by_document(|base, row| base.documents().fingerprint(row), |new| counts.fingerprint(new));
+    let mut reader = contents.store.reader();
+    let mut texts = Vec::with_capacity(fingerprints.len());
+    for (document, fingerprint) in contents.documents.iter().zip(fingerprints) {
+        texts.push(Text {
+            fingerprint,
+            facts: contents.facts(document),
+            exact_hash: reader.text_hash(document.copy)?,
+            bytes: contents.store.text_length(document.copy),
+        });
+    }
+
+    let mut groups = Groups { contents, texts: &texts, firsts: (0..texts.len() as u32).collect() };
+    groups.join(Text::exact_key, |_, _| true);
+    groups.join(Text::wording_key, |_, _| true);
+    groups.join(|text| text.anchor_key(0), Text::is_near_copy_of);
+    groups.join(|text| text.anchor_key(1), Text::is_near_copy_of);
+
+    let rows = contents.rows(new_rows);
+    let mut repeats = Vec::new();
+    for (document, &row) in rows.iter().enumerate() {
+        let first = groups.first_of(document);
+        if first != document {
+            repeats.push((row, rows[first]));
+        }
+    }
+    Ok(writer.write_repeats(&repeats)?)
+}
+
+struct Groups<'a, 'b> {
+    contents: &'a Contents<'a>,
+    /// By document.
+    texts: &'a [Text<'b>],
+    /// By document: an earlier one that it repeats, or else itself.
+    firsts: Vec<u32>,
+}
+
+impl<'b> Groups<'_, 'b> {
+    /// Each pass adds one link at most, so this takes four steps at most.
+    fn first_of(&self, mut document: usize) -> usize {
+        while self.firsts[document] as usize != document {
+            document = self.firsts[document] as usize;
+        }
+        document
+    }
+
+    /// Joins the groups whose first documents have the same key and match.
+    fn join(
+        &mut self,
+        key_of: impl Fn(&Text<'b>) -> Option<u64> + Sync,
+        matches: impl Fn(&Text<'b>, &Text<'b>) -> bool,
+    ) {
+        let mut keyed: Vec<(u64, u32)> = (0..self.texts.len() as u32)
+            .into_par_iter()
+            .filter(|&document| self.firsts[document as usize] == document)
+            .filter_map(|document| Some((key_of(&self.texts[document as usize])?, document)))
+            .collect();
+        keyed.par_sort_unstable();
+
+        let mut recent: Vec<u32> = Vec::new();
+        for same_key in keyed.chunk_by_mut(|a, b| a.0 == b.0).filter(|chunk| chunk.len() > 1) {
+            same_key.sort_by_cached_key(|&(_, document)| self.order(document));
+            recent.clear();
+            for &(_, document) in &*same_key {
+                let text = &self.texts[document as usize];
+                let found = recent.iter().position(|&own| matches(text, &self.texts[own as usize]));
+                let first = found.map_or(document, |position| recent.remove(position));
+                self.firsts[document as usize] = first;
+                recent.insert(0, first);
+                recent.truncate(MAX_COMPARISONS);
+            }
+        }
+    }
+
+    /// The earliest comes first, and those without a date last. A record that had to leave its own
+    /// id to another document, as those of an export do, comes after that one.
+    fn order(&self, document: u32) -> impl Ord + use<> {
+        let document = &self.contents.documents[document as usize];
+        let facts = self.contents.facts(document);
+        let lost_its_id =
+            !facts.is(Kind::Message) && facts.own_id != 0 && facts.own_id != document.key;
+        let is_undated = facts.date.get().is_none();
+        (is_undated, facts.date, lost_its_id, order_in_thread(document, self.contents.store))
+    }
+}

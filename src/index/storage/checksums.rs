@@ -29,9 +29,7 @@ pub const TABLE: &str = "checksums";
 type Checksum = u32;
 
 fn checksum(block: &[u8]) -> Checksum {
-    let mut crc = flate2::Crc::new();
-    crc.update(block);
-    crc.sum()
+    crc32fast::hash(block)
 }
 
 /// Where the table has the checksums of one file.

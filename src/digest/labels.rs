@@ -6,7 +6,8 @@ use super::sample::ClusterSample;
 use super::terms::Candidate;
 use super::tuning::{
     ABBREVIATION_PENALTY, BROAD_PRECISION_POWER, EMPHASIS_POWER, FULL_COVER, FULL_WORD_LENGTH,
-    MIN_COVER, MIN_PART_WORTH, PHRASE_BONUS, PRECISION_POWER, TITLE_FLOOR, TITLE_POWER,
+    MIN_COVER, MIN_PART_WORTH, PHRASE_BONUS, PRECISION_POWER, THREAD_PRIOR, TITLE_FLOOR,
+    TITLE_POWER,
 };
 
 /// What stands between the parts of a cluster's label.
@@ -134,8 +135,7 @@ fn clarity(candidate: &Candidate) -> f32 {
     let term = &candidate.weighted;
     let mut clarity = term.emphasis.powf(EMPHASIS_POWER);
     clarity *= (term.title_share + TITLE_FLOOR).powf(TITLE_POWER);
-    // A word of a few threads may be theirs by chance.
-    clarity *= term.threads as f32 / (term.threads as f32 + 1.0);
+    clarity *= term.threads as f32 / (term.threads as f32 + THREAD_PRIOR);
     if candidate.stems.len() > 1 {
         clarity *= PHRASE_BONUS;
     } else {

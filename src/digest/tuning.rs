@@ -49,6 +49,9 @@ pub const EMPHASIS_POWER: f32 = 0.5;
 pub const TITLE_POWER: f32 = 0.3;
 /// Added to that share, so that a term that no title has can still name a pane.
 pub const TITLE_FLOOR: f32 = 0.05;
+/// A term of n sampled threads is worth n / (n + this). Otherwise the subject of two long threads
+/// names a small pane.
+pub const THREAD_PRIOR: f32 = 3.0;
 /// A word is worth the root of its length, up to this many letters. Short words have more meanings.
 /// Gains 0.02.
 pub const FULL_WORD_LENGTH: usize = 8;

@@ -78,7 +78,7 @@ impl Change {
 }
 
 /// Where changes go.
-enum Destination {
+enum SaveTarget {
     /// The index is not complete yet. These wait for it.
     Waiting(Vec<Change>),
     /// Nothing may be kept for this collection.
@@ -87,7 +87,7 @@ enum Destination {
 }
 
 pub struct Changes {
-    destination: Destination,
+    destination: SaveTarget,
     /// The changes that would undo those that were made, the latest last.
     undos: Vec<Change>,
     redos: Vec<Change>,
@@ -98,17 +98,17 @@ pub struct Changes {
 
 impl Changes {
     pub fn new(wake: Wake) -> Self {
-        let destination = Destination::Waiting(Vec::new());
+        let destination = SaveTarget::Waiting(Vec::new());
         Self { destination, undos: Vec::new(), redos: Vec::new(), news: VecDeque::new(), wake }
     }
 
     /// Starts saving, with the changes that were made on the preview.
     pub fn start_saving(&mut self, complete: &Collection) -> Result<()> {
         let destination = match complete.key() {
-            Some(_) => Destination::Store(Saver::new(complete, self.wake.clone())?),
-            None => Destination::Memory(complete.clone()),
+            Some(_) => SaveTarget::Store(Saver::new(complete, self.wake.clone())?),
+            None => SaveTarget::Memory(complete.clone()),
         };
-        if let Destination::Waiting(changes) = std::mem::replace(&mut self.destination, destination)
+        if let SaveTarget::Waiting(changes) = std::mem::replace(&mut self.destination, destination)
         {
             // Their undos are of the preview, which lacks the work that was saved before.
             self.undos.clear();
@@ -158,7 +158,7 @@ impl Changes {
     /// Shows a change and sends it on, and returns the one that undoes it.
     fn apply(&mut self, change: Change) -> Result<Change> {
         let complete = match &mut self.destination {
-            Destination::Waiting(waiting) => {
+            SaveTarget::Waiting(waiting) => {
                 let undo =
                     Change::silent(&change.collection, change.collection.edit(&change.edits));
                 self.news
@@ -166,8 +166,8 @@ impl Changes {
                 waiting.push(change);
                 return Ok(undo);
             }
-            Destination::Memory(complete) => complete.clone(),
-            Destination::Store(saver) => saver.collection.clone(),
+            SaveTarget::Memory(complete) => complete.clone(),
+            SaveTarget::Store(saver) => saver.collection.clone(),
         };
         let mut edits = change.edits.clone();
         if change.collection.is_preview() {
@@ -176,7 +176,7 @@ impl Changes {
             edits = complete.edits_from(&change.collection, edits)?;
         }
         let undo = Change::silent(&complete, complete.edit(&edits));
-        if let Destination::Store(saver) = &mut self.destination {
+        if let SaveTarget::Store(saver) = &mut self.destination {
             saver.save(edits, change.announcement(None));
         } else {
             self.news.extend(change.announcement(Some("for this run only")).map(Ok));
@@ -186,7 +186,7 @@ impl Changes {
 
     /// The next thing to tell the user: a change that was made, or why one was not.
     pub fn take_news(&mut self) -> Option<Result<String>> {
-        if let Destination::Store(saver) = &mut self.destination {
+        if let SaveTarget::Store(saver) = &mut self.destination {
             while let Ok(outcome) = saver.outcomes.try_recv() {
                 let news = saver.take_in(outcome);
                 if news.is_err() {
@@ -202,7 +202,7 @@ impl Changes {
 
     /// Waits until every change is saved.
     pub fn finish(self) -> Result<()> {
-        let Destination::Store(mut saver) = self.destination else { return Ok(()) };
+        let SaveTarget::Store(mut saver) = self.destination else { return Ok(()) };
         let mut result = Ok(());
         while !saver.announcements.is_empty() {
             let outcome = saver.outcomes.recv().context("changes were not saved")?;

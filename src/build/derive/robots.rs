@@ -34,7 +34,7 @@ const SENDER_CONVERSATION_ONE_IN: usize = 10;
 const MAX_USUAL_PAUSE_DAYS: i64 = 15;
 const DAY: i64 = 24 * 60 * 60;
 
-struct Message {
+struct SentMessage {
     /// Its position among all the documents.
     document: usize,
     thread: ThreadId,
@@ -90,7 +90,7 @@ fn find_robots(contents: &Contents, traits: &[MessageTraits]) -> Vec<bool> {
         sender.conversations += usize::from(message.is_conversation);
     }
 
-    let mut mark = |series: &[&Message]| {
+    let mut mark = |series: &[&SentMessage]| {
         // A message that quotes is a person's answer, even if it keeps the robot's title.
         for message in series.iter().filter(|message| message.traits.quotes == 0) {
             is_robot[message.document] = true;
@@ -125,7 +125,7 @@ fn find_robots(contents: &Contents, traits: &[MessageTraits]) -> Vec<bool> {
     is_robot
 }
 
-fn messages_with_senders(contents: &Contents, traits: &[MessageTraits]) -> Vec<Message> {
+fn messages_with_senders(contents: &Contents, traits: &[MessageTraits]) -> Vec<SentMessage> {
     // By earliest document of a thread: whether it has more than one sender.
     let mut is_shared = vec![false; traits.len()];
     for (document, own) in traits.iter().enumerate() {
@@ -137,17 +137,17 @@ fn messages_with_senders(contents: &Contents, traits: &[MessageTraits]) -> Vec<M
         let thread = contents.threads.of(document);
         let is_conversation = traits.quotes != 0 || is_shared[thread.root()];
         let date = contents.facts(&contents.documents[document]).date.get();
-        messages.push(Message { document, thread, date, traits, is_conversation });
+        messages.push(SentMessage { document, thread, date, traits, is_conversation });
     }
     messages
 }
 
 /// The groups of at least `min_size` messages that have one key.
 fn series_by(
-    messages: &[Message],
+    messages: &[SentMessage],
     key: impl Fn(&MessageTraits) -> u32,
     min_size: usize,
-) -> Vec<Vec<&Message>> {
+) -> Vec<Vec<&SentMessage>> {
     let keys = messages.iter().map(|message| key(&message.traits));
     let mut order: Vec<(u32, u32)> = keys.zip(0..).filter(|&(key, _)| key != 0).collect();
     order.par_sort_unstable();
@@ -155,12 +155,12 @@ fn series_by(
     groups.map(|group| group.iter().map(|&(_, at)| &messages[at as usize]).collect()).collect()
 }
 
-fn conversation_count(series: &[&Message]) -> usize {
+fn conversation_count(series: &[&SentMessage]) -> usize {
     series.iter().filter(|message| message.is_conversation).count()
 }
 
 /// Whether most of the days on which a series has messages follow soon after another.
-fn is_frequent(series: &[&Message]) -> bool {
+fn is_frequent(series: &[&SentMessage]) -> bool {
     let dates = series.iter().filter_map(|message| message.date);
     let mut days: Vec<i64> = dates.map(|date| date / DAY).collect();
     days.sort_unstable();
@@ -169,12 +169,12 @@ fn is_frequent(series: &[&Message]) -> bool {
     2 * pauses.filter(|&pause| pause > MAX_USUAL_PAUSE_DAYS).count() <= days.len().saturating_sub(1)
 }
 
-fn thread_count(series: &[&Message]) -> usize {
+fn thread_count(series: &[&SentMessage]) -> usize {
     series.iter().map(|message| message.thread).collect::<HashSet<_>>().len()
 }
 
 /// For messages that open with the same two lines, from any sender.
-fn has_robots_opening(series: &[&Message]) -> bool {
+fn has_robots_opening(series: &[&SentMessage]) -> bool {
     let domains: HashSet<u32> = series.iter().map(|message| message.traits.domain).collect();
     conversation_count(series) * CONVERSATION_ONE_IN <= series.len()
         && domains.len() * MIN_MESSAGES_PER_DOMAIN <= series.len()
@@ -183,7 +183,7 @@ fn has_robots_opening(series: &[&Message]) -> bool {
 }
 
 /// For messages of one sender that have the same first line or title.
-fn has_robots_line(series: &[&Message], sender: Sender) -> bool {
+fn has_robots_line(series: &[&SentMessage], sender: Sender) -> bool {
     sender.seldom_converses()
         && series.len() * LINE_ONE_IN >= sender.messages
         && thread_count(series) >= MIN_THREADS_WITH_LINE

@@ -41,7 +41,7 @@ impl Episode {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Message {
+struct DatedMessage {
     thread: Row,
     date: i64,
     row: Row,
@@ -50,7 +50,7 @@ struct Message {
 pub struct Episodes {
     /// In the order of time.
     episodes: Vec<Episode>,
-    messages: Vec<Message>,
+    messages: Vec<DatedMessage>,
     has_many_untitled: bool,
 }
 
@@ -62,7 +62,7 @@ impl Episodes {
         let mut episodes = Vec::new();
         let mut start = 0;
         while let Some(first) = messages.get(start) {
-            let belongs = |message: &&Message| {
+            let belongs = |message: &&DatedMessage| {
                 message.thread == first.thread && message.date - first.date < max_seconds
             };
             let end = start + messages[start..].iter().take_while(belongs).count();
@@ -88,7 +88,7 @@ impl Episodes {
         &self.episodes
     }
 
-    fn messages(&self, episode: EpisodeId) -> &[Message] {
+    fn messages(&self, episode: EpisodeId) -> &[DatedMessage] {
         let Range { start, end } = self.episodes[episode as usize].messages;
         &self.messages[start as usize..end as usize]
     }
@@ -125,7 +125,7 @@ fn subject(index: &Index, row: Row) -> Result<&str, Damaged> {
 
 /// The documents of the period by thread and date. A run of commits or bounces is no event, so robots
 /// are left out, unless they are most of the set and so what the user is looking at.
-fn messages_of(index: &Index, rows: &[Row], period: Period) -> Vec<Message> {
+fn messages_of(index: &Index, rows: &[Row], period: Period) -> Vec<DatedMessage> {
     let documents = index.documents();
     let robots = rows.iter().filter(|&&row| documents.is_robot(row)).count();
     let keeps_robots = robots == 0 || 2 * robots > rows.len();
@@ -135,7 +135,7 @@ fn messages_of(index: &Index, rows: &[Row], period: Period) -> Vec<Message> {
             && period.contains(date)
             && (keeps_robots || !documents.is_robot(row))
         {
-            messages.push(Message { thread: index.thread(row), date, row });
+            messages.push(DatedMessage { thread: index.thread(row), date, row });
         }
     }
     // They are nearly in order already, which the stable sort makes use of.

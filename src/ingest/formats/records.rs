@@ -106,7 +106,7 @@ impl RecordFile {
             source: SourceName::File,
         };
         let bytes = &head.bytes[start..];
-        let reading = Reading { file: &file, context: Context::default() };
+        let reading = RecordRun { file: &file, context: Context::default() };
         let (mut records, _) = pieces(&reading, bytes, head.is_whole);
         records.retain(|record| !file.layout.is_heading(&bytes[record.clone()]));
         file.needs_longer_head = head.can_grow && records.len() < MIN_STUDIED_RECORDS;
@@ -140,7 +140,7 @@ impl RecordFile {
             output.note(note.clone());
         }
         let context = Context { folder: output.folder().to_owned(), people: self.people(output) };
-        output.split(item, &Reading { file: self, context }, self.start, &self.source)
+        output.split(item, &RecordRun { file: self, context }, self.start, &self.source)
     }
 
     fn people(&self, output: &dyn Output) -> Arc<People> {
@@ -167,12 +167,12 @@ impl RecordFile {
 }
 
 /// A file of records while it is read.
-struct Reading<'a> {
+struct RecordRun<'a> {
     file: &'a RecordFile,
     context: Context,
 }
 
-impl Splitter for Reading<'_> {
+impl Splitter for RecordRun<'_> {
     fn cut(&self, bytes: &[u8], is_last: bool) -> Option<Cut> {
         self.file.layout.cut(bytes, is_last)
     }

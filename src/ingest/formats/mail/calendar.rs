@@ -10,7 +10,7 @@ pub fn to_text(calendar: &str) -> String {
     let unfolded = calendar.replace("\r\n", "\n").replace("\n ", "").replace("\n\t", "");
     let mut text = String::new();
     let mut open_components = Vec::new();
-    let mut entry = Entry::default();
+    let mut entry = CalendarEntry::default();
     for line in unfolded.lines().filter_map(Line::parse) {
         let is_in_entry = open_components.last() == Some(&true);
         match line.name.as_str() {
@@ -34,13 +34,13 @@ pub fn to_text(calendar: &str) -> String {
 }
 
 #[derive(Default)]
-struct Entry {
+struct CalendarEntry {
     summary: String,
     details: String,
     description: String,
 }
 
-impl Entry {
+impl CalendarEntry {
     fn add(&mut self, line: &Line) {
         match line.name.as_str() {
             "SUMMARY" => self.summary = unescaped(line.value),

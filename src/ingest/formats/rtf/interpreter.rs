@@ -42,7 +42,7 @@ pub fn parse(bytes: &[u8]) -> Result<Content, Fault> {
 
 /// Where the text of a group goes.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Destination {
+enum GroupKind {
     #[default]
     Body,
     Footnote,
@@ -59,7 +59,7 @@ enum Destination {
 /// The settings that a group inherits, and that end with it.
 #[derive(Clone, Copy, Default)]
 struct Group {
-    destination: Destination,
+    destination: GroupKind,
     /// `None` is the document's default font.
     font: Option<i32>,
     /// How many characters follow a `\u` escape for programs that know no Unicode. `None` is one.
@@ -95,7 +95,7 @@ impl Interpreter {
         match token {
             Token::Open => self.open_group()?,
             Token::Close => self.close_group(),
-            _ if self.group.destination == Destination::Ignored => {}
+            _ if self.group.destination == GroupKind::Ignored => {}
             Token::Text(bytes) => self.add_bytes(bytes),
             Token::Byte(byte) => self.add_bytes(&[byte]),
             Token::Symbol(b'*') => self.follows_star = true,
@@ -132,10 +132,10 @@ impl Interpreter {
         if let Some(destination) = self.destination_of(name) {
             self.enter(destination);
         } else if follows_star {
-            self.enter(Destination::Ignored);
+            self.enter(GroupKind::Ignored);
         } else if let Some(text) = special_character(name) {
             self.add_text(text);
-        } else if self.group.destination == Destination::CreationTime {
+        } else if self.group.destination == GroupKind::CreationTime {
             let parts = ["yr", "mo", "dy", "hr", "min"];
             if let Some(index) = parts.iter().position(|part| part.as_bytes() == name) {
                 self.created[index] = number.unwrap_or(0);
@@ -145,34 +145,34 @@ impl Interpreter {
         }
     }
 
-    fn destination_of(&self, name: &[u8]) -> Option<Destination> {
-        let is_in_container = self.group.destination == Destination::Container;
+    fn destination_of(&self, name: &[u8]) -> Option<GroupKind> {
+        let is_in_container = self.group.destination == GroupKind::Container;
         Some(match name {
-            b"htmltag" if self.content.is_html => Destination::Body,
-            b"shptxt" => Destination::Body,
-            b"footnote" => Destination::Footnote,
-            b"title" => Destination::Title,
-            b"author" => Destination::Author,
-            b"creatim" => Destination::CreationTime,
-            b"fonttbl" => Destination::FontTable,
-            b"info" | b"shpinst" => Destination::Container,
+            b"htmltag" if self.content.is_html => GroupKind::Body,
+            b"shptxt" => GroupKind::Body,
+            b"footnote" => GroupKind::Footnote,
+            b"title" => GroupKind::Title,
+            b"author" => GroupKind::Author,
+            b"creatim" => GroupKind::CreationTime,
+            b"fonttbl" => GroupKind::FontTable,
+            b"info" | b"shpinst" => GroupKind::Container,
             // The Unicode form of a title, which follows and replaces the other.
-            b"ud" if is_in_container => Destination::Container,
+            b"ud" if is_in_container => GroupKind::Container,
             b"colortbl" | b"stylesheet" | b"listtable" | b"revtbl" | b"pict" | b"objdata"
             | b"fldinst" | b"shprslt" | b"nonesttables" | b"xe" | b"tc" | b"header"
             | b"headerl" | b"headerr" | b"headerf" | b"footer" | b"footerl" | b"footerr"
-            | b"footerf" | b"pntxta" | b"pntxtb" => Destination::Ignored,
+            | b"footerf" | b"pntxta" | b"pntxtb" => GroupKind::Ignored,
             _ => return None,
         })
     }
 
-    fn enter(&mut self, destination: Destination) {
+    fn enter(&mut self, destination: GroupKind) {
         self.group.destination = destination;
-        if destination == Destination::Title {
+        if destination == GroupKind::Title {
             self.content.title.clear();
-        } else if destination == Destination::Author {
+        } else if destination == GroupKind::Author {
             self.content.author.clear();
-        } else if destination == Destination::Footnote {
+        } else if destination == GroupKind::Footnote {
             self.content.footnotes.push('\n');
         }
     }
@@ -261,14 +261,14 @@ impl Interpreter {
             return;
         }
         match self.group.destination {
-            Destination::Body => self.content.body.push_str(text),
-            Destination::Footnote => self.content.footnotes.push_str(text),
-            Destination::Title => self.content.title.push_str(text),
-            Destination::Author => self.content.author.push_str(text),
-            Destination::CreationTime
-            | Destination::FontTable
-            | Destination::Container
-            | Destination::Ignored => {}
+            GroupKind::Body => self.content.body.push_str(text),
+            GroupKind::Footnote => self.content.footnotes.push_str(text),
+            GroupKind::Title => self.content.title.push_str(text),
+            GroupKind::Author => self.content.author.push_str(text),
+            GroupKind::CreationTime
+            | GroupKind::FontTable
+            | GroupKind::Container
+            | GroupKind::Ignored => {}
         }
     }
 }

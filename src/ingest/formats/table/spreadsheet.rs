@@ -32,7 +32,7 @@ impl Reader for Spreadsheet {
     }
 
     fn read(&self, mut item: Item, output: &dyn Output) -> Result<(), Fault> {
-        let mut reading = Reading {
+        let mut reading = SheetRun {
             options: item.options,
             output,
             file_source: names::title(item.name).unwrap_or(output.folder()),
@@ -68,7 +68,7 @@ fn number_of(row: &SheetRow) -> u64 {
     row.sheet.index as u64 * ROWS_PER_SHEET + row.number
 }
 
-struct Reading<'a> {
+struct SheetRun<'a> {
     options: &'a Options,
     output: &'a dyn Output,
     file_source: &'a str,
@@ -86,7 +86,7 @@ struct SheetTable {
     totals: Totals,
 }
 
-impl Reading<'_> {
+impl SheetRun<'_> {
     fn add(&mut self, row: SheetRow) -> Result<(), Fault> {
         let is_new_sheet =
             self.batch.last().is_some_and(|last| last.sheet.index != row.sheet.index);

@@ -48,7 +48,7 @@ pub fn parse(bytes: &[u8]) -> Result<Message, Fault> {
 fn read_message(bytes: &[u8], depth: usize, size: &mut MessageSize) -> Result<Message, Fault> {
     check_depth(depth)?;
     let mut message = Message::default();
-    let mut input = Input { rest: bytes };
+    let mut input = ByteCursor { rest: bytes };
     input.take(HEADER_BYTES)?;
     // Some gateways add a line ending.
     while input.rest.len() >= MIN_ATTRIBUTE_BYTES {
@@ -74,7 +74,7 @@ fn add_attribute(
     data: &[u8],
     size: &mut MessageSize,
 ) -> Result<(), Fault> {
-    let mut input = Input { rest: data };
+    let mut input = ByteCursor { rest: data };
     let properties = &mut message.properties;
     match id {
         SUBJECT => properties.add(tags::SUBJECT, tags::TYPE_STRING8, data.to_vec()),
@@ -125,11 +125,11 @@ fn add_sender(properties: &mut Properties, data: &[u8]) -> Result<(), Fault> {
     Ok(())
 }
 
-struct Input<'a> {
+struct ByteCursor<'a> {
     rest: &'a [u8],
 }
 
-impl<'a> Input<'a> {
+impl<'a> ByteCursor<'a> {
     fn take(&mut self, length: usize) -> Result<&'a [u8], Fault> {
         self.rest.split_off(..length).ok_or_else(damaged)
     }

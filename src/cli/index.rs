@@ -47,7 +47,7 @@ pub fn index(
     warn_of_skipped(skipped, usize::MAX);
     writeln!(
         out,
-        "{}: {} ({} added, {} removed, {} repeats merged, {} skipped)",
+        "{}: {} ({} added, {} removed, {} copies merged, {} skipped)",
         inert_line(collection.name()),
         counted(*documents, "document"),
         grouped(*added),

@@ -106,6 +106,9 @@ fn send_signal(home: &Home, signal: &str, child: &Child) {
 
 #[test]
 fn an_interrupt_ends_with_130_and_leaves_nothing_behind() {
+    // A shell's background job ignores SIGINT, and so would the child. A handler is not inherited.
+    let always = std::sync::Arc::new(true.into());
+    signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, always).unwrap();
     let home = Home::new();
     let (mut child, _input) = start_reading(home.command(&["index", "-"]));
     send_signal(&home, "INT", &child);

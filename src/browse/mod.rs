@@ -29,6 +29,7 @@ mod subjects;
 mod thread_summary;
 mod threads;
 mod timeline;
+mod topics;
 mod trail;
 mod tree;
 mod view;

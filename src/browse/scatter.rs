@@ -1,10 +1,10 @@
 //! A view's documents as panes.
 
 use anyhow::ensure;
-use rayon::prelude::*;
 
 use super::features;
 use super::parts::PanePart;
+use super::topics::TopicSplitter;
 use super::view::View;
 use crate::analysis::terms_of;
 use crate::cluster::{self, Algorithm, Input, Partition, Repeats};
@@ -26,6 +26,7 @@ pub struct Scatter {
     /// The documents of each pane.
     members: Vec<Members>,
     details: Vec<Details>,
+    topic_splitter: TopicSplitter,
 }
 
 impl Scatter {
@@ -39,6 +40,7 @@ impl Scatter {
         let mut groups = digest::rows_by_cluster(view.rows(), &partition);
         // The last group is for the documents without usable words.
         let wordless = groups.pop().unwrap_or_default();
+        let topic_splitter = TopicSplitter::new(view, groups.len());
         let mut members = view.find_topics(groups, progress)?;
         digest::mark_robots(index, &mut members);
         let has_wordless = !wordless.is_empty();
@@ -54,7 +56,7 @@ impl Scatter {
             features::add_means(view, pane, &members.rows);
         }
         let note = partition.note.clone();
-        Ok(Self { documents: view.len(), panes, note, partition, members, details })
+        Ok(Self { documents: view.len(), panes, note, partition, members, details, topic_splitter })
     }
 
     pub(super) fn partition(&self) -> &Partition {
@@ -83,8 +85,12 @@ impl Scatter {
     pub fn topic_rows(&self, pane: usize, topic: usize) -> anyhow::Result<Vec<Row>> {
         self.part(PanePart::topic(pane, topic))?;
         let index = self.pane_index(pane)?;
-        let subclusters = &self.details[index].topic_subclusters;
-        Ok(self.members[index].subclusters[subclusters[topic - 1]].clone())
+        let subcluster = self.details[index].topic_subclusters[topic - 1];
+        let members = &self.members[index];
+        if members.left_out == 0 {
+            return Ok(members.subclusters[subcluster].clone());
+        }
+        Ok(self.topic_splitter.split_whole(&members.rows)?.swap_remove(subcluster))
     }
 
     /// How typical the document at a position of the view is of its pane. Examples rank highest.
@@ -124,30 +130,6 @@ impl View {
                 cluster::scatter(&repeats.distinct(), params, progress)?
             };
             Ok(repeats.place(partition))
-        })
-    }
-
-    /// Splits each cluster again, into the parts that are named as its topics.
-    pub(super) fn find_topics(
-        &self,
-        clusters: Vec<Vec<Row>>,
-        progress: &Progress,
-    ) -> anyhow::Result<Vec<Members>> {
-        let k = clusters.len();
-        let seed = self.settings().params.seed;
-        self.with_cluster_input(|input| {
-            let split = |rows: Vec<Row>| {
-                let stand_ins = self.index().stand_ins(&rows);
-                let repeats = Repeats::new(Input { rows: &rows, ..*input }, stand_ins);
-                let partition = cluster::topics(&repeats.distinct(), k, seed, progress)?;
-                let mut subclusters = Vec::new();
-                if let Some(partition) = partition {
-                    subclusters = digest::rows_by_cluster(&rows, &repeats.place(partition));
-                    subclusters.retain(|rows| !rows.is_empty());
-                }
-                Ok(Members { rows, subclusters, is_robots: false })
-            };
-            clusters.into_par_iter().map(split).collect()
         })
     }
 

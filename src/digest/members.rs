@@ -10,8 +10,28 @@ pub struct Members {
     pub rows: Vec<Row>,
     /// Smaller clusters within it, which are named as its topics. It may have none.
     pub subclusters: Vec<Vec<Row>>,
+    /// How many of its documents the subclusters lack, because only a sample was split.
+    pub left_out: usize,
     /// Whether it alone among its siblings is mostly robots' mail.
     pub is_robots: bool,
+}
+
+impl Members {
+    /// How many of its documents one document of a subcluster stands for.
+    pub fn subcluster_scale(&self) -> f32 {
+        self.rows.len() as f32 / (self.rows.len() - self.left_out).max(1) as f32
+    }
+
+    /// The size of a subcluster. An estimate is rounded down, so that it does not look exact and
+    /// the estimates add up to no more than the cluster.
+    pub fn subcluster_size(&self, subcluster: usize) -> usize {
+        let counted = self.subclusters[subcluster].len();
+        if self.left_out == 0 {
+            return counted;
+        }
+        let estimate = counted * self.rows.len() / (self.rows.len() - self.left_out);
+        if estimate < 100 { estimate } else { estimate / 100 * 100 }
+    }
 }
 
 /// The rows of each cluster of a partition, and last those of none.

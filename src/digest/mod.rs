@@ -132,7 +132,7 @@ fn add_topics(study: &Study, members: &Members, digest: &mut Digest, details: &m
     let mut named = Vec::new();
     for (subcluster, label) in study.topic_labels.iter().enumerate() {
         if let Some(label) = label {
-            let size = members.subclusters[subcluster].len();
+            let size = members.subcluster_size(subcluster);
             named.push((subcluster, Topic { label: label.clone(), size }));
         }
     }

@@ -57,6 +57,9 @@ impl ClusterSample {
         for rows in &members.subclusters {
             let start = sample.documents.len();
             sample.add_evenly(index, rows, size.div_ceil(members.subclusters.len()), weighting)?;
+            for document in &mut sample.documents[start..] {
+                document.weight *= members.subcluster_scale();
+            }
             sample.subclusters.push(start..sample.documents.len());
         }
         Ok(sample)

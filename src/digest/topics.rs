@@ -12,7 +12,7 @@ use crate::index::{Damaged, Index};
 pub struct Topic {
     /// One or two terms, which no other topic of the pane has.
     pub label: String,
-    /// How many documents it has.
+    /// How many documents it has. In a pane of 8,000 or more, this is an estimate.
     pub size: usize,
 }
 

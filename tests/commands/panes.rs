@@ -229,3 +229,26 @@ fn digests_that_match_every_query_do_not_take_over_the_hits() {
     let with_digests = clusters.iter().filter(|own| list(own, "members").iter().any(is_digest));
     assert_eq!(with_digests.count(), 1);
 }
+
+#[test]
+fn the_topics_of_a_large_pane_gather_about_as_many_as_they_say() {
+    let home = Home::new();
+    let text =
+        |number: usize| format!("{}, mark{number}x", loose(TOPICS[number % 7 % 4], 5, number));
+    home.write("a.jsonl", records((0..8400).map(|number| (String::new(), text(number)))));
+    let topics = list(&clusters(&home, &["a.jsonl", "-k", "1"])[0], "topics").to_vec();
+    assert!(topics.len() >= 4);
+    for (number, topic) in (1..).zip(&topics[..2]) {
+        let gathered =
+            home.json(&["scatter", "a.jsonl", "-k", "1", "--gather", &format!("1.{number}")]);
+        let size = topic["size"].as_u64().unwrap();
+        assert!(
+            size.is_multiple_of(100)
+                && gathered["documents"].as_u64().unwrap().abs_diff(size) < 250
+        );
+        let first_part = topic["label"].as_str().unwrap().split(", ").next().unwrap();
+        let own = TOPICS.iter().find(|words| words.contains(first_part)).unwrap();
+        let label = gathered["clusters"][0]["label"].as_str().unwrap();
+        assert!(label.split(" · ").all(|part| own.contains(part)), "{label}");
+    }
+}

@@ -129,8 +129,12 @@ impl SimilarityIndex {
     /// The vectors of some rows. Those of other rows are not verified, and must not be read.
     pub fn vectors_of(&self, rows: &[Row]) -> Result<Vectors<'_>, Damaged> {
         let lists = &self.columns.vectors;
-        let verify = |row: &Row| lists.get(row.index()).map(drop);
-        rows.par_iter().with_min_len(MIN_ROWS_PER_THREAD).try_for_each(verify)?;
+        rows.par_chunks(MIN_ROWS_PER_THREAD).try_for_each(|chunk| {
+            for run in chunk.chunk_by(|row, next| row.0 + 1 == next.0) {
+                lists.verify(run[0].index()..run[0].index() + run.len())?;
+            }
+            Ok(())
+        })?;
         let (starts, entries) = lists.unverified();
         Ok(Vectors { starts, entries, terms: self.term_count() })
     }

@@ -37,6 +37,12 @@ impl<T: Pod> Lists<T> {
         self.items.slice(bounds[0] as usize..bounds[1] as usize)
     }
 
+    /// Verifies some adjacent lists at once.
+    pub fn verify(&self, positions: Range<usize>) -> Result<(), Damaged> {
+        let starts = self.starts.slice(positions.start..positions.end + 1)?;
+        self.items.slice(starts[0] as usize..starts[starts.len() - 1] as usize).map(drop)
+    }
+
     #[inline]
     pub fn starts(&self) -> &[u32] {
         &self.starts
@@ -48,8 +54,8 @@ impl<T: Pod> Lists<T> {
         &self.items
     }
 
-    /// Like [`Self::starts`] and [`Self::items`], for a caller that has got each list that it will
-    /// read from them with [`Self::get`].
+    /// Like [`Self::starts`] and [`Self::items`], for a caller that has passed each list that it will
+    /// read from them to [`Self::verify`].
     pub fn unverified(&self) -> (&[u32], &[T]) {
         (self.starts.unverified(), self.items.unverified())
     }

@@ -8,30 +8,42 @@ use super::tuning::{
     TOPIC_BUDGET, TOPIC_THREAD_SAMPLE,
 };
 use super::units::Units;
-use crate::cluster::{Input, Partition};
+use crate::cluster::Input;
+use crate::document::Row;
 use crate::progress::{Cancelled, Progress};
 
-/// Splits one of `siblings` clusters, unless it is too small to have topics.
+/// Splits one of `siblings` clusters into the parts that its `fitted` rows show, some of which may
+/// be empty. A cluster that is too small to have topics has no parts.
 pub fn topics(
     input: &Input,
+    fitted: &[Row],
     siblings: usize,
     seed: u64,
     progress: &Progress,
-) -> Result<Option<Partition>, Cancelled> {
-    let mut units = Units::new(input);
+) -> Result<Vec<Vec<Row>>, Cancelled> {
+    let fitted = Input { rows: fitted, ..*input };
+    let mut units = Units::new(&fitted);
     units.thread_sample = TOPIC_THREAD_SAMPLE;
-    if topic_count(input.rows.len(), units.all().len()) < 2 {
-        return Ok(None);
+    if topic_count(fitted.rows.len(), units.all().len()) < 2 {
+        return Ok(Vec::new());
     }
     let budget = TOPIC_BUDGET.min(MAX_TOPICS_BUDGET / siblings);
     let sample = TrainingSample::draw(&units, budget, seed, progress)?;
-    let k = topic_count(input.rows.len(), sample.matrix.rows());
+    let k = topic_count(fitted.rows.len(), sample.matrix.rows());
     if k < 2 {
-        return Ok(None);
+        return Ok(Vec::new());
     }
     let mixture = fit(&sample, k, Effort::FOR_TOPICS, seed, progress)?.mixture;
-    let assignment = place(&units, &mixture, progress)?;
-    Ok(Some(Partition::new(input, units.by_position(assignment))))
+
+    let units = Units::new(input);
+    let assignment = units.by_position(place(&units, &mixture, progress)?);
+    let mut parts = vec![Vec::new(); k];
+    for (&row, &label) in input.rows.iter().zip(&assignment.labels) {
+        if let Some(part) = parts.get_mut(label as usize) {
+            part.push(row);
+        }
+    }
+    Ok(parts)
 }
 
 /// A few dozen documents have two or three subjects, and the number grows with their root.

@@ -1,0 +1,98 @@
+//! Splitting panes into the parts that are named as their topics.
+//!
+//! Placing every document a second time would add a third to a scatter. So only a sample of a large
+//! pane is placed, and the rest when one of its topics is chosen.
+
+use std::fmt;
+
+use rayon::prelude::*;
+
+use super::collection::Collection;
+use super::view::View;
+use crate::cluster::{self, Input};
+use crate::digest::Members;
+use crate::document::Row;
+use crate::progress::Progress;
+use crate::vector::TermId;
+
+/// About this many documents of a larger pane are placed, which gives its topics' sizes to within
+/// about 2% of the pane.
+const SAMPLE_DOCUMENTS: usize = 4000;
+
+/// Splits the panes of one scatter. The same pane always gives the same parts.
+pub(super) struct TopicSplitter {
+    collection: Collection,
+    banned: Vec<TermId>,
+    panes: usize,
+    seed: u64,
+}
+
+impl TopicSplitter {
+    pub fn new(view: &View, panes: usize) -> Self {
+        Self {
+            collection: view.collection().clone(),
+            banned: view.banned_terms(),
+            panes,
+            seed: view.settings().params.seed,
+        }
+    }
+
+    /// The parts of a whole pane, in the order of its `Members::subclusters`.
+    pub fn split_whole(&self, pane: &[Row]) -> anyhow::Result<Vec<Vec<Row>>> {
+        self.split(&self.sample(pane), pane, &Progress::default())
+    }
+
+    /// Splits `placed` into the parts that `sample`, which is some of it, shows.
+    fn split(
+        &self,
+        sample: &[Row],
+        placed: &[Row],
+        progress: &Progress,
+    ) -> anyhow::Result<Vec<Vec<Row>>> {
+        let index = self.collection.index();
+        let input = Input {
+            vectors: index.similarity().vectors_of(placed)?,
+            rows: placed,
+            keys: index.documents().keys(),
+            threads: index.documents().threads(),
+            banned: &self.banned,
+            features: &[],
+        };
+        let fitted = index.without_repeats(sample);
+        Ok(cluster::topics(&input, &fitted, self.panes, self.seed, progress)?)
+    }
+
+    /// Whole threads at even steps, or all of a pane that is not much larger than a sample.
+    fn sample(&self, pane: &[Row]) -> Vec<Row> {
+        let index = self.collection.index();
+        let threads = pane.chunk_by(|&a, &b| index.thread(a) == index.thread(b));
+        threads.step_by((pane.len() / SAMPLE_DOCUMENTS).max(1)).flatten().copied().collect()
+    }
+}
+
+impl fmt::Debug for TopicSplitter {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("TopicSplitter").finish_non_exhaustive()
+    }
+}
+
+impl View {
+    /// Splits each cluster, or a sample of it.
+    pub(super) fn find_topics(
+        &self,
+        clusters: Vec<Vec<Row>>,
+        progress: &Progress,
+    ) -> anyhow::Result<Vec<Members>> {
+        let splitter = TopicSplitter::new(self, clusters.len());
+        let split = |rows: Vec<Row>| {
+            let mut members = Members { rows, ..Members::default() };
+            if !self.settings().features_only {
+                let sample = splitter.sample(&members.rows);
+                members.subclusters = splitter.split(&sample, &sample, progress)?;
+                members.left_out = members.rows.len() - sample.len();
+            }
+            Ok(members)
+        };
+        clusters.into_par_iter().map(split).collect()
+    }
+}

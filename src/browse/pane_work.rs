@@ -7,6 +7,7 @@ use super::collection::Collection;
 use super::parts::PanePart;
 use super::scatter::Scatter;
 use super::sketch::Sketch;
+use super::topics::TopicSplitter;
 use super::view::View;
 use super::wording::either_of;
 use crate::digest::{self, Digest};
@@ -103,7 +104,7 @@ impl View {
     /// Describes some of its documents, which are in rising order, as if they were a pane.
     pub fn digest_of(&self, rows: Vec<Row>, progress: &Progress) -> anyhow::Result<Digest> {
         let period = digest::period(self.index(), &rows);
-        let members = self.find_topics(vec![rows], progress)?;
+        let members = [TopicSplitter::new(self, 1).members(rows, progress)?];
         let mut described = self.with_wording(|wording| {
             digest::describe(self.index(), &members, false, wording, period)
         })?;

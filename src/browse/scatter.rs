@@ -1,6 +1,7 @@
 //! A view's documents as panes.
 
 use anyhow::ensure;
+use rayon::prelude::*;
 
 use super::features;
 use super::parts::PanePart;
@@ -41,7 +42,8 @@ impl Scatter {
         // The last group is for the documents without usable words.
         let wordless = groups.pop().unwrap_or_default();
         let topic_splitter = TopicSplitter::new(view, groups.len());
-        let mut members = view.find_topics(groups, progress)?;
+        let split = groups.into_par_iter().map(|rows| topic_splitter.members(rows, progress));
+        let mut members: Vec<Members> = split.collect::<anyhow::Result<_>>()?;
         digest::mark_robots(index, &mut members);
         let has_wordless = !wordless.is_empty();
         if has_wordless {

@@ -5,8 +5,6 @@
 
 use std::fmt;
 
-use rayon::prelude::*;
-
 use super::collection::Collection;
 use super::view::View;
 use crate::cluster::{self, Input};
@@ -25,6 +23,8 @@ pub(super) struct TopicSplitter {
     banned: Vec<TermId>,
     panes: usize,
     seed: u64,
+    /// Panes that numbers alone made have no topics.
+    features_only: bool,
 }
 
 impl TopicSplitter {
@@ -34,7 +34,19 @@ impl TopicSplitter {
             banned: view.banned_terms(),
             panes,
             seed: view.settings().params.seed,
+            features_only: view.settings().features_only,
         }
+    }
+
+    /// Splits a pane, or a sample of it.
+    pub fn members(&self, rows: Vec<Row>, progress: &Progress) -> anyhow::Result<Members> {
+        let mut members = Members { rows, ..Members::default() };
+        if !self.features_only {
+            let sample = self.sample(&members.rows);
+            members.subclusters = self.split(&sample, &sample, progress)?;
+            members.left_out = members.rows.len() - sample.len();
+        }
+        Ok(members)
     }
 
     /// The parts of a whole pane, in the order of its `Members::subclusters`.
@@ -73,26 +85,5 @@ impl TopicSplitter {
 impl fmt::Debug for TopicSplitter {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.debug_struct("TopicSplitter").finish_non_exhaustive()
-    }
-}
-
-impl View {
-    /// Splits each cluster, or a sample of it.
-    pub(super) fn find_topics(
-        &self,
-        clusters: Vec<Vec<Row>>,
-        progress: &Progress,
-    ) -> anyhow::Result<Vec<Members>> {
-        let splitter = TopicSplitter::new(self, clusters.len());
-        let split = |rows: Vec<Row>| {
-            let mut members = Members { rows, ..Members::default() };
-            if !self.settings().features_only {
-                let sample = splitter.sample(&members.rows);
-                members.subclusters = splitter.split(&sample, &sample, progress)?;
-                members.left_out = members.rows.len() - sample.len();
-            }
-            Ok(members)
-        };
-        clusters.into_par_iter().map(split).collect()
     }
 }

@@ -8,6 +8,8 @@ mod panes;
 mod papercuts;
 mod people;
 mod preview;
+#[path = "../support/programs.rs"]
+mod programs;
 mod pty;
 mod random;
 mod reading;

@@ -146,10 +146,8 @@ fn keys_come_from_the_terminal_when_documents_come_from_a_pipe() {
 
 #[test]
 fn it_works_inside_tmux() {
+    crate::programs::require("tmux", "tmux");
     let home = Home::with_club();
-    if !home.output("tmux -V").starts_with("tmux ") {
-        return assert!(std::env::var_os("CI").is_none(), "this test needs tmux");
-    }
     let script = format!("exec tmux -u -S socket new '{CLUB}' \\; set destroy-unattached on");
     let mut session = home.start(&script, 100, 30);
     session.expect("[4]");

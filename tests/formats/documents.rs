@@ -97,14 +97,14 @@ fn a_pdf_is_read_through_pdftotext_or_says_how_to_get_it() {
     Export::of(folder.command(&folder.path()).env("PATH", folder.path()))
         .is_refused()
         .says("poppler");
-    if is_installed("pdftotext") {
-        Folder::new()
-            .with("guide.pdf", pdf)
-            .with("broken.pdf", &pdf[..30])
-            .read()
-            .has("text", &["Gears <and> chains."])
-            .says("damaged");
-    }
+
+    crate::programs::require("pdftotext", "poppler-utils");
+    Folder::new()
+        .with("guide.pdf", pdf)
+        .with("broken.pdf", &pdf[..30])
+        .read()
+        .has("text", &["Gears <and> chains."])
+        .says("damaged");
 }
 
 #[test]

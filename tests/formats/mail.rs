@@ -145,9 +145,7 @@ fn import_commits(repository: &Path, commits: &[String]) {
 
 #[test]
 fn a_public_inbox_is_read_without_its_withdrawn_messages() {
-    if !is_installed("git") {
-        return;
-    }
+    crate::programs::require("git", "git");
     let folder = Folder::new().with("inbox.lock", "").with("description", "The club list");
     let repository = folder.path().join("git/0.git");
     let mut git = assert_cmd::Command::new("git");
@@ -360,6 +358,7 @@ fn folder_names_in_modified_utf7_are_decoded() {
 
 #[test]
 fn a_later_epoch_withdraws_messages_from_an_earlier_one() {
+    crate::programs::require("git", "git");
     let folder = Folder::new().with("inbox.lock", "");
     let add_epoch = |name: &str, commits: &[String]| {
         let repository = folder.path().join("git").join(name);

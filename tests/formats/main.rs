@@ -5,6 +5,8 @@ mod mail;
 mod mail_bodies;
 mod office;
 mod outlook;
+#[path = "../support/programs.rs"]
+mod programs;
 mod records;
 mod wrapping;
 
@@ -176,7 +178,3 @@ fn encoded(text: &str, encoding: &'static encoding_rs::Encoding) -> Vec<u8> {
 }
 
 const FRENCH: &str = "Après la côte, nous déjeunerons à l'auberge près de la rivière gelée.";
-
-fn is_installed(program: &str) -> bool {
-    std::process::Command::new(program).arg("-v").output().is_ok()
-}

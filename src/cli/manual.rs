@@ -13,8 +13,20 @@ const SYNOPSIS: &str = r".SH SYNOPSIS
 \fBbuckshot\fR [\fISOURCE\fR]...
 .br
 \fBbuckshot\fR \fICOMMAND\fR [\fIARGS\fR]...";
-const EXIT_STATUS: &str = r#".SH "EXIT STATUS"
-0 done, 1 nothing matched, 2 error, 130 interrupted."#;
+const CLOSING_SECTIONS: &str = r#".SH FILES
+These are the places on Linux, where the XDG variables can move them. On macOS they are under
+~/Library.
+.TP
+~/.config/buckshot/config.toml
+Your settings and keys. \fBbuckshot config\fR prints the defaults.
+.TP
+~/.local/share/buckshot/work.sqlite
+Your tags, notes and trails. This is the file to back up.
+.TP
+~/.cache/buckshot
+The indexes, which can be made again from their sources.
+.SH "EXIT STATUS"
+The status is 0 on success, 1 if nothing matched, 2 after an error, and 130 after an interrupt."#;
 
 pub fn write_completions(shell: Shell, out: &mut dyn Write) -> io::Result<()> {
     // The generator panics on a closed pipe, so it writes to memory.
@@ -39,7 +51,7 @@ pub fn write_page(out: &mut dyn Write) -> io::Result<()> {
     for subcommand in command.get_subcommands() {
         write_section(without_repeats(subcommand, &mut described), out)?;
     }
-    writeln!(out, "{EXIT_STATUS}")
+    writeln!(out, "{CLOSING_SECTIONS}")
 }
 
 /// Hides the flags that the page has already described. Those that commands share have a heading.

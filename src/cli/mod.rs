@@ -42,7 +42,7 @@ use crate::{config, ingest, library};
 /// Runs the program on its arguments.
 pub fn main() -> ExitCode {
     let arguments = args::with_default_command(std::env::args_os().collect());
-    let Cli { command, general } = Cli::parse_from(&arguments);
+    let Cli { command, general } = args::parse_or_exit(&arguments);
     let invocation =
         Invocation { general, progress: Progress::default(), has_named_sources: false.into() };
     let result = catch_panic(|| {

@@ -25,10 +25,10 @@ const CORRESPONDENTS_IN_TEXT: usize = 4;
 
 #[derive(Debug, Args)]
 pub struct PeopleArgs {
-    /// How many to print at most; 0 for all
+    /// Print at most this many people, or all of them with 0
     #[arg(short = 'n', long, value_name = "N", default_value_t = 20)]
     limit: usize,
-    /// Print a line of JSON for each
+    /// Print a line of JSON for each person
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -37,12 +37,12 @@ pub struct PeopleArgs {
 
 #[derive(Debug, Args)]
 pub struct CompareArgs {
-    /// A file, a folder, - or an index
+    /// A file, a folder, an index, or - for standard input
     source: PathBuf,
-    /// The first side, such as date:2005, tag:pests, person:ann or any other query
+    /// The query that finds the first group of documents, such as date:2005, tag:pests or person:ann
     #[arg(value_name = "QUERY", allow_hyphen_values = true)]
     first: String,
-    /// The second side
+    /// The query that finds the second group
     #[arg(value_name = "QUERY", allow_hyphen_values = true)]
     second: String,
     /// Print JSON

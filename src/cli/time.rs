@@ -24,10 +24,11 @@ const BURST_THREADS_IN_JSON: usize = 5;
 
 #[derive(Debug, Args)]
 pub struct TimelineArgs {
-    /// What to count by [default: as suits the span]
+    /// The period to count by [default: day for up to three months, month for up to ten years, or
+    /// else year]
     #[arg(long, value_name = "UNIT", value_parser = choice_parser::<TimeUnit>())]
     by: Option<TimeUnit>,
-    /// How many bursts to print at most; 0 for all
+    /// Print at most this many bursts, or all of them with 0
     #[arg(short = 'n', long, value_name = "N", default_value_t = 20)]
     limit: usize,
     /// Print JSON
@@ -39,13 +40,13 @@ pub struct TimelineArgs {
 
 #[derive(Debug, Args)]
 pub struct ThreadsArgs {
-    /// Which come first
+    /// Which threads to print first
     #[arg(long, default_value_t, value_parser = choice_parser::<ThreadOrder>())]
     sort: ThreadOrder,
-    /// How many to print at most; 0 for all
+    /// Print at most this many threads, or all of them with 0
     #[arg(short = 'n', long, value_name = "N", default_value_t = 20)]
     limit: usize,
-    /// Print a line of JSON for each
+    /// Print a line of JSON for each thread
     #[arg(long)]
     json: bool,
     #[command(flatten)]

@@ -17,14 +17,14 @@ choice! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
     #[serde(rename_all = "lowercase")]
     pub enum Algorithm {
-        /// A seeded sample, refined; keeps threads together
+        /// The best for browsing; keeps threads together
         #[default]
         Buckshot = "buckshot",
         /// Buckshot as published in 1992
         Classic = "classic",
         /// Assign to the nearest centroid until stable
         Kmeans = "kmeans",
-        /// One pass; a document joins a close enough cluster or starts one
+        /// Each document joins a close enough cluster, or starts one
         Threshold = "threshold",
         /// Merge the two closest clusters until k are left
         Agglomerative = "agglomerative",
@@ -85,10 +85,10 @@ choice! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
     #[serde(rename_all = "kebab-case")]
     pub enum Direction {
-        /// By splitting
+        /// Start with the whole set, and split it
         #[default]
         TopDown = "top-down",
-        /// By merging
+        /// Start with small clusters, and merge them
         BottomUp = "bottom-up",
     }
 }

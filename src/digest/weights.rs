@@ -18,10 +18,10 @@ choice! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
     #[serde(rename_all = "lowercase")]
     pub enum Weighting {
-        /// By how much they set a cluster apart from its siblings
+        /// By how much they set a pane apart from the others
         #[default]
         Information = "information",
-        /// By how often they occur in it
+        /// By how often they occur in the pane
         Frequency = "frequency",
     }
 }

@@ -25,18 +25,18 @@ choice! {
     /// What documents can be exported as.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub enum Format {
-        /// JSON Lines, a document a line
+        /// JSON Lines, with one document on each line
         #[default]
         Jsonl = "jsonl",
         /// A table for spreadsheets
         Csv = "csv",
         /// The original messages in one file
         Mbox = "mbox",
-        /// The original messages, a file each
+        /// The original messages, each in its own file
         Maildir = "maildir",
         /// A report to read, with topics and excerpts
         Markdown = "markdown",
-        /// The same as one self-contained page
+        /// That report as a single web page
         Html = "html",
     }
 }

@@ -9,10 +9,10 @@ choice! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
     #[serde(rename_all = "lowercase")]
     pub enum Via {
-        /// Among all documents, by their words
+        /// Search all documents by their words
         #[default]
         Index = "index",
-        /// Among the documents of the nearest fine clusters only
+        /// Search only the documents of the nearest clusters
         Clusters = "clusters",
     }
 }

@@ -195,3 +195,11 @@ fn the_program_prints_its_own_manuals() {
         assert!(home.out(&[command, "--help"]).contains("Example"), "{command}");
     }
 }
+
+#[test]
+fn a_folder_that_is_named_like_a_command_gets_a_tip() {
+    let home = Home::new();
+    assert!(!home.error(&["people"]).contains("./people"));
+    home.write("people/ann.txt", "Ann keeps bees.");
+    assert!(home.error(&["people"]).contains("write ./people"));
+}

@@ -10,7 +10,7 @@ use crate::ingest::parse_delimiter;
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Reading")]
 pub struct ReadingArgs {
-    /// Read only the files that match; with a leading `!`, leave them out (repeatable)
+    /// Read only the files that match. A pattern that starts with `!` leaves them out (repeatable)
     #[arg(long, value_name = "PATTERN")]
     glob: Vec<String>,
     /// The column, key or element that holds the title
@@ -34,13 +34,13 @@ pub struct ReadingArgs {
     /// Read each line of a text file as a document
     #[arg(long)]
     lines: bool,
-    /// Read text files as tables with this separator: a character, or `tab`
+    /// Read text files as tables with this separator. Write `tab` for a tab
     #[arg(long, value_name = "CHAR", value_parser = parse_delimiter, conflicts_with = "lines")]
     delimiter: Option<u8>,
-    /// The first row of a table names its columns
+    /// Take the first row of a table as the names of its columns
     #[arg(long, overrides_with = "no_header")]
     header: bool,
-    /// A table has no header row; its columns are named 1, 2, ...
+    /// Take the first row of a table as a document, and name the columns 1, 2, 3 and so on
     #[arg(long, overrides_with = "header")]
     no_header: bool,
     /// How to read a date such as 03/04/2021

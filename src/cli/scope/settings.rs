@@ -42,16 +42,22 @@ pub fn definitions() -> Vec<Arg> {
     let mut flags = vec![
         option("clusters", "N", "How many clusters to make, or `auto` [default: 8]", clusters)
             .short('k'),
-        option("seed", "N", "Another seed gives other clusters [default: 0]", seed),
-        option("algorithm", "NAME", "The method [default: buckshot]", algorithm).ignore_case(true),
+        option(
+            "seed",
+            "N",
+            "The seed for random choices. Another seed gives other clusters [default: 0]",
+            seed,
+        ),
+        option("algorithm", "NAME", "The clustering method [default: buckshot]", algorithm)
+            .ignore_case(true),
         choice(
             "terms",
             "WEIGHTING",
             "How the terms of a pane are chosen [default: information]",
             SettingFlag::Terms,
         ),
-        option("ban", "WORD", "Neither cluster by a word nor show it", ban),
-        option("unban", "WORD", "Lift a ban", unban),
+        option("ban", "WORD", "Ignore this word when clustering and labelling (repeatable)", ban),
+        option("unban", "WORD", "Allow a banned word again (repeatable)", unban),
     ];
     flags.extend(algorithm_options());
     flags
@@ -63,25 +69,25 @@ fn algorithm_options() -> [Arg; 7] {
         choice(
             "similarity",
             "MEASURE",
-            "How the classical methods compare vectors [default: cosine]",
+            "How all methods but buckshot compare documents [default: cosine]",
             SettingFlag::Similarity,
         ),
         choice(
             "linkage",
             "LINKAGE",
-            "For threshold, agglomerative and bottom-up trees [default: average]",
+            "How threshold, agglomerative and bottom-up trees compare clusters [default: average]",
             SettingFlag::Linkage,
         ),
         option(
             "threshold",
             "SIMILARITY",
-            "For threshold; `auto` takes it from sampled similarities [default: auto]",
+            "The similarity at which the threshold method lets a document join a cluster [default: auto]",
             parse_threshold,
         ),
-        choice("init", "START", "Where em and gaussian start [default: kmeans]", SettingFlag::Init),
-        option("features", "A,B", "The numeric fields for gaussian", features),
-        switch("features-only", "Make gaussian ignore the terms", SettingFlag::FeaturesOnly(true)),
-        switch("no-features-only", "Make it use them again", SettingFlag::FeaturesOnly(false)),
+        choice("init", "START", "How em and gaussian start [default: kmeans]", SettingFlag::Init),
+        option("features", "A,B", "The numeric fields that gaussian clusters by", features),
+        switch("features-only", "Make gaussian ignore the text", SettingFlag::FeaturesOnly(true)),
+        switch("no-features-only", "Undo --features-only", SettingFlag::FeaturesOnly(false)),
     ]
 }
 

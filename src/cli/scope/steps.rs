@@ -43,26 +43,29 @@ pub enum Amendment {
 
 pub fn definitions() -> Vec<Arg> {
     let and_like = |text: &str| Ok(Amendment::AndLike(parse_like(text)?));
-    let anywhere = "Make the last --query or --like search the whole collection";
-    let by_clusters = "Make the last --query or --like search the nearest fine clusters only";
-    let like = "Keep the 200 documents most like id:ID, panes:1,3 or text:TEXT";
+    let anywhere =
+        "Make the preceding --query or --like search the whole collection, and not just the set";
+    let by_clusters = "Make the preceding --query or --like search only the nearest clusters";
+    let like = "Keep the 200 documents that are most like a document (id:ID), some panes (panes:1,3) or a text (text:TEXT)";
     let filter = "Keep the documents with source=NAME, person=NAME, author=NAME, date=PERIOD, tag=NAME or field.NAME=VALUE";
-    let ids = "Keep the documents whose ids a file lists, one a line";
-    let trail = "Take the steps of a trail file, or of a trail named in the browser";
+    let ids = "Keep the documents whose ids are in this file, one on each line";
+    let trail = "Take the steps in a trail file, or those of a trail that you saved under this name in the browser";
     let threads = StepFlag::Take(StepSource::Given(Step::Threads));
     vec![
-        step("query", "QUERY", "Keep what a query finds", |query| Ok(Step::query(query)))
-            .allow_hyphen_values(true),
-        step("gather", "1,3", "Scatter, and keep these panes; 3.2 is a topic of pane 3", |text| {
+        step("query", "QUERY", "Keep the documents that a query finds", |query| {
+            Ok(Step::query(query))
+        })
+        .allow_hyphen_values(true),
+        step("gather", "1,3", "Keep these panes, or topics such as 3.2", |text| {
             Ok(Step::gather(parse_parts(text)?))
         }),
-        step("drop", "1,3", "Scatter, and keep all but these panes or topics", |text| {
+        step("drop", "1,3", "Keep all but these panes or topics", |text| {
             Ok(Step::drop(parse_parts(text)?))
         }),
         step("nodes", "2,9", "Keep these nodes of the tree", |text| {
             Ok(Step::Nodes { direction: Direction::TopDown, nodes: parse_numbers(text)? })
         }),
-        step("bottom-up-nodes", "2,9", "The same for the bottom-up tree", |text| {
+        step("bottom-up-nodes", "2,9", "Keep these nodes of the bottom-up tree", |text| {
             Ok(Step::Nodes { direction: Direction::BottomUp, nodes: parse_numbers(text)? })
         }),
         step("bursts", "1,3", "Keep these bursts of the timeline", |text| {
@@ -74,7 +77,7 @@ pub fn definitions() -> Vec<Arg> {
         amendment(
             "and-like",
             "WHAT",
-            "Add to the last --like; not:ID steers away from a document",
+            "Add to the preceding --like. With not:ID, prefer documents that are unlike that one",
             and_like,
         ),
         switch("anywhere", anywhere, StepFlag::Amend(Amendment::Anywhere)),
@@ -83,21 +86,24 @@ pub fn definitions() -> Vec<Arg> {
         step("keep-id", "ID", "Keep the document with this id", |id| {
             Ok(Step::Ids { ids: vec![id.to_owned()] })
         }),
-        amendment("or", "VALUE", "Add a value to the last --filter or --keep-id", |value| {
-            Ok(Amendment::Or(value.to_owned()))
-        }),
-        step("between", "PERSON", "Keep what passes between this person and another", |person| {
+        amendment(
+            "or",
+            "VALUE",
+            "Also keep this value of the preceding --filter or --keep-id",
+            |value| Ok(Amendment::Or(value.to_owned())),
+        ),
+        step("between", "PERSON", "Keep the messages between this person and another", |person| {
             Ok(Step::Between { people: vec![person.to_owned()] })
         }),
-        amendment("and", "PERSON", "The other person of the last --between", |person| {
+        amendment("and", "PERSON", "The other person of the preceding --between", |person| {
             Ok(Amendment::And(person.to_owned()))
         }),
-        switch("whole-threads", "Add the rest of every thread", threads),
+        switch("whole-threads", "Add the other messages of every thread in the set", threads),
         file("ids", ids, StepSource::IdsFile),
         file("trail", trail, StepSource::TrailFile),
         switch(
             "then",
-            "Make the clustering flags after this hold only from here on",
+            "Apply the clustering flags that follow only to what follows, and not to the earlier steps",
             StepFlag::Then,
         ),
     ]

@@ -1,7 +1,7 @@
 //! What the screens look like. After a change that is meant, run with `INSTA_UPDATE=always`.
 
-use crate::pty::CLUB;
-use crate::support::Home;
+use crate::pty::{CLUB, ENTER, Session};
+use crate::support::{DEMO, Home};
 
 #[test]
 fn each_screen_at_two_sizes() {
@@ -48,6 +48,14 @@ fn the_ascii_theme_sends_only_ascii() {
     assert!(session.look(|output| output.bytes.is_ascii()));
 }
 
+/// Starts the demo, and takes the first two steps of the README's example.
+fn mark_the_pests(home: &Home) -> Session {
+    let mut session = home.start("exec buckshot demo", 114, 26);
+    session.expect("[8]");
+    session.send("3jlJ ").expect("2 marked");
+    session
+}
+
 /// After a change that is meant, `UPDATE_README=1 cargo test readme` captures it anew.
 #[test]
 fn the_readme_shows_the_demo_as_it_is() {
@@ -55,13 +63,28 @@ fn the_readme_shows_the_demo_as_it_is() {
     let readme = std::fs::read_to_string(path).unwrap();
     let (before, rest) = readme.split_once("```text\n").unwrap();
     let (shown, after) = rest.split_once("```").unwrap();
-    let home = Home::with_club();
-    let mut session = home.start("exec buckshot demo", 114, 26);
-    session.expect("[8]");
-    let screen = session.send("2").expect("1 marked");
+    let home = Home::new();
+    let screen = mark_the_pests(&home).expect("✓ varroa");
     if std::env::var_os("UPDATE_README").is_some() {
         std::fs::write(path, format!("{before}```text\n{screen}```{after}")).unwrap();
     } else {
         assert_eq!(shown, screen);
+    }
+}
+
+#[test]
+fn the_readmes_example_leads_to_its_report() {
+    let home = Home::new();
+    assert_eq!(home.titles(DEMO, "pests").len(), 17);
+
+    let mut session = mark_the_pests(&home);
+    session.send("#pests\r").expect("Tagged 42 documents");
+    session.send(ENTER).expect("allotment plot + varroa");
+    session.send("d\r").expect("From: ");
+    session.send("qqe6\r").expect("Exported 42 documents");
+
+    let report = home.read("allotment-plot-varroa.html");
+    for part in ["Tagged pests (42)", "Timeline", "People", "slugs have left thirty stumps"] {
+        assert!(report.contains(part), "no {part:?} in {report}");
     }
 }

@@ -8,7 +8,7 @@ use crate::support::{DEMO, Home};
 fn pages() -> Vec<(PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    docs.chain([root.join("README.md")])
+    docs.chain([root.join("README.md"), root.join("CHANGELOG.md")])
         .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
         .collect()
 }
@@ -54,14 +54,29 @@ fn every_command_runs_and_prints_what_the_page_shows() {
     assert!(ran >= 15);
 }
 
+/// The anchors of a page's headings, as GitHub makes them.
+fn anchors(page: &str) -> Vec<String> {
+    let mut anchors = Vec::new();
+    for line in page.lines().filter(|line| line.starts_with('#')) {
+        let mut anchor = line.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        anchor.retain(|character| character.is_alphanumeric() || character == '-');
+        anchors.push(anchor);
+    }
+    anchors
+}
+
 #[test]
-fn every_link_leads_to_a_file() {
+fn every_link_leads_to_a_file_or_a_heading() {
     for (path, page) in pages() {
-        for link in page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
-            assert!(
-                link.contains("://") || path.with_file_name(link).exists() || link.is_empty(),
-                "{path:?}: {link}"
-            );
+        let links = page.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            assert!(target.exists(), "{path:?}: {link}");
+            if !anchor.is_empty() {
+                let anchors = anchors(&fs::read_to_string(target).unwrap());
+                assert!(anchors.iter().any(|own| own == anchor), "{path:?}: {link}");
+            }
         }
     }
 }

@@ -71,7 +71,7 @@ pub fn cache(
             for name in &names {
                 ensure!(
                     indexes.iter().any(|index| index.matches(name)),
-                    "no cached index goes by {}; `buckshot cache` lists them",
+                    "the cache has no index for {}; `buckshot cache` lists them",
                     name.display()
                 );
             }

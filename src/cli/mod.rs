@@ -81,7 +81,7 @@ fn run_past_damage(
         result => return result,
     }
     if stdout.has_printed() || arguments.iter().any(names_a_stream) {
-        bail!("the index is damaged; run this command again, which makes it anew");
+        bail!("the index is damaged; run this command again to rebuild it");
     }
     warn("the index is damaged, and is being made again");
     run_buffered(Cli::parse_from(arguments).command, invocation, &mut stdout)

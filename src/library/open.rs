@@ -159,7 +159,7 @@ fn absolute_source(source: &Path) -> anyhow::Result<PathBuf> {
 fn open_index(folder: &Path, request: &Request, progress: &Progress) -> anyhow::Result<Collection> {
     ensure!(
         request.reading == ingest::Options::default(),
-        "{} is an index, and was read when it was made; give the reading flags to `buckshot index`",
+        "{} is an index, so the reading flags do not apply; give them to `buckshot index` with its sources",
         folder.display()
     );
     let index = open_upgraded(folder, request.no_cache, progress)?;

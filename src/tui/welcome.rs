@@ -22,7 +22,7 @@ const OPENING_PROGRESS_DELAY: Duration = Duration::from_millis(90);
 
 const MAX_WIDTH: u16 = 100;
 const MAX_GAUGE_WIDTH: usize = 40;
-const INTRODUCTION: &str = "See what is in a mail archive or a folder of documents. \
+const INTRODUCTION: &str = "See what is in a mail archive or a folder of documents.\n\
     To open your own, quit and run: buckshot PATH";
 
 pub struct Welcome {

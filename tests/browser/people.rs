@@ -16,7 +16,7 @@ fn a_person_and_a_pair_are_steps_that_undo_and_print() {
     assert!(home.clipboard(&session).contains("--filter 'person=Cy Marsh <cy@example.org>'"));
 
     session.send("qu").expect("1 with “marsh”");
-    session.send("i").expect("Between Cy Marsh and");
+    session.send("i").expect("exchange messages with Cy Marsh");
     session.send("d").expect("between Cy Marsh and");
     session.send("Y").expect("--between");
     let printed = home.output(&home.clipboard(&session));

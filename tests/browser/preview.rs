@@ -32,7 +32,7 @@ fn the_panes_after_a_preview_are_those_of_next_time_and_of_the_command() {
     let home = Home::new();
     let mut session = open_preview(&home);
     session.send("e").expect("only a sample");
-    session.send("Y").expect("No command gives a preview");
+    session.send("Y").expect("no command for a preview");
     home.write("gate", "");
     let first_time = session.expect("final panes, of all 1,100 documents");
     session.send("q").end();

@@ -25,7 +25,7 @@ const ABOUT_TOPICS: &str = "The documents were grouped by their words, and each 
 /// What the user adds to a report.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Foreword {
-    /// The report's title. Without one, the trail serves.
+    /// The report's title. Without one, the trail is used.
     pub title: Option<String>,
     /// Paragraphs to stand under the title.
     pub notes: Vec<String>,

@@ -61,7 +61,7 @@ fn about_collection(state: &BrowserState, offered: Option<&Session>) -> Vec<Vec<
     }
     if is_root && !report.skipped.is_empty() {
         let skipped = counted(report.skipped.len(), "item");
-        let text = format!(" names the {skipped} skipped while reading");
+        let text = format!(" lists the {skipped} skipped while reading");
         parts.push(vec![key(state, Action::Report), text.into()]);
     }
     if let Some(session) = offered {

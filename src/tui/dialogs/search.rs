@@ -167,7 +167,7 @@ impl SearchDialog {
         } else {
             let key = keys.name(Action::Search);
             Command::Say(format!(
-                "Nothing in this set matches {query}; {key}, up and tab searches everything for it."
+                "Nothing in this set matches {query}. To search everything, press {key}, up and tab."
             ))
         };
         DialogResponse::Close(Command::RememberQuery(query).then(command))

@@ -53,7 +53,8 @@ fn ask_typed(
     let editor = LineEditor::new(format!("first {thing}"), advice);
     Command::dialog(Prompt::new(editor, move |first| {
         let first = selector(&first);
-        let advice = format!("to compare with {}; nothing stands for the rest", first.name);
+        let advice =
+            format!("to compare with {}; leave it empty to compare with the rest", first.name);
         let editor = LineEditor::new(format!("second {thing}"), advice);
         Command::dialog(Prompt::allowing_empty(editor, move |second| {
             let second = if second.is_empty() { first.rest() } else { selector(&second) };

@@ -63,7 +63,7 @@ fn ask_path(set: Selection, format: Format, name: &str, print_command: CommandPr
 }
 
 fn ask_title(mut export: FileExport) -> Command {
-    let editor = LineEditor::new("title", "the report's title; without one, the trail serves");
+    let editor = LineEditor::new("title", "the report's title; leave it empty to use the trail");
     Command::dialog(Prompt::allowing_empty(editor, move |title| {
         export.options.foreword.title = typed_note(&title);
         ask_note(export)
@@ -73,7 +73,7 @@ fn ask_title(mut export: FileExport) -> Command {
 /// Asks for paragraphs until one is empty.
 fn ask_note(mut export: FileExport) -> Command {
     let number = export.options.foreword.notes.len() + 1;
-    let advice = "a note to stand under the title; an empty one writes the report";
+    let advice = "a note to put under the title; leave it empty to write the report";
     let editor = LineEditor::new(format!("paragraph {number}"), advice);
     Command::dialog(Prompt::allowing_empty(editor, move |note| {
         let Some(note) = typed_note(&note) else { return export.start() };

@@ -12,7 +12,7 @@ pub fn show(collection: &Collection) -> Command {
     for (count, what) in [
         (report.added, "added in this run"),
         (report.removed, "removed in this run"),
-        (report.duplicates, "repeated copies merged"),
+        (report.duplicates, "merged with another copy of the same message"),
     ] {
         if count > 0 {
             lines.push(format!("{} {what}", grouped(count)));

@@ -106,7 +106,7 @@ pub fn show_command_line(state: &BrowserState) -> Command {
     if state.view().collection().is_preview() {
         let key = state.keys().name(Action::Resume);
         return Command::Say(format!(
-            "No command gives a preview. Once indexing is done, {key} switches to the complete index."
+            "There is no command for a preview. Once indexing is done, {key} switches to the complete index."
         ));
     }
     let set = state.in_view();

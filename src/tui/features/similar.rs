@@ -29,7 +29,7 @@ pub fn refine(wanted: Vec<String>, unwanted: Vec<String>, context: &ScreenContex
 pub fn ask_for_text() -> Command {
     let editor = LineEditor::new(
         "more like",
-        "describe or paste it; searches the whole collection, not only this set",
+        "type or paste a text; searches the whole collection, not only this set",
     );
     Command::dialog(Prompt::new(editor, |text| {
         Command::FindSimilar(Like { text: Some(text), ..Like::default() })
@@ -63,7 +63,7 @@ fn other_ways_to_search(
     let mut ways = Vec::new();
     if !searched_everything {
         let item = if options.anywhere {
-            MenuItem::new("the previous set", "the same search, only there")
+            MenuItem::new("the previous set", "the same search, within that set")
         } else {
             MenuItem::new("everything", "the same search in the whole collection")
         };

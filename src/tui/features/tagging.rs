@@ -34,7 +34,7 @@ pub fn ask_for_tag(state: &BrowserState) -> Command {
     let advice = if names.is_empty() {
         "a name for the tag"
     } else {
-        "↑ offers your tags; one that all have is removed"
+        "↑ offers your tags; if all have it, it is removed"
     };
     let editor = LineEditor::new("tag", advice)
         .with_suggestions(names)
@@ -80,7 +80,7 @@ fn ask_for_text(
     change: impl FnOnce(Option<String>) -> Change + Send + 'static,
 ) -> Command {
     let advice = match current {
-        Some(_) => format!("{advice}; ctrl-u and enter delete it"),
+        Some(_) => format!("{advice}; to delete it, press ctrl-u and enter"),
         None => advice.to_owned(),
     };
     let current = current.map(str::to_owned);

@@ -115,7 +115,10 @@ pub fn ask_banned_words(settings: &Settings, pane: Option<&Digest>) -> Command {
     let advice = if settings.banned.is_empty() {
         "tab goes through this pane's terms; commas separate several".into()
     } else {
-        format!("tab suggests terms; naming one allows it again: {}", settings.banned.join(", "))
+        format!(
+            "tab suggests terms; type a banned word to allow it again: {}",
+            settings.banned.join(", ")
+        )
     };
     let editor = LineEditor::new("ban", advice).with_suggestions(suggestions);
     Command::dialog(Prompt::new(editor, |text| {

@@ -65,7 +65,7 @@ fn step_count(more: bool, settings: &Settings, shown: usize, is_scattering: bool
         ClusterCount::Exactly(_) | ClusterCount::Auto => shown,
     };
     if !more && k <= 2 {
-        return Command::say("Two clusters are the fewest.");
+        return Command::say("There must be at least two clusters.");
     }
     change(SettingChange::Count(ClusterCount::Exactly(if more { k + 1 } else { k - 1 })))
 }

@@ -118,7 +118,8 @@ impl PeopleScreen {
     }
 
     fn ask_for_name(&self) -> Command {
-        let editor = LineEditor::new("person", "part of a name or address; nothing shows everyone");
+        let editor =
+            LineEditor::new("person", "part of a name or address; leave it empty to show everyone");
         let people = self.people.clone();
         let period = self.period;
         let marks = self.marks.clone();
@@ -180,7 +181,7 @@ impl PeopleScreen {
         let lines = [
             listed("from", &person.addresses, PLAIN, "no address"),
             listed("about", &person.terms, TERM, "no usable words"),
-            listed("to", correspondents, PLAIN, "nobody who is known"),
+            listed("to", correspondents, PLAIN, "no known recipient"),
             when,
         ];
         canvas.put_lines(inside, lines);

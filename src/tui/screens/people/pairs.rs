@@ -33,7 +33,7 @@ impl PairsScreen {
             let name = people.person(rank)?.name;
             let pairs = people.pairs(rank)?;
             if pairs.is_empty() {
-                let message = format!("Nothing in this set passes between {name} and anyone else.");
+                let message = format!("In this set, {name} exchanges no messages with anyone.");
                 return Ok(Command::Say(message));
             }
             let view = people.view().clone();
@@ -52,7 +52,8 @@ impl Screen for PairsScreen {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, context: &ScreenContext) {
-        let inside = canvas.panel(context.area, &format!("Between {} and", self.name));
+        let inside =
+            canvas.panel(context.area, &format!("People who exchange messages with {}", self.name));
         let name_width = (usize::from(inside.width) / 2).min(MAX_NAME_WIDTH);
         let (top, list) = split_top(inside, 1);
         let heading = text::column("", name_width) + &counts("to them", "from them");

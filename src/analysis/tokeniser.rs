@@ -11,7 +11,9 @@ use super::folding::lower_into;
 use super::layout::ClassifiedLine;
 use super::word_lists::LanguageVotes;
 use super::words::{Gap, words};
-use super::zones::{Zone, ZonedLine, ZonedLines, for_each_search_only_text};
+use super::zones::{
+    ListMarks, Zone, ZonedLine, ZonedLines, for_each_header_text, for_each_left_out_text,
+};
 use crate::document::{Document, Kind};
 
 /// Lines are handled in groups of this many: enough for long loops, and few enough that their
@@ -39,6 +41,13 @@ pub struct Tokeniser {
     lower: String,
 }
 
+/// The text whose lines are being added.
+struct OpenText {
+    first_line: usize,
+    last_zone: Option<Zone>,
+    votes: LanguageVotes,
+}
+
 /// A word that has been split off but not yet numbered.
 struct RawWord<'a> {
     key: u64,
@@ -51,11 +60,42 @@ struct RawWord<'a> {
 impl Tokeniser {
     /// Appends a document to the batch, as one text.
     pub fn add(&mut self, document: &Document) {
-        let lines = ZonedLines::of(document);
         let first_line = self.batch.lines.len();
         let first_passage = self.batch.passages.len();
-        let mut last_zone = None;
-        let mut votes = LanguageVotes::default();
+        let mut text = OpenText { first_line, last_zone: None, votes: LanguageVotes::default() };
+        let mut list_marks = ListMarks::default();
+        // These come after all the lines, whose passage goes on from one section into the next.
+        let mut left_out = Vec::new();
+        self.reserve_for(&document.text);
+        for lines in ZonedLines::by_section(document) {
+            self.add_lines(&lines, &mut text);
+            for_each_left_out_text(&lines, |text, zone| left_out.push((text.to_owned(), zone)));
+            list_marks = lines.marks;
+        }
+        for_each_header_text(document, |text, zone| self.add_passage(text, zone));
+        for (text, zone) in left_out {
+            self.add_passage(&text, zone);
+        }
+
+        self.batch.texts.push(TokenisedText {
+            start: first_line as u32,
+            end: self.batch.lines.len() as u32,
+            passages_start: first_passage as u32,
+            passages_end: self.batch.passages.len() as u32,
+            is_message: u32::from(document.kind == Kind::Message),
+            list_marks,
+            votes: text.votes,
+        });
+    }
+
+    /// Growing a large array takes twice its memory for a moment, whereas room that is never used
+    /// takes none. So room is made for words and lines that are shorter than those of ordinary texts.
+    fn reserve_for(&mut self, text: &str) {
+        self.batch.tokens.reserve(text.len() / 3);
+        self.batch.lines.reserve(text.len() / 16);
+    }
+
+    fn add_lines(&mut self, lines: &ZonedLines, text: &mut OpenText) {
         let mut raw_words = Vec::with_capacity(WORDS_PER_GROUP);
         let mut line_ends = Vec::with_capacity(LINES_PER_GROUP);
 
@@ -80,27 +120,16 @@ impl Tokeniser {
                 let tokens = first_token + start..first_token + end;
                 let line_words = &raw_words[start..end];
                 mark_addresses(line.text, line_words, &mut self.batch.tokens[tokens.clone()]);
-                if line.role.is_own_words() && self.batch.lines.len() - first_line < VOTING_LINES {
-                    self.vote(tokens.clone(), &mut votes);
+                let line_number = self.batch.lines.len() - text.first_line;
+                if line.role.is_own_words() && line_number < VOTING_LINES {
+                    self.vote(tokens.clone(), &mut text.votes);
                 }
-                self.add_to_passage(tokens.clone(), zone, last_zone == Some(zone));
-                last_zone = Some(zone);
+                self.add_to_passage(tokens.clone(), zone, text.last_zone == Some(zone));
+                text.last_zone = Some(zone);
                 self.add_line(&line, tokens);
                 start = end;
             }
         }
-
-        for_each_search_only_text(document, &lines, |text, zone| self.add_passage(text, zone));
-
-        self.batch.texts.push(TokenisedText {
-            start: first_line as u32,
-            end: self.batch.lines.len() as u32,
-            passages_start: first_passage as u32,
-            passages_end: self.batch.passages.len() as u32,
-            is_message: u32::from(document.kind == Kind::Message),
-            list_marks: lines.marks,
-            votes,
-        });
     }
 
     #[inline]

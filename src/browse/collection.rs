@@ -285,6 +285,11 @@ impl Collection {
         Ok(self.index().documents().head(row)?)
     }
 
+    /// As many whole characters of a document's text as fit in `bytes`. The rest is not read.
+    pub fn opening(&self, row: Row, bytes: usize) -> anyhow::Result<String> {
+        Ok(self.index().documents().reader().opening(row, bytes)?)
+    }
+
     /// A whole document.
     pub fn document(&self, row: Row) -> anyhow::Result<Document> {
         Ok(self.index().documents().reader().document(row)?)

@@ -2,15 +2,15 @@
 
 use crate::analysis::{LineRole, Subject, classify_lines};
 use crate::document::Row;
-use crate::index::{Damaged, Index};
+use crate::index::{Damaged, Index, LONG_TEXT_BYTES};
 
 /// About this many characters of a document's own words, without greeting, quotes or signature.
 pub fn excerpt(index: &Index, row: Row, characters: usize) -> Result<String, Damaged> {
     let (kind, title) = index.documents().title(row)?;
     let is_reply = Subject::new(title.unwrap_or_default(), kind).is_reply
         || index.documents().thread_root(row) != row;
-    let mut reader = index.documents().reader();
-    let lines = classify_lines(reader.text(row)?, kind, is_reply);
+    let opening = index.documents().reader().opening(row, LONG_TEXT_BYTES)?;
+    let lines = classify_lines(&opening, kind, is_reply);
     // A message that only passes another on has no words of its own.
     let has_own_words = lines.iter().any(|line| line.role == LineRole::Body);
     let role = if has_own_words { LineRole::Body } else { LineRole::Quote };

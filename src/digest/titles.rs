@@ -6,6 +6,8 @@ use crate::index::{Damaged, Index};
 
 /// An untitled document is shown by this many bytes of its text.
 const OPENING_BYTES: usize = 100;
+/// This much is read for it, since white space may come first.
+const READ_BYTES: usize = 16 << 10;
 
 /// A document's title, or the start of its text if it has none.
 pub fn full_title(index: &Index, row: Row) -> Result<String, Damaged> {
@@ -23,8 +25,8 @@ fn title_or_opening(index: &Index, row: Row, title: &str) -> Result<String, Dama
     if !title.trim().is_empty() {
         return Ok(title.to_owned());
     }
-    let mut reader = index.documents().reader();
-    let text = reader.text(row)?.trim();
+    let text = index.documents().reader().opening(row, READ_BYTES)?;
+    let text = text.trim();
     if text.is_empty() {
         return Ok("(untitled)".to_owned());
     }

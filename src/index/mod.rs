@@ -44,7 +44,8 @@ pub use scratch::{MappedArray, MappedVectors, Scratch, ScratchArray};
 pub use similarity::{CentroidCell, FineCluster, SimilarityWriter, VectorPosting, unit_weights};
 pub use storage::{WriteLock, is_index};
 pub use store::{
-    CopyBlock, CopyId, DocumentHead, Facts, Store, StoreWriter, StoredDate, link_hash,
+    CopyBlock, CopyId, DocumentHead, Facts, LONG_TEXT_BYTES, Store, StoreWriter, StoredDate,
+    link_hash,
 };
 pub use vocabulary::{TermTable, TermWeight, VocabularyWriter};
 pub use writer::{IndexWriter, remove_unused_files};

@@ -19,12 +19,13 @@ pub struct Stream<'a> {
     buffer: Vec<u8>,
     /// How much of the buffer has been given out through `Read`.
     consumed: usize,
+    size_hint: u64,
     has_ended: bool,
     error: Option<io::Error>,
 }
 
 impl<'a> Stream<'a> {
-    /// `size_hint` saves small files a reallocation. Give `u64::MAX` if the size is unknown.
+    /// `size_hint` saves reallocations. Give `u64::MAX` if the size is unknown.
     pub fn new(reader: impl Read + 'a, size_hint: u64) -> Self {
         // One byte more, for the read that finds the end.
         let capacity = size_hint.min(GLANCE as u64) as usize + 1;
@@ -32,6 +33,7 @@ impl<'a> Stream<'a> {
             reader: Box::new(reader),
             buffer: Vec::with_capacity(capacity),
             consumed: 0,
+            size_hint,
             has_ended: false,
             error: None,
         }
@@ -85,6 +87,10 @@ impl<'a> Stream<'a> {
     pub fn whole(&mut self) -> Result<Vec<u8>, Fault> {
         // Most files are small, and a glance finds their end without reserving more room.
         self.peek(GLANCE);
+        if !self.has_ended && self.size_hint <= limits::DOCUMENT_BYTES as u64 {
+            let room = self.size_hint as usize + 1;
+            self.buffer.reserve_exact(room.saturating_sub(self.buffer.len()));
+        }
         let size = self.peek(limits::DOCUMENT_BYTES + 1).len();
         self.check()?;
         if size > limits::DOCUMENT_BYTES {

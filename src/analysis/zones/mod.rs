@@ -4,6 +4,9 @@
 
 mod footers;
 mod search_only;
+mod sections;
+
+use std::ops::Range;
 
 use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 use xxhash_rust::xxh3::xxh3_64;
@@ -12,7 +15,8 @@ use super::layout::{ClassifiedLine, LineRole, classify_lines};
 use super::subject::Subject;
 use crate::document::{Document, Kind};
 
-pub use search_only::for_each_search_only_text;
+pub use search_only::{for_each_header_text, for_each_left_out_text};
+use sections::{SECTION_BYTES, sections};
 
 /// The part of a document that a word stands in. Each is a field of the postings, so their order is
 /// part of the format.
@@ -61,20 +65,28 @@ pub struct ZonedLine<'a> {
     pub zone: Zone,
 }
 
-/// The lines of a document that terms may come from: the parts of its title, and then its text.
+/// The lines that terms may come from, in one section of a document. The first section starts with
+/// the parts of the title.
 pub struct ZonedLines<'a> {
+    section: &'a str,
     lines: Vec<ZonedLine<'a>>,
     title_count: usize,
     pub marks: ListMarks,
 }
 
 impl<'a> ZonedLines<'a> {
-    pub fn of(document: &'a Document) -> Self {
+    /// All but very long texts have one section.
+    pub fn by_section(document: &'a Document) -> impl Iterator<Item = Self> {
+        sections(&document.text, SECTION_BYTES).map(|section| Self::of(document, section))
+    }
+
+    fn of(document: &'a Document, bytes: Range<usize>) -> Self {
         let subject = Subject::of(document);
         let is_reply = subject.is_reply || !document.references.is_empty();
-        let text_lines = classify_lines(&document.text, document.kind, is_reply);
+        let section = &document.text[bytes.clone()];
+        let text_lines = classify_lines(section, document.kind, is_reply);
 
-        let mut lines = title_lines(subject);
+        let mut lines = if bytes.start == 0 { title_lines(subject) } else { Vec::new() };
         let title_count = lines.len();
         lines.extend(text_lines.iter().map(|&line| {
             let zone = if line.role.is_quoted() { Zone::Quote } else { Zone::Body };
@@ -83,7 +95,7 @@ impl<'a> ZonedLines<'a> {
 
         let mut marks =
             ListMarks { tag: ListMarks::hash(subject.tag.as_bytes()), footer: ListMarks::NONE };
-        if document.kind == Kind::Message {
+        if document.kind == Kind::Message && bytes.end == document.text.len() {
             let footers = footers::find(&text_lines);
             marks.footer = ListMarks::hash(&footers::wording(&text_lines, &footers));
             for position in footers.into_iter().flatten() {
@@ -97,14 +109,14 @@ impl<'a> ZonedLines<'a> {
             let is_dropped = line.text.is_empty() || line.role == LineRole::Blob;
             position <= title_count || !is_dropped
         });
-        Self { lines, title_count, marks }
+        Self { section, lines, title_count, marks }
     }
 
     pub fn all(&self) -> &[ZonedLine<'a>] {
         &self.lines
     }
 
-    /// Those below the title. They are slices of the document's text, in its order.
+    /// Those below the title. They are slices of the section, in its order.
     fn of_text(&self) -> &[ZonedLine<'a>] {
         &self.lines[self.title_count..]
     }

@@ -20,12 +20,8 @@ const CAPITAL_ONE_IN: usize = 4;
 /// that phrases of up to one word more always find it.
 const CONTEXT_WORDS: usize = 3;
 
-/// Visits each such text with its zone.
-pub fn for_each_search_only_text(
-    document: &Document,
-    lines: &ZonedLines,
-    mut visit: impl FnMut(&str, Zone),
-) {
+/// Visits the names and values that stand above a document's text, each with its zone.
+pub fn for_each_header_text(document: &Document, mut visit: impl FnMut(&str, Zone)) {
     for text in document.author.iter().chain(&document.attachments) {
         visit(text, Zone::Header);
     }
@@ -35,8 +31,11 @@ pub fn for_each_search_only_text(
             visit(value, Zone::Header);
         }
     }
+}
 
-    let text = document.text.as_str();
+/// Visits what the lines of a section leave out, and the words that are broken between them.
+pub fn for_each_left_out_text(lines: &ZonedLines, mut visit: impl FnMut(&str, Zone)) {
+    let text = lines.section;
     let mut covered = 0;
     for ZonedLine { line, .. } in lines.of_text() {
         let start = line.text.as_ptr().addr() - text.as_ptr().addr();

@@ -13,8 +13,8 @@ use crate::analysis::Tokeniser;
 use crate::build::job::check_document_count;
 use crate::build::locks::{into_inner, lock};
 use crate::index::{
-    CopyBlock, CopyId, Facts, FileId, Index, IndexWriter, Location, MemberId, NameTable,
-    ScratchArray, SourceSetId, StoreWriter,
+    CopyBlock, CopyId, Facts, FileId, Index, IndexWriter, LONG_TEXT_BYTES, Location, MemberId,
+    NameTable, ScratchArray, SourceSetId, StoreWriter,
 };
 use crate::ingest::Found;
 
@@ -109,16 +109,18 @@ impl<'a> Intake<'a> {
             return Ok(());
         }
 
-        worker.block.add(&found.document, facts, twin_key(&found.document))?;
-        worker.pending.push(location);
-        worker.tokeniser.add(&found.document);
-        let batch = &worker.tokeniser.batch;
-        let batch_is_full =
-            batch.token_count() + batch.texts.len() * WORDS_PER_TEXT >= self.batch_words;
-        if batch_is_full || worker.block.is_full() {
+        if found.document.text.len() >= LONG_TEXT_BYTES {
             self.write_block(worker)?;
         }
-        if batch_is_full {
+        worker.block.add(&found.document, facts, twin_key(&found.document))?;
+        worker.pending.push(location);
+        if worker.block.is_full() {
+            self.write_block(worker)?;
+        }
+        worker.tokeniser.add(&found.document);
+        let batch = &worker.tokeniser.batch;
+        if batch.token_count() + batch.texts.len() * WORDS_PER_TEXT >= self.batch_words {
+            self.write_block(worker)?;
             let batch = std::mem::take(&mut worker.tokeniser).batch;
             let copies = std::mem::take(&mut worker.copies);
             worker.spilled.push(self.batches.spill(&batch, copies)?);

@@ -403,7 +403,8 @@ impl DocumentReader<'_> {
         self.copies.text_hash(self.documents.copy(row)?)
     }
 
-    pub fn text(&mut self, row: Row) -> Result<&str, Damaged> {
-        self.copies.text(self.documents.copy(row)?)
+    /// As many whole characters of its text as fit in `bytes`.
+    pub fn opening(&mut self, row: Row, bytes: usize) -> Result<String, Damaged> {
+        self.copies.opening(self.documents.copy(row)?, bytes)
     }
 }

@@ -3,6 +3,8 @@
 //! Texts arrive already split into numbered words, so their occurrences are sorted here and handed
 //! to tantivy's serializers, which is several times faster than its hashing of every token.
 
+use std::ops::Range;
+
 use tantivy::directory::TerminatingWrite;
 use tantivy::fastfield::FastFieldsWriter;
 use tantivy::fieldnorm::{FieldNormReader, FieldNormsSerializer};
@@ -14,6 +16,10 @@ use tantivy::tokenizer::TokenizerManager;
 use super::dictionary::Dictionary;
 use super::zone::zone_field;
 use crate::analysis::{TokenBatch, TokenisedText, Zone};
+
+/// More occurrences than this are sorted in several passes, to bound the memory. Only a batch with a
+/// very long text has so many.
+const MAX_SORTED_OCCURRENCES: u32 = 8 << 20;
 
 pub fn write(
     index: &tantivy::Index,
@@ -82,22 +88,61 @@ impl<'a> ZonedTexts<'a> {
         }
     }
 
-    /// A counting sort: all occurrences slot by slot, and where each slot's occurrences end.
-    fn sort_by_slot(&self) -> (Vec<WordPosition>, Vec<u32>) {
-        let mut cursors = vec![0u32; Zone::ALL.len() * self.dictionary.entry_count()];
-        self.for_each_word(|slot, _| cursors[slot] += 1);
+    /// By slot: how many occurrences come before its own. A last entry has the number of all.
+    fn slot_starts(&self) -> Vec<u32> {
+        let mut starts = vec![0u32; Zone::ALL.len() * self.dictionary.entry_count() + 1];
+        self.for_each_word(|slot, _| starts[slot] += 1);
         let mut total = 0;
-        for cursor in &mut cursors {
-            let size = *cursor;
-            *cursor = total;
+        for start in &mut starts {
+            let size = *start;
+            *start = total;
             total += size;
         }
-        let mut occurrences = vec![WordPosition { document: 0, position: 0 }; total as usize];
-        self.for_each_word(|slot, occurrence| {
-            occurrences[cursors[slot] as usize] = occurrence;
-            cursors[slot] += 1;
+        starts
+    }
+}
+
+/// A counting sort, which gives out the occurrences of one slot after another.
+struct SortedOccurrences<'a> {
+    texts: &'a ZonedTexts<'a>,
+    starts: Vec<u32>,
+    /// The slots that the last pass sorted, and their occurrences.
+    slots: Range<usize>,
+    occurrences: Vec<WordPosition>,
+}
+
+impl<'a> SortedOccurrences<'a> {
+    fn new(texts: &'a ZonedTexts<'a>) -> Self {
+        Self { texts, starts: texts.slot_starts(), slots: 0..0, occurrences: Vec::new() }
+    }
+
+    #[inline]
+    fn of(&mut self, slot: usize) -> &[WordPosition] {
+        if !self.slots.contains(&slot) {
+            self.sort_from(slot);
+        }
+        let first = self.starts[self.slots.start];
+        let range = (self.starts[slot] - first) as usize..(self.starts[slot + 1] - first) as usize;
+        &self.occurrences[range]
+    }
+
+    /// Sorts this slot, and as many of those after it as there is room for.
+    fn sort_from(&mut self, first_slot: usize) {
+        let starts = &self.starts[first_slot..];
+        let fitting = starts[1..].partition_point(|end| end - starts[0] <= MAX_SORTED_OCCURRENCES);
+        let count = fitting.max(1);
+        let mut cursors: Vec<u32> = starts[..count].iter().map(|start| start - starts[0]).collect();
+        let length = (starts[count] - starts[0]) as usize;
+        self.occurrences.resize(length, WordPosition { document: 0, position: 0 });
+        let occurrences = self.occurrences.as_mut_slice();
+        self.texts.for_each_word(|slot, occurrence| {
+            // An earlier slot wraps round to beyond the end.
+            if let Some(cursor) = cursors.get_mut(slot.wrapping_sub(first_slot)) {
+                occurrences[*cursor as usize] = occurrence;
+                *cursor += 1;
+            }
         });
-        (occurrences, cursors)
+        self.slots = first_slot..first_slot + count;
     }
 }
 
@@ -113,21 +158,18 @@ fn write_lengths(segment: &Segment, texts: &ZonedTexts) -> tantivy::Result<()> {
 }
 
 fn write_words(segment: &Segment, texts: &ZonedTexts) -> tantivy::Result<()> {
-    let (occurrences, ends) = texts.sort_by_slot();
+    let mut sorted = SortedOccurrences::new(texts);
     let mut serializer = InvertedIndexSerializer::open(segment)?;
-    let mut start = 0;
     let mut steps = Vec::new();
     for zone in Zone::ALL {
         let word_count = texts.lengths[zone as usize].iter().copied().map(u64::from).sum();
         // Lengths would serve only to skip low scores, and every search wants all its hits.
         let mut field = serializer.new_field(zone_field(zone), word_count, None)?;
         for entry in 0..texts.dictionary.entry_count() {
-            let end = ends[texts.slot(zone, entry)] as usize;
-            if end > start {
-                let word = texts.dictionary.entry(entry);
-                write_word(&mut field, word, &occurrences[start..end], &mut steps)?;
+            let occurrences = sorted.of(texts.slot(zone, entry));
+            if !occurrences.is_empty() {
+                write_word(&mut field, texts.dictionary.entry(entry), occurrences, &mut steps)?;
             }
-            start = end;
         }
         field.close()?;
     }

@@ -5,7 +5,8 @@ mod facts;
 mod head;
 mod writer;
 
-use std::io;
+use std::io::{self, Read};
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 pub use facts::{Facts, StoredDate, link_hash};
@@ -29,6 +30,9 @@ columns! {
     /// By copy: what it shares with copies of the same message under other Message-IDs, or 0.
     twin_keys: Option<Column<u64>> = Append "twin_keys",
 }
+
+/// A text of this size has a block to itself, and is neither copied nor read further than is needed.
+pub const LONG_TEXT_BYTES: usize = 1 << 20;
 
 /// A copy's number in the store.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
@@ -100,11 +104,27 @@ impl Store {
 
     /// The compressed block that holds a copy's text.
     fn block(&self, copy: CopyId) -> Result<&[u8], Damaged> {
+        self.columns.texts.slice(self.block_range(copy)?)
+    }
+
+    fn block_range(&self, copy: CopyId) -> Result<Range<usize>, Damaged> {
         let Columns { copies, texts, .. } = &self.columns;
         let start = self.get(copy)?.block_start;
         let next = copies.partition_point(|copy| copy.block_start <= start);
         let end = if next < copies.len() { copies[next].block_start as usize } else { texts.len() };
-        texts.slice(start as usize..end)
+        Ok(start as usize..end)
+    }
+
+    /// The first `length` bytes of the texts in a copy's block.
+    fn block_opening(&self, copy: CopyId, length: usize) -> Result<Vec<u8>, Damaged> {
+        let block = self.block_range(copy)?;
+        // zstd decodes a frame in parts, and needs all of the last one.
+        let needed = zstd::compress_bound(length + zstd::zstd_safe::BLOCKSIZE_MAX as usize);
+        let frame = self.columns.texts.slice(block.start..block.end.min(block.start + needed))?;
+        let mut texts = vec![0; length];
+        let mut decoder = zstd::Decoder::with_buffer(frame).map_err(|_| Damaged)?;
+        decoder.read_exact(&mut texts).map_err(|_| Damaged)?;
+        Ok(texts)
     }
 
     pub fn head(&self, copy: CopyId) -> Result<DocumentHead<'_>, Damaged> {
@@ -138,8 +158,27 @@ pub struct CopyReader<'a> {
 impl CopyReader<'_> {
     pub fn document(&mut self, copy: CopyId) -> Result<Document, Damaged> {
         let mut document = Document::from(self.store.head(copy)?);
-        document.text = self.text(copy)?.to_owned();
+        let length = self.text(copy)?.len();
+        if length >= LONG_TEXT_BYTES && length == self.texts.len() {
+            self.block_start = None;
+            document.text =
+                String::from_utf8(std::mem::take(&mut self.texts)).map_err(|_| Damaged)?;
+        } else {
+            document.text = self.text(copy)?.to_owned();
+        }
         Ok(document)
+    }
+
+    /// As many whole characters of a text as fit in `bytes`.
+    pub fn opening(&mut self, copy: CopyId, bytes: usize) -> Result<String, Damaged> {
+        let stored = self.store.get(copy)?;
+        if stored.text_length as usize <= LONG_TEXT_BYTES.max(bytes) {
+            let text = self.text(copy)?;
+            return Ok(text[..text.floor_char_boundary(bytes)].to_owned());
+        }
+        let start = stored.text_start as usize;
+        let texts = self.store.block_opening(copy, start + bytes)?;
+        Ok(texts[start..].utf8_chunks().next().map_or("", |chunk| chunk.valid()).to_owned())
     }
 
     pub fn text(&mut self, copy: CopyId) -> Result<&str, Damaged> {

@@ -2,7 +2,9 @@
 
 use std::io;
 
-use super::{ColumnWriters, Columns, CopyId, DocumentHead, Facts, Store, StoredCopy};
+use super::{
+    ColumnWriters, Columns, CopyId, DocumentHead, Facts, LONG_TEXT_BYTES, Store, StoredCopy,
+};
 use crate::document::Document;
 use crate::index::ids::text_hash;
 use crate::index::storage::Draft;
@@ -21,6 +23,7 @@ pub struct CopyBlock {
     twin_keys: Vec<u64>,
     heads: Vec<u8>,
     texts: Vec<u8>,
+    /// Empty until the block takes no more texts.
     compressed: Vec<u8>,
     compressor: zstd::bulk::Compressor<'static>,
 }
@@ -45,7 +48,11 @@ impl CopyBlock {
         });
         self.text_hashes.push(text_hash(document.title.as_deref(), &document.text));
         postcard::to_io(&DocumentHead::from(document), &mut self.heads)?;
-        self.texts.extend_from_slice(document.text.as_bytes());
+        if self.texts.is_empty() && document.text.len() >= LONG_TEXT_BYTES {
+            compress(&mut self.compressor, document.text.as_bytes(), &mut self.compressed)?;
+        } else {
+            self.texts.extend_from_slice(document.text.as_bytes());
+        }
         Ok(())
     }
 
@@ -54,18 +61,30 @@ impl CopyBlock {
     }
 
     pub fn is_full(&self) -> bool {
-        self.texts.len() >= BLOCK_BYTES || self.heads.len() >= BLOCK_BYTES
+        self.texts.len() >= BLOCK_BYTES
+            || self.heads.len() >= BLOCK_BYTES
+            || !self.compressed.is_empty()
     }
 
     /// The slow half of writing, which does not need the writer.
     pub fn compress(&mut self) -> io::Result<CompressedBlock<'_>> {
-        self.compressed.clear();
-        self.compressed.reserve(zstd::compress_bound(self.texts.len()));
-        self.compressor.set_compression_level(COMPRESSION_LEVEL)?;
-        self.compressor.include_checksum(true)?;
-        self.compressor.compress_to_buffer(&self.texts, &mut self.compressed)?;
+        if self.compressed.is_empty() {
+            compress(&mut self.compressor, &self.texts, &mut self.compressed)?;
+        }
         Ok(CompressedBlock(self))
     }
+}
+
+fn compress(
+    compressor: &mut zstd::bulk::Compressor,
+    texts: &[u8],
+    frame: &mut Vec<u8>,
+) -> io::Result<()> {
+    frame.reserve(zstd::compress_bound(texts.len()));
+    compressor.set_compression_level(COMPRESSION_LEVEL)?;
+    compressor.include_checksum(true)?;
+    compressor.compress_to_buffer(texts, frame)?;
+    Ok(())
 }
 
 pub struct StoreWriter {
@@ -100,6 +119,8 @@ impl StoreWriter {
         block.twin_keys.clear();
         block.heads.clear();
         block.texts.clear();
+        block.compressed.clear();
+        block.compressed.shrink_to(LONG_TEXT_BYTES);
         Ok(ids)
     }
 

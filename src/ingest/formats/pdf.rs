@@ -71,7 +71,7 @@ pub fn document(bytes: &[u8]) -> Result<Document, Fault> {
     }
     let metadata = html::document(head);
     let title = metadata.title.filter(|title| !is_file_name(title));
-    Ok(Document { author: metadata.author, date: metadata.date, ..plain::document(title, &text) })
+    Ok(Document { author: metadata.author, date: metadata.date, ..plain::document(title, text) })
 }
 
 /// Word processors fill in the title with the name of their file, as in "Microsoft Word - a.doc".

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::input_run::BadRecord;
 use super::item_run::ItemRun;
 use super::members::ArchiveRun;
 use super::split;
 use crate::document::{Kind, Position};
-use crate::ingest::fault::Fault;
+use crate::ingest::fault::{Fault, catch_panic};
 use crate::ingest::reader::{Item, OnDisk, Output, Parsed, People, SourceName, Splitter, VisitAll};
 use crate::ingest::stream::Stream;
 use crate::ingest::text::charset;
@@ -35,15 +37,19 @@ impl Output for ItemRun<'_> {
         parse: &dyn Fn(&[u8]) -> Result<Parsed, Fault>,
     ) -> Result<(), Fault> {
         let bytes = item.stream.whole()?;
-        self.deliver_bytes(&bytes, 0, || {
-            let mut parsed = parse(charset::without_bom(&bytes))?;
-            let document = &mut parsed.document;
-            // The name of a message's file is only a number, and no stand-in for its subject.
-            if document.title.is_none() && document.kind != Kind::Message {
-                document.title = names::title(self.name).and_then(one_line);
-            }
-            Ok(Some(parsed))
-        })
+        self.input_run.check()?;
+        let mut parsed = catch_panic(|| parse(charset::without_bom(&bytes)))?;
+        let document = &mut parsed.document;
+        // The name of a message's file is only a number, and no stand-in for its subject.
+        if document.title.is_none() && document.kind != Kind::Message {
+            document.title = names::title(self.name).and_then(one_line);
+        }
+        let position = Position::Bytes(0..bytes.len() as u64);
+        let hash = xxh3_64(&bytes);
+        // A long text needs this memory while it is taken in.
+        drop(bytes);
+        self.deliver(parsed, position, hash);
+        Ok(())
     }
 
     fn split(

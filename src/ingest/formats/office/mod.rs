@@ -70,7 +70,7 @@ fn parse(bytes: &[u8]) -> Result<Parsed, Fault> {
     for part in &texts {
         tidy::append_paragraph(&mut text, part);
     }
-    let mut document = plain::document(value("title"), &text);
+    let mut document = plain::document(value("title"), text);
     document.author = AUTHOR_ELEMENTS.into_iter().find_map(value);
     // calibre writes the year 0101 for a date that it does not know.
     let written_date =

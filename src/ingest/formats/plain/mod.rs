@@ -19,11 +19,11 @@ impl Reader for Plain {
     }
 
     fn read(&self, item: Item, output: &dyn Output) -> Result<(), Fault> {
-        output.whole(item, &|bytes| Ok(parse(&charset::decode(bytes, None))))
+        output.whole(item, &|bytes| Ok(parse(charset::decode(bytes, None).into_owned())))
     }
 }
 
-fn parse(content: &str) -> Parsed {
+fn parse(content: String) -> Parsed {
     let mut parsed = Parsed::from(document(None, content));
     parsed.notes.extend(records::note(&parsed.document.text).map(str::to_owned));
     parsed
@@ -31,9 +31,9 @@ fn parse(content: &str) -> Parsed {
 
 /// A text as a document. Without a `title`, or with one that a program made up, its front matter or
 /// its first line may give one.
-pub fn document(title: Option<String>, content: &str) -> Document {
-    let mut tidied = String::new();
-    tidy::append_paragraph(&mut tidied, content.trim_end_matches(tidy::DOS_END_OF_FILE));
+pub fn document(title: Option<String>, mut content: String) -> Document {
+    content.truncate(content.trim_end_matches(tidy::DOS_END_OF_FILE).len());
+    let mut tidied = tidy::into_paragraph(content);
     let title = title.filter(|title| !stock::is_stock_title(title));
     let mut document = Document { kind: Kind::File, title, ..Document::default() };
     let mut body = front_matter::read(&tidied, &mut document).trim_start_matches('\n');
@@ -43,6 +43,8 @@ pub fn document(title: Option<String>, content: &str) -> Document {
         document.title = tidy::one_line(title);
         body = rest;
     }
-    tidy::append_paragraph(&mut document.text, body);
+    let body_start = tidied.len() - body.len();
+    tidied.drain(..body_start);
+    document.text = tidy::into_paragraph(tidied);
     document
 }

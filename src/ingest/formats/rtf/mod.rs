@@ -34,7 +34,7 @@ pub fn to_text(bytes: &[u8]) -> Result<String, Fault> {
 
 pub fn document(bytes: &[u8]) -> Result<Document, Fault> {
     let content = parse(bytes)?;
-    let mut document = plain::document(tidy::one_line(&content.title), &text_of(&content));
+    let mut document = plain::document(tidy::one_line(&content.title), text_of(&content));
     document.author = tidy::one_line(&content.author);
     document.date = content.created;
     Ok(document)

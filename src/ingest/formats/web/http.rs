@@ -106,7 +106,7 @@ pub fn content<'a>(
     } else if media_type.contains("html") || html::is_page(bytes.trim_ascii_start(), "") {
         Ok(html::document(&charset::decode(bytes, encoding.or_else(|| charset::declared(bytes)))))
     } else {
-        Ok(plain::document(None, &charset::decode(bytes, encoding)))
+        Ok(plain::document(None, charset::decode(bytes, encoding).into_owned()))
     }
 }
 

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::browse::Sketch;
 use crate::document::Row;
-use crate::index::{Damaged, DocumentReader, Index};
+use crate::index::{Damaged, DocumentReader, Index, LONG_TEXT_BYTES};
 
 /// Enough words to tell an edit from another text, and few enough to keep for every record.
 const WORDS_SKETCHED: usize = 16;
@@ -79,7 +79,7 @@ impl KnownDocument {
         texts: &mut DocumentReader,
     ) -> Result<Self, Damaged> {
         let words = match file {
-            Some(_) => sketch_words(texts.text(candidate.row)?),
+            Some(_) => sketch_words(texts, candidate.row)?,
             None => Sketch::default(),
         };
         Ok(Self { file, clues: candidate.clues, words })
@@ -97,7 +97,7 @@ impl KnownDocument {
         let has_other_id = old.own_id != 0 && new.own_id != 0 && old.own_id != new.own_id;
         let is_alone = old.neighbours == [0, 0] && new.neighbours == [0, 0];
         let mut shared_words =
-            || Ok(self.words.overlap(&sketch_words(texts.text(candidate.row)?)).of_smaller());
+            || Ok(self.words.overlap(&sketch_words(texts, candidate.row)?).of_smaller());
         let is_plausible = match clue {
             Clue::Content | Clue::Bytes => return Ok(true),
             // Rows may have been numbered afresh.
@@ -231,11 +231,13 @@ pub fn pair<'a>(
     Ok(found)
 }
 
-fn sketch_words(text: &str) -> Sketch {
+/// A very long text is known well enough by its opening.
+fn sketch_words(texts: &mut DocumentReader, row: Row) -> Result<Sketch, Damaged> {
+    let text = texts.opening(row, LONG_TEXT_BYTES)?;
     let words = text.split(|character: char| !character.is_alphanumeric());
     // Three bytes tell the words of one text apart.
     let hashes = words.filter(|word| !word.is_empty()).map(|word| xxh3_64(word.as_bytes()) >> 40);
-    Sketch::of(WORDS_SKETCHED, hashes)
+    Ok(Sketch::of(WORDS_SKETCHED, hashes))
 }
 
 /// One hash of several, which is the same on every platform.

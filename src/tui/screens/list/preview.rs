@@ -40,8 +40,8 @@ impl DocumentPreview {
             heading.push(text::styled(format!("shares {}", shared.join(" · ")), TERM));
         }
 
-        let text = match collection.document(row) {
-            Ok(document) => paragraphs(&document.text),
+        let text = match collection.opening(row, MAX_BYTES) {
+            Ok(opening) => paragraphs(&opening),
             Err(error) => paragraphs(&format!("{error:#}")),
         };
         let hits = highlighter.ranges(&text);
@@ -95,8 +95,7 @@ impl DocumentPreview {
 }
 
 /// The start of a text with its wrapped lines joined, and without quotes unless it has nothing else.
-fn paragraphs(whole: &str) -> String {
-    let start = &whole[..whole.floor_char_boundary(MAX_BYTES)];
+fn paragraphs(start: &str) -> String {
     let has_own_text = start.lines().any(|line| !is_quote(line) && !line.trim().is_empty());
     let mut text = String::new();
     let mut last_was_wrapped = false;

@@ -13,6 +13,9 @@ use crate::analysis::RECIPIENT_FIELDS;
 use crate::document::{Kind, Row};
 use crate::index::{Damaged, DocumentHead, FormerIds, Index, SourceSetId, link_hash};
 
+/// Fewer names are matched sooner than they are handed to another thread.
+const MIN_NAMES_PER_JOB: usize = 256;
+
 /// The documents among `rows` that meet a condition.
 pub fn select(index: &Index, condition: &Condition, rows: &[Row]) -> anyhow::Result<Vec<Row>> {
     let selected = match condition {
@@ -104,11 +107,23 @@ fn by_person(index: &Index, pattern: &Pattern, rows: &[Row]) -> Result<Vec<Row>,
 }
 
 fn by_source(index: &Index, pattern: &Pattern, rows: &[Row]) -> Result<Vec<Row>, Damaged> {
+    in_source_sets(index, &matching_source_sets(index, pattern)?, rows)
+}
+
+/// By set of sources: whether one of its names matches.
+pub fn matching_source_sets(index: &Index, pattern: &Pattern) -> Result<Vec<bool>, Damaged> {
     let locations = index.locations();
     let has_match =
         |set: SourceSetId| Ok(locations.source_names(set)?.any(|source| pattern.matches(source)));
-    let is_wanted: Vec<bool> =
-        locations.source_sets().into_par_iter().map(has_match).collect::<Result<_, Damaged>>()?;
+    locations.source_sets().into_par_iter().with_min_len(MIN_NAMES_PER_JOB).map(has_match).collect()
+}
+
+pub fn in_source_sets(
+    index: &Index,
+    is_wanted: &[bool],
+    rows: &[Row],
+) -> Result<Vec<Row>, Damaged> {
+    let locations = index.locations();
     rows_where(rows, |row| is_wanted.get(locations.source_set(row).index()).copied().ok_or(Damaged))
 }
 

@@ -1,6 +1,9 @@
 //! Finding the documents that a query asks for, part by part.
 
-use super::hit::{Hit, add_hits, rows_of};
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::hit::{Hit, ScoreSums, rows_of, summed};
 use super::probe::Probe;
 use super::query::{Query, Words};
 use super::via::Via;
@@ -8,6 +11,10 @@ use super::{clusters, conditions, similar, words};
 use crate::document::Row;
 use crate::index::Index;
 use crate::progress::Progress;
+
+/// This many words of a query are looked up side by side. That keeps the cores busy, and bounds how
+/// many lists of hits are in memory at once.
+const WORDS_AT_ONCE: usize = 32;
 
 /// What a search found, and at what cost.
 pub struct SearchResults {
@@ -45,14 +52,15 @@ pub fn count_footer_hits(
     hits: &[Hit],
     progress: &Progress,
 ) -> anyhow::Result<usize> {
-    // Most words are in no footer, which is much quicker to find out.
-    for in_footers in query.wanted().into_iter().filter_map(Words::in_footers) {
-        if !words::find(index, &in_footers, progress)?.is_empty() {
-            let all = matches(index, &query.with_footers(), rows, progress)?;
-            return Ok(all.len() - hits.len());
-        }
+    // Only a document with some word in its tag or footer can be among them, and few have one.
+    let in_footers = query.wanted().into_iter().filter_map(Words::in_footers);
+    let any_in_footers = Query::Or(in_footers.map(Query::Words).collect());
+    let candidates = rows_of(&matches(index, &any_in_footers, rows, progress)?);
+    let candidates = without(&candidates, hits);
+    if candidates.is_empty() || query.is_any_of_its_words() {
+        return Ok(candidates.len());
     }
-    Ok(0)
+    Ok(matches(index, &query.with_footers(), &candidates, progress)?.len())
 }
 
 pub fn matches(
@@ -62,70 +70,144 @@ pub fn matches(
     progress: &Progress,
 ) -> anyhow::Result<Vec<Hit>> {
     progress.check()?;
+    let evaluator = Evaluator { index, progress };
     match query {
-        Query::Words(wanted) => {
-            let mut hits = words::find(index, wanted, progress)?;
-            if rows.len() < index.live().len() {
-                keep_only(&mut hits, rows);
-            }
-            Ok(hits)
-        }
+        Query::Words(_) => evaluator.any_of(&[query], rows),
         Query::Condition(condition) => Ok(unscored(conditions::select(index, condition, rows)?)),
-        Query::Not(part) => {
-            let unwanted = rows_of(&matches(index, part, rows, progress)?);
-            let mut unwanted = SortedRows(&unwanted);
-            Ok(unscored(rows.iter().copied().filter(|&row| !unwanted.advance_to(row))))
-        }
-        Query::Or(parts) => {
-            let mut hits = Vec::new();
-            for part in parts {
-                add_hits(&mut hits, matches(index, part, rows, progress)?);
-            }
-            Ok(hits)
-        }
-        Query::And(parts) => matches_all(index, parts, rows, progress),
+        Query::Not(part) => Ok(unscored(without(rows, &matches(index, part, rows, progress)?))),
+        Query::Or(parts) => evaluator.any_of(&Vec::from_iter(parts), rows),
+        Query::And(parts) => evaluator.all_of(parts, rows),
     }
 }
 
-fn matches_all(
-    index: &Index,
-    parts: &[Query],
-    rows: &[Row],
-    progress: &Progress,
-) -> anyhow::Result<Vec<Hit>> {
-    // Words go first: they are quick to find, and leave the conditions less to look at.
-    let (with_words, without_words): (Vec<_>, Vec<_>) =
-        parts.iter().partition(|part| !part.wanted().is_empty());
-    let mut parts = with_words.into_iter().chain(without_words);
-    let Some(first) = parts.next() else {
-        return Ok(unscored(rows.iter().copied()));
-    };
-    let mut hits = matches(index, first, rows, progress)?;
-    for part in parts {
-        let narrower = matches(index, part, &rows_of(&hits), progress)?;
-        keep_only(&mut hits, &rows_of(&narrower));
-        add_hits(&mut hits, narrower);
+struct Evaluator<'a> {
+    index: &'a Index,
+    progress: &'a Progress,
+}
+
+impl Evaluator<'_> {
+    fn any_of(&self, parts: &[&Query], rows: &[Row]) -> anyhow::Result<Vec<Hit>> {
+        let (words, others) = split_off_words(parts);
+        let mut sums = ScoreSums::new(self.index.documents().row_count());
+        if !rows.is_empty() {
+            for some in words.chunks(WORDS_AT_ONCE) {
+                for hits in self.find_each(some, rows, |hits| hits)? {
+                    sums.add(&hits);
+                }
+            }
+        }
+        for part in others {
+            sums.add(&matches(self.index, part, rows, self.progress)?);
+        }
+        Ok(sums.finish())
     }
-    Ok(hits)
+
+    fn all_of(&self, parts: &[Query], rows: &[Row]) -> anyhow::Result<Vec<Hit>> {
+        let (words, mut others) = split_off_words(&Vec::from_iter(parts));
+        // Words go first: they are quick to find, and leave the conditions less to look at.
+        others.sort_by_key(|part| part.wanted().is_empty());
+        let mut hits = unscored(rows.iter().copied());
+        for some in words.chunks(WORDS_AT_ONCE) {
+            if hits.is_empty() {
+                break;
+            }
+            for found in self.find_each(some, &rows_of(&hits), |hits| summed(self.index, &hits))? {
+                intersect(&mut hits, &found);
+            }
+        }
+        // These are looked at even if nothing is left, since one may be an error.
+        let mut unwanted = Vec::new();
+        for part in others {
+            if let Query::Not(negated) = part {
+                unwanted.push(&**negated);
+            } else {
+                let found = matches(self.index, part, &rows_of(&hits), self.progress)?;
+                intersect(&mut hits, &found);
+            }
+        }
+        let unwanted = self.any_of(&unwanted, &rows_of(&hits))?;
+        let mut unwanted = SortedHits(&unwanted);
+        hits.retain(|hit| unwanted.advance_to(hit.row).is_none());
+        Ok(hits)
+    }
+
+    /// For each of some words, what `finish` makes of its [`words::find`] among `rows`.
+    fn find_each(
+        &self,
+        words: &[RepeatedWords],
+        rows: &[Row],
+        finish: impl Fn(Vec<Hit>) -> Vec<Hit> + Sync,
+    ) -> anyhow::Result<Vec<Vec<Hit>>> {
+        let mut is_searched = vec![false; self.index.documents().row_count()];
+        for row in rows {
+            is_searched[row.index()] = true;
+        }
+        let find = |&RepeatedWords { words, times }: &RepeatedWords| {
+            let mut hits = words::find(self.index, words, self.progress)?;
+            hits.retain_mut(|hit| {
+                hit.score *= times;
+                is_searched[hit.row.index()]
+            });
+            Ok(finish(hits))
+        };
+        words.par_iter().with_max_len(1).map(find).collect()
+    }
+}
+
+/// A word or phrase, and how often a query has it.
+struct RepeatedWords<'a> {
+    words: &'a Words,
+    times: f32,
+}
+
+/// The distinct words and phrases among some parts, and the other parts.
+fn split_off_words<'a>(parts: &[&'a Query]) -> (Vec<RepeatedWords<'a>>, Vec<&'a Query>) {
+    let mut distinct = Vec::new();
+    let mut positions = HashMap::default();
+    let mut others = Vec::new();
+    for &part in parts {
+        let Query::Words(words) = part else {
+            others.push(part);
+            continue;
+        };
+        let key = (&words.folded, words.matching, words.within);
+        let position = *positions.entry(key).or_insert(distinct.len());
+        if position == distinct.len() {
+            distinct.push(RepeatedWords { words, times: 0.0 });
+        }
+        distinct[position].times += 1.0;
+    }
+    (distinct, others)
 }
 
 fn unscored(rows: impl IntoIterator<Item = Row>) -> Vec<Hit> {
     rows.into_iter().map(|row| Hit { row, score: 0.0 }).collect()
 }
 
-fn keep_only(hits: &mut Vec<Hit>, rows: &[Row]) {
-    let mut rows = SortedRows(rows);
-    hits.retain(|hit| rows.advance_to(hit.row));
+fn without(rows: &[Row], hits: &[Hit]) -> Vec<Row> {
+    let mut hits = SortedHits(hits);
+    rows.iter().copied().filter(|&row| hits.advance_to(row).is_none()).collect()
 }
 
-/// What is left of a list of rows that is walked through once.
-struct SortedRows<'a>(&'a [Row]);
+/// Keeps the hits that are in both lists, with the sum of their scores.
+fn intersect(hits: &mut Vec<Hit>, others: &[Hit]) {
+    let mut others = SortedHits(others);
+    hits.retain_mut(|hit| {
+        let Some(score) = others.advance_to(hit.row) else { return false };
+        hit.score += score;
+        true
+    });
+}
 
-impl SortedRows<'_> {
-    /// Drops the rows below `row`, and tells whether that is in the list.
-    fn advance_to(&mut self, row: Row) -> bool {
-        let passed = self.0.iter().take_while(|&&own| own < row).count();
+/// What is left of a list of hits that is walked through once.
+struct SortedHits<'a>(&'a [Hit]);
+
+impl SortedHits<'_> {
+    /// Drops the hits below `row`, and gives the score of that row if it is in the list.
+    fn advance_to(&mut self, row: Row) -> Option<f32> {
+        let passed = self.0.iter().take_while(|hit| hit.row < row).count();
         self.0 = &self.0[passed..];
-        self.0.first() == Some(&row)
+        let hit = self.0.first()?;
+        if hit.row == row { Some(hit.score) } else { None }
     }
 }

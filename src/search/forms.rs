@@ -52,23 +52,40 @@ impl Forms {
 
     /// The languages in which a folded word is a form of this one.
     pub fn languages_of(&self, other: &str) -> LanguageSet {
-        // `count++` shows the word "count", whereas C++ is not C.
-        let is_incremented = self.word.len() > 1 && other.strip_suffix("++") == Some(&self.word);
-        if other == self.word || is_incremented {
+        if self.is_itself(other) {
             return LanguageSet::ALL;
         }
         let mut languages = LanguageSet::NONE;
-        if other.starts_with(&self.prefix) && other.len() <= self.word.len() + MAX_ENDING_BYTES {
-            for (language, stem) in &self.stems {
-                let unchanged =
-                    stem.floor_char_boundary(stem.len().saturating_sub(REWRITTEN_BYTES));
-                if other.starts_with(&stem[..unchanged]) && language.stem(other) == *stem {
-                    languages.insert(*language);
-                }
+        for (language, stem) in self.possible_stems(other) {
+            if has_stem(other, *language, stem) {
+                languages.insert(*language);
             }
         }
         languages
     }
+
+    /// Whether a folded word is a form of this one in a language.
+    pub fn has(&self, other: &str, language: Language) -> bool {
+        let is_its_stem =
+            |(own, stem): &(Language, String)| *own == language && has_stem(other, language, stem);
+        self.is_itself(other) || self.possible_stems(other).iter().any(is_its_stem)
+    }
+
+    /// `count++` shows the word "count", whereas C++ is not C.
+    fn is_itself(&self, other: &str) -> bool {
+        let Some(ending) = other.strip_prefix(&self.word) else { return false };
+        ending.is_empty() || (ending == "++" && self.word.len() > 1)
+    }
+
+    fn possible_stems(&self, other: &str) -> &[(Language, String)] {
+        let fits = other.len() <= self.word.len() + MAX_ENDING_BYTES;
+        if fits && other.starts_with(&self.prefix) { &self.stems } else { &[] }
+    }
+}
+
+fn has_stem(word: &str, language: Language, stem: &str) -> bool {
+    let unchanged = stem.floor_char_boundary(stem.len().saturating_sub(REWRITTEN_BYTES));
+    word.starts_with(&stem[..unchanged]) && language.stem(word) == stem
 }
 
 /// The start of a word that all its stems have too.

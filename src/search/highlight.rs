@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use foldhash::HashMap;
+
 use super::forms::Forms;
 use super::query::{Matching, Query};
-use crate::analysis::{Language, fold, folded_words, is_hyphen, words};
+use crate::analysis::{Language, fold_into, folded_words, is_hyphen, words};
 use crate::document::Row;
 use crate::index::Index;
 
@@ -13,6 +15,13 @@ use crate::index::Index;
 pub struct Highlighter {
     /// The document's, by which its words have forms.
     language: Language,
+    /// By their first character, since a query may have thousands.
+    wanted: HashMap<char, Wanted>,
+    longest_phrase_bytes: usize,
+}
+
+#[derive(Clone, Default)]
+struct Wanted {
     forms: Vec<Forms>,
     phrases: Vec<Phrase>,
 }
@@ -24,10 +33,16 @@ struct Phrase {
     last_is_prefix: bool,
 }
 
-/// A word of the text.
-#[derive(Clone)]
-struct TextWord {
+/// The words of a text.
+#[derive(Default)]
+struct TextWords {
+    words: Vec<TextWord>,
+    /// Their folded forms, end to end.
     folded: String,
+}
+
+struct TextWord {
+    folded: Range<usize>,
     bytes: Range<usize>,
     /// Its second half, if it is broken at a line's end.
     continuation: Option<Range<usize>>,
@@ -36,77 +51,130 @@ struct TextWord {
 impl Highlighter {
     /// Highlights what some queries ask for, and any form of each word of some terms.
     pub(crate) fn new(index: &Index, row: Row, queries: &[Query], terms: &[String]) -> Self {
-        let mut forms = Vec::new();
-        let mut phrases = Vec::new();
+        let mut highlighter = Self { language: index.documents().language(row), ..Self::default() };
+        let mut with_forms: Vec<String> =
+            terms.iter().flat_map(|term| folded_words(term)).collect();
         for wanted in queries.iter().flat_map(Query::wanted) {
             match wanted.matching {
-                Matching::Forms => {
-                    forms.extend(wanted.folded.iter().map(|word| Forms::new(index, word)));
-                }
+                Matching::Forms => with_forms.extend_from_slice(&wanted.folded),
                 Matching::Exact | Matching::Prefix => {
                     let last_is_prefix = wanted.matching == Matching::Prefix;
-                    phrases.push(Phrase { words: wanted.folded.clone(), last_is_prefix });
+                    highlighter.add_phrase(Phrase { words: wanted.folded.clone(), last_is_prefix });
                 }
             }
         }
-        phrases.retain(|phrase| !phrase.words.is_empty());
-        for word in terms.iter().flat_map(|term| folded_words(term)) {
-            forms.push(Forms::new(index, &word));
+        with_forms.sort_unstable();
+        with_forms.dedup();
+        for word in with_forms {
+            highlighter.starting_like(&word).forms.push(Forms::new(index, &word));
         }
-        Self { language: index.documents().language(row), forms, phrases }
+        highlighter
+    }
+
+    fn add_phrase(&mut self, phrase: Phrase) {
+        let Some(first) = phrase.words.first() else { return };
+        let bytes = phrase.words.iter().map(|word| word.len() + 1).sum();
+        self.longest_phrase_bytes = self.longest_phrase_bytes.max(bytes);
+        self.starting_like(first).phrases.push(phrase);
+    }
+
+    fn starting_like(&mut self, word: &str) -> &mut Wanted {
+        self.wanted.entry(first_character(word)).or_default()
+    }
+
+    /// How long its longest phrase is, with a space after each word.
+    pub fn longest_phrase_bytes(&self) -> usize {
+        self.longest_phrase_bytes
     }
 
     /// The bytes of each matching word of a text, in order.
     pub fn ranges(&self, text: &str) -> Vec<Range<usize>> {
         let mut ranges = Vec::new();
-        if self.forms.is_empty() && self.phrases.is_empty() {
+        if self.wanted.is_empty() {
             return ranges;
         }
-        let mut written = Vec::new();
-        for (bytes, _) in words(text) {
-            written.push(TextWord {
-                folded: fold(&text[bytes.clone()]),
-                bytes,
-                continuation: None,
-            });
-        }
+        let mut written = TextWords::of(text);
         self.add_matches(&written, &mut ranges);
-        if written.array_windows().any(|[first, second]| are_halves(text, first, second)) {
-            self.add_matches(&with_broken_words_joined(text, written), &mut ranges);
+        if written.join_broken_words(text) {
+            self.add_matches(&written, &mut ranges);
         }
         ranges.sort_unstable_by_key(|range| range.start);
         ranges.dedup();
         ranges
     }
 
-    fn add_matches(&self, words: &[TextWord], ranges: &mut Vec<Range<usize>>) {
-        let mut add = |word: &TextWord| {
-            ranges.push(word.bytes.clone());
-            ranges.extend(word.continuation.clone());
-        };
-        for word in words {
-            let has_it = |forms: &Forms| forms.languages_of(&word.folded).contains(self.language);
-            if self.forms.iter().any(has_it) {
-                add(word);
+    fn add_matches(&self, text: &TextWords, ranges: &mut Vec<Range<usize>>) {
+        // The words before this position have been added.
+        let mut added_to = 0;
+        for position in 0..text.words.len() {
+            let end = position + self.longest_match(text, position);
+            for word in text.words.get(added_to.max(position)..end).unwrap_or_default() {
+                ranges.push(word.bytes.clone());
+                ranges.extend(word.continuation.clone());
             }
+            added_to = added_to.max(end);
         }
-        for phrase in &self.phrases {
-            for run in words.windows(phrase.words.len()).filter(|run| phrase.matches(run)) {
-                run.iter().for_each(&mut add);
-            }
+    }
+
+    /// How many words match from a position on.
+    fn longest_match(&self, text: &TextWords, position: usize) -> usize {
+        let word = text.folded(position);
+        let Some(wanted) = self.wanted.get(&first_character(word)) else { return 0 };
+        let phrases = wanted.phrases.iter().filter(|phrase| phrase.matches(text, position));
+        match phrases.map(|phrase| phrase.words.len()).max() {
+            Some(length) => length,
+            None => usize::from(wanted.forms.iter().any(|forms| forms.has(word, self.language))),
         }
     }
 }
 
+fn first_character(word: &str) -> char {
+    word.chars().next().unwrap_or_default()
+}
+
 impl Phrase {
-    fn matches(&self, run: &[TextWord]) -> bool {
-        self.words.iter().zip(run).enumerate().all(|(position, (wanted, own))| {
-            if self.last_is_prefix && position + 1 == run.len() {
-                own.folded.starts_with(wanted)
+    fn matches(&self, text: &TextWords, start: usize) -> bool {
+        let end = start + self.words.len();
+        if end > text.words.len() {
+            return false;
+        }
+        self.words.iter().zip(start..end).all(|(wanted, position)| {
+            if self.last_is_prefix && position + 1 == end {
+                text.folded(position).starts_with(wanted)
             } else {
-                own.folded == *wanted
+                text.folded(position) == wanted
             }
         })
+    }
+}
+
+impl TextWords {
+    fn of(text: &str) -> Self {
+        let mut all = Self::default();
+        for (bytes, _) in words(text) {
+            let start = all.folded.len();
+            fold_into(&text[bytes.clone()], &mut all.folded);
+            all.words.push(TextWord { folded: start..all.folded.len(), bytes, continuation: None });
+        }
+        all
+    }
+
+    fn folded(&self, position: usize) -> &str {
+        &self.folded[self.words[position].folded.clone()]
+    }
+
+    /// Returns whether there were any.
+    fn join_broken_words(&mut self, text: &str) -> bool {
+        let count = self.words.len();
+        self.words.dedup_by(|word, last| {
+            let is_second_half = last.continuation.is_none() && are_halves(text, last, word);
+            if is_second_half {
+                last.folded.end = word.folded.end;
+                last.continuation = Some(word.bytes.clone());
+            }
+            is_second_half
+        });
+        self.words.len() < count
     }
 }
 
@@ -118,18 +186,4 @@ fn are_halves(text: &str, first: &TextWord, second: &TextWord) -> bool {
     };
     gap.starts_with(char::is_whitespace)
         && gap.chars().all(|own| own.is_whitespace() || ">|:".contains(own))
-}
-
-fn with_broken_words_joined(text: &str, written: Vec<TextWord>) -> Vec<TextWord> {
-    let mut joined: Vec<TextWord> = Vec::with_capacity(written.len());
-    for word in written {
-        match joined.last_mut() {
-            Some(last) if last.continuation.is_none() && are_halves(text, last, &word) => {
-                last.folded.push_str(&word.folded);
-                last.continuation = Some(word.bytes);
-            }
-            Some(_) | None => joined.push(word),
-        }
-    }
-    joined
 }

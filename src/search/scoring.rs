@@ -20,8 +20,8 @@ use crate::progress::Progress;
 const SATURATION: f32 = 1.2;
 const LENGTH_EFFECT: f32 = 0.75;
 
-/// The live documents that hold the words in any of some zones. Each zone comes with what an
-/// occurrence there counts for.
+/// The live documents that hold the words in any of some zones, in no order. Each zone comes with
+/// what an occurrence there counts for.
 pub fn score(
     index: &Index,
     words: &Words,
@@ -40,27 +40,46 @@ pub fn score(
             hits.push(hit);
         }
     }
-    hits.sort_unstable_by_key(|hit| hit.row);
     Ok(hits)
 }
 
-/// The documents to which `score` gives more than zero. It is called for each segment, with the
-/// rows of its documents and a score for each.
+/// The scores of one segment's documents.
+#[derive(Default)]
+struct SegmentScores {
+    by_document: Vec<f32>,
+    /// Those whose score is not zero, so that a rare word costs no pass over all.
+    scored: Vec<u32>,
+}
+
+impl SegmentScores {
+    /// `score` is above zero.
+    #[inline]
+    fn add(&mut self, document: u32, score: f32) {
+        let sum = &mut self.by_document[document as usize];
+        if *sum == 0.0 {
+            self.scored.push(document);
+        }
+        *sum += score;
+    }
+}
+
+/// The documents to which `score` adds something. It is called for each segment, with the rows of
+/// its documents.
 fn score_segments(
     postings: Postings,
-    mut score: impl FnMut(&SegmentReader, &[Row], &mut [f32]) -> anyhow::Result<()>,
+    mut score: impl FnMut(&SegmentReader, &[Row], &mut SegmentScores) -> anyhow::Result<()>,
 ) -> anyhow::Result<Vec<Hit>> {
     let mut hits = Vec::new();
-    let mut scores = Vec::new();
+    let mut scores = SegmentScores::default();
     for (segment, rows) in postings.segments() {
-        scores.clear();
-        scores.resize(rows.len(), 0.0);
-        score(segment, rows, &mut scores)?;
-        for (&row, &score) in rows.iter().zip(&scores) {
-            if score > 0.0 {
-                hits.push(Hit { row, score });
-            }
+        if scores.by_document.len() < rows.len() {
+            scores.by_document.resize(rows.len(), 0.0);
         }
+        score(segment, rows, &mut scores)?;
+        hits.extend(scores.scored.drain(..).map(|document| Hit {
+            row: rows[document as usize],
+            score: std::mem::take(&mut scores.by_document[document as usize]),
+        }));
     }
     Ok(hits)
 }
@@ -120,7 +139,7 @@ impl ZoneScorer<'_> {
         segment: &SegmentReader,
         finder: &mut SpellingFinder,
         rows: &[Row],
-        frequencies: &mut [f32],
+        frequencies: &mut SegmentScores,
     ) -> anyhow::Result<()> {
         let inverted = segment.inverted_index(zone_field(self.zone))?;
         let lengths = segment.get_fieldnorms_reader(zone_field(self.zone))?;
@@ -135,8 +154,8 @@ impl ZoneScorer<'_> {
                         || languages.contains(documents.language(rows[document as usize]));
                     if is_a_form_here {
                         let length = lengths.fieldnorm(document) as f32 / self.average_length;
-                        frequencies[document as usize] += self.boost * count as f32
-                            / (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length);
+                        let divisor = 1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length;
+                        frequencies.add(document, self.boost * count as f32 / divisor);
                     }
                 }
                 block.advance();
@@ -179,8 +198,11 @@ impl<'a> SpellingFinder<'a> {
                 spellings.push((term.clone(), LanguageSet::ALL));
             })?,
             Matching::Forms => for_each_with_prefix(inverted, &self.forms.prefix, |word, term| {
-                let stem = || self.forms.languages_of(&String::from_utf8_lossy(word));
-                let languages = *self.stemmed.entry(word.to_vec()).or_insert_with(stem);
+                let languages = self.stemmed.get(word).copied().unwrap_or_else(|| {
+                    let languages = self.forms.languages_of(&String::from_utf8_lossy(word));
+                    self.stemmed.insert(word.to_vec(), languages);
+                    languages
+                });
                 if languages != LanguageSet::NONE {
                     spellings.push((term.clone(), languages));
                 }
@@ -219,7 +241,7 @@ fn find_phrase(
             progress.check()?;
             weight.for_each(segment, &mut |document, score| {
                 // A match must score above zero to be a hit.
-                scores[document as usize] += boost * score.max(f32::EPSILON);
+                scores.add(document, boost * score.max(f32::EPSILON));
             })?;
         }
         Ok(())

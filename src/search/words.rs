@@ -1,9 +1,9 @@
 //! Where the words of a query are looked for, and what a match in each place counts for.
 
 use super::conditions;
-use super::hit::{Hit, add_hits};
+use super::hit::{Hit, summed};
 use super::lists::{SplitHits, split_footer_hits, split_tag_hits};
-use super::query::{Condition, Matching, Pattern, TextAttribute, Within, Words};
+use super::query::{Matching, Pattern, Within, Words};
 use super::scoring::score;
 use crate::analysis::Zone;
 use crate::index::Index;
@@ -25,24 +25,25 @@ const FOOTER: (Zone, f32) = (Zone::Footer, 0.001);
 /// The score of a document that has the words only in the name of its source.
 const SOURCE_SCORE: f32 = 0.001;
 
-/// The live documents that hold the words.
+/// The live documents that hold the words, in no order. One that has them in several places may come
+/// several times, and its scores then add up.
 pub fn find(index: &Index, words: &Words, progress: &Progress) -> anyhow::Result<Vec<Hit>> {
     let finder = Finder { index, words, progress };
     let mut hits;
     match words.within {
         Within::Text => {
             hits = finder.in_zones(&[TITLE, BODY, QUOTE, HEADER])?;
-            add_hits(&mut hits, finder.in_tags()?.by_sender);
-            add_hits(&mut hits, finder.in_footers()?.by_sender);
+            hits.extend(finder.in_tags()?.by_sender);
+            hits.extend(finder.in_footers()?.by_sender);
         }
         Within::Subject => hits = finder.in_zones(&[(Zone::Title, 1.0), TAG])?,
         Within::Body => {
             hits = finder.in_zones(&[BODY, QUOTE])?;
-            add_hits(&mut hits, finder.in_footers()?.by_sender);
+            hits.extend(finder.in_footers()?.by_sender);
         }
         Within::Footer => {
             hits = finder.in_zones(&[(Zone::Footer, 1.0)])?;
-            add_hits(&mut hits, finder.in_tags()?.by_list);
+            hits.extend(finder.in_tags()?.by_list);
         }
     }
     Ok(hits)
@@ -66,8 +67,8 @@ impl Finder<'_> {
     /// The name of a list that has a tag is as much the list's own as that tag.
     fn in_tags(&self) -> anyhow::Result<SplitHits> {
         let mut hits = self.in_zones(&[TAG])?;
-        add_hits(&mut hits, self.in_source_names()?);
-        Ok(split_tag_hits(self.index, self.index.postings()?, hits))
+        hits.extend(self.in_source_names()?);
+        Ok(split_tag_hits(self.index, self.index.postings()?, summed(self.index, &hits)))
     }
 
     /// A word that every source has in its name is the name of the collection, and finds nothing.
@@ -78,8 +79,11 @@ impl Finder<'_> {
         }
         let last_is_prefix = words.matching == Matching::Prefix;
         let pattern = Pattern::Holds { words: words.folded.clone(), last_is_prefix };
-        let condition = Condition::Text(TextAttribute::Source, pattern);
-        let rows = conditions::select(index, &condition, index.live())?;
+        let is_wanted = conditions::matching_source_sets(index, &pattern)?;
+        if !is_wanted.contains(&true) {
+            return Ok(Vec::new());
+        }
+        let rows = conditions::in_source_sets(index, &is_wanted, index.live())?;
         if rows.len() == index.live().len() {
             return Ok(Vec::new());
         }

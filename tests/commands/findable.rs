@@ -1,6 +1,6 @@
 //! A plain word finds every document that shows it, and only a list's own marks are left out.
 
-use crate::support::{Home, TOPICS, message, strings, words};
+use crate::support::{Home, TOPICS, archive, message, strings, words};
 
 const FOOTER: &str =
     "_______________\nGarden mailing list\nTo unsubscribe, see https://example.org/off";
@@ -195,4 +195,54 @@ fn what_only_a_search_sees_is_no_term() {
         assert!(!vectors.contains(word), "{word}");
         assert_eq!(search(&home, "a.mbox", &format!("{word}*")).0, 30, "{word}");
     }
+}
+
+/// Such a text has a block of the store to itself, is split into words a section at a time, and has
+/// more words than are sorted in one pass.
+#[test]
+fn nothing_of_a_very_long_text_is_lost() {
+    const LINES: usize = 370_000;
+    let line = |number| format!("{number} é a b c d e f g h i j k l m n o p q r s t u v w\n");
+    let text: String = (0..LINES).map(line).collect();
+    let home = Home::new();
+    home.write("texts/a.txt", "A note\n\nSlugs.");
+    home.write("texts/b.txt", format!("A book\n\n{text}").replace('\n', "\r\n"));
+    home.write("texts/c.txt", "Another note\n\nSnails.");
+    home.out(&["index", "texts", "--index", "index"]);
+
+    // The first section ends after 4 MiB.
+    let seam = text[..text.floor_char_boundary(4 << 20)].lines().count();
+    let across: String = (seam - 3..seam + 3).map(line).collect();
+    for query in ["0", &format!("\"{across}\""), &format!("\"w {} e a\"", LINES - 1)] {
+        assert_eq!(home.titles("index", query), ["A book"], "{query}");
+    }
+    assert_eq!(home.titles("index", "slugs OR snails"), ["A note", "Another note"]);
+    let texts = strings(&home.documents("index"), "text");
+    assert!(texts == ["Slugs.", text.trim_end(), "Snails."]);
+    let report = home.out(&["export", "index", "--format", "markdown"]);
+    assert!(report.contains("0 é a b c d"), "{report}");
+}
+
+#[test]
+fn a_query_of_thousands_of_words_finds_what_its_words_do() {
+    let home = Home::new();
+    home.write("a.mbox", list_archive(0..6) + &archive(100..140));
+    let marks = |numbers: std::ops::Range<usize>, before: &str| -> String {
+        numbers.map(|number| format!("{before}mark{number}x ")).collect()
+    };
+    let any = format!("unsubscribe {}", marks(110..2000, "OR "));
+    let (hits, note) = search(&home, "a.mbox", &any);
+    assert!(hits == 30 && note.contains("6 more"), "{hits} {note}");
+    assert_eq!(
+        search(&home, "a.mbox", &format!("({any}) -unsubscribe {}", marks(120..1000, "-"))).0,
+        10
+    );
+    assert_eq!(search(&home, "a.mbox", &marks(100..2000, "")).0, 0);
+
+    // A word that a query repeats counts each time.
+    let first =
+        |query: &str| home.lines(&["search", "a.mbox", query, "-n", "1", "--json"]).remove(0);
+    let once = first("mark100x")["score"].as_f64().unwrap();
+    let often = first(&"mark100x ".repeat(2000))["score"].as_f64().unwrap();
+    assert!((often / once - 2000.0).abs() < 1.0, "{once} {often}");
 }

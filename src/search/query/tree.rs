@@ -54,7 +54,7 @@ impl Words {
 }
 
 /// How the words of a query meet those of a document.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Matching {
     /// Any form of a single word.
     Forms,
@@ -65,7 +65,7 @@ pub enum Matching {
 }
 
 /// Where in a document words are looked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Within {
     /// All that a reader sees, but for a list's own tag and footer.
     Text,
@@ -156,6 +156,15 @@ impl Query {
             Self::And(parts) | Self::Or(parts) => parts.iter().flat_map(Self::wanted).collect(),
             Self::Words(words) => vec![words],
             Self::Not(_) | Self::Condition(_) => Vec::new(),
+        }
+    }
+
+    /// Whether any one of the words that it asks for is enough to meet it.
+    pub fn is_any_of_its_words(&self) -> bool {
+        match self {
+            Self::Or(parts) => parts.iter().all(Self::is_any_of_its_words),
+            Self::Words(_) => true,
+            Self::And(_) | Self::Not(_) | Self::Condition(_) => false,
         }
     }
 

@@ -86,9 +86,18 @@ impl<T: Send + 'static> Lane<T> {
         label: &'static str,
         work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
     ) {
+        self.start_with(label, Progress::default(), work);
+    }
+
+    /// The same for a job that shares its progress, and so its cancelling, with other work.
+    pub fn start_with(
+        &mut self,
+        label: &'static str,
+        progress: Progress,
+        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
+    ) {
         self.cancel();
         let (sender, outcome) = channel();
-        let progress = Progress::default();
         let job_progress = progress.clone();
         let wake = self.wake.clone();
         let _ = self.queue.send(Box::new(move || {
@@ -105,6 +114,11 @@ impl<T: Send + 'static> Lane<T> {
         if let Some(running) = self.running.take() {
             running.progress.cancel();
         }
+    }
+
+    /// Forgets the job but lets it go on. Whoever gets its progress can still cancel it.
+    pub fn release(&mut self) -> Option<Progress> {
+        self.running.take().map(|running| running.progress)
     }
 
     /// Whether there is a job whose outcome has not been taken yet.

@@ -116,12 +116,15 @@ pub fn measure(bench: &Bench) -> Result<()> {
 
     let search = format!("/{word}\r");
     for (name, keys, back) in [
-        ("gather", "\r", "u"),
+        ("gather, after reading the panes", "\r", "u"),
+        ("gather, at once after marking two", "23\r", "u23"),
         ("more clusters", "+", "u"),
         ("other weighting", "w", "u"),
         ("more like a pane", "m", "u"),
         ("search", &search, "u"),
         ("tree", "t", "q"),
+        ("timeline", "D", "q"),
+        ("people", "O", "q"),
         ("filter by author", "f2", "\x1b"),
         ("list everything", "*d", ""),
         ("sort it", "o", ""),

@@ -107,6 +107,11 @@ impl View {
         self.child(step, String::new(), DocumentSet::unranked(rows))
     }
 
+    /// Whether the other is this very view, or a clone of it.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// The collection that it is a part of.
     pub fn collection(&self) -> &Collection {
         &self.0.collection

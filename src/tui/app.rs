@@ -243,6 +243,13 @@ impl App {
         canvas
     }
 
+    /// Starts the work that must not hold up a frame.
+    pub fn frame_shown(&mut self) {
+        if let Some(browser) = &mut self.browser {
+            browser.gather_ahead();
+        }
+    }
+
     /// Saves the session and stops all other work. Fails if the collection could not be opened.
     pub fn finish(mut self) -> Result<()> {
         self.lane.cancel();

@@ -10,8 +10,9 @@ use super::features::attachments::AttachmentFile;
 use super::features::filter::FilterCommand;
 use super::features::trails::TrailCommand;
 use super::features::tuning::TuningCommand;
+use super::gather::Gather;
 use super::history::HistoryEntry;
-use super::screens::{ReaderScreen, Screen};
+use super::screens::{ReaderScreen, Screen, TextPosition};
 use crate::browse::{Like, Settings};
 use crate::config::Action;
 use crate::progress::Progress;
@@ -38,6 +39,8 @@ pub enum Command {
     /// Lets a set whose loading failed or was cancelled be loaded again.
     Retry,
 
+    /// Scatters some panes, unless that has been done ahead, and goes on to them.
+    Gather(Gather),
     /// Goes on to a new set, in place of any that were undone.
     Push(HistoryEntry),
     /// Like `Push`, with an entry for every step that led to the set, so that each can be undone.
@@ -61,6 +64,8 @@ pub enum Command {
     OpenReader(Box<ReaderScreen>),
     /// Looks for this text in the document being read.
     FindText(String),
+    /// Scrolls the reader to a match that has been found.
+    ShowMatch(TextPosition),
 
     /// Changes tags or notes, and saves them.
     Change(Change),
@@ -116,6 +121,7 @@ pub struct BackgroundTask {
     pub new_settings: Option<Settings>,
     /// Whether any key stops it, because the user has not asked for it.
     pub yields_to_keys: bool,
+    pub progress: Progress,
     pub run: TaskFunction,
 }
 
@@ -124,7 +130,13 @@ impl BackgroundTask {
         label: &'static str,
         work: impl FnOnce(&Progress) -> Result<Command> + Send + 'static,
     ) -> Self {
-        Self { label, new_settings: None, yields_to_keys: false, run: Box::new(work) }
+        Self {
+            label,
+            new_settings: None,
+            yields_to_keys: false,
+            progress: Progress::default(),
+            run: Box::new(work),
+        }
     }
 }
 

@@ -13,6 +13,7 @@ mod cursor;
 mod dialogs;
 mod external;
 mod features;
+mod gather;
 mod hints;
 mod history;
 mod marks;
@@ -96,6 +97,7 @@ fn event_loop(
         paint::style::apply(look, &mut buffer);
         paint::emoji::simplify(&mut buffer);
         terminal.show(buffer, cursor)?;
+        app.frame_shown();
         for event in terminal.wait(app.next_frame_in())? {
             app.handle(event);
         }

@@ -1,11 +1,13 @@
 //! Testing a screen on its own: no terminal, no threads, and the built-in demo for documents.
 
+use std::path::PathBuf;
+
 use ratatui::layout::Rect;
 
 use super::command::Command;
 use super::history::{HistoryEntry, Presentation};
 use super::paint::Canvas;
-use super::screens;
+use super::screens::{self, ReaderScreen};
 use super::state::BrowserState;
 use crate::browse::{Settings, View};
 use crate::config::{ACTIONS, Action, Keymap};
@@ -14,7 +16,19 @@ use crate::progress::Progress;
 
 /// All of the demo, of which nothing is kept on disk.
 pub fn demo() -> View {
-    let request = Request { no_cache: true, ..Request::default() };
+    open_sources(Vec::new())
+}
+
+/// A collection of one plain text.
+pub fn one_text(text: &str) -> View {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.txt");
+    std::fs::write(&path, format!("A tale\n\n{text}")).unwrap();
+    open_sources(vec![path])
+}
+
+fn open_sources(sources: Vec<PathBuf>) -> View {
+    let request = Request { sources, no_cache: true, ..Request::default() };
     View::root(&library::open(&request, &Progress::default()).unwrap(), Settings::default())
 }
 
@@ -36,7 +50,13 @@ pub fn text_of(canvas: Canvas) -> String {
 /// Runs the task that a command starts, and returns the command that it ends with.
 #[track_caller]
 pub fn run_task(command: Command) -> Command {
-    let Command::StartTask(task) = command else { panic!("the command starts no task") };
+    let task = if let Command::Gather(gather) = command {
+        gather.into_task()
+    } else if let Command::StartTask(task) = command {
+        task
+    } else {
+        panic!("the command starts no task");
+    };
     (task.run)(&Progress::default()).unwrap()
 }
 
@@ -90,7 +110,7 @@ impl ScreenTest {
         }
     }
 
-    /// For an action whose task opens a screen.
+    /// For an action whose task opens a screen, or a place in the reader.
     #[track_caller]
     pub fn open(&mut self, action: Action) {
         let command = run_task(self.press(action));
@@ -98,6 +118,9 @@ impl ScreenTest {
             self.state.history_mut().current_mut().open(screen);
         } else if let Command::OpenReader(reader) = command {
             self.state.open_reader(reader);
+        } else if let Command::ShowMatch(position) = command {
+            let (screen, context) = self.state.screen_mut();
+            screen.downcast_mut::<ReaderScreen>().unwrap().show_match(position, &context);
         } else {
             panic!("{action:?} opens no screen");
         }

@@ -60,7 +60,7 @@ impl Work {
             was_halted: !self.is_idle(),
             yields_to_keys: task.yields_to_keys,
         };
-        self.lane.start(task.label, task.run);
+        self.lane.start_with(task.label, task.progress, task.run);
     }
 
     /// Stops the running task, and returns to the state before it.

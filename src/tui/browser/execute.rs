@@ -7,7 +7,7 @@ use crate::tui::command::{Command, Effect};
 use crate::tui::dialogs::Dialog;
 use crate::tui::features::{export, filter, similar, trails, tuning};
 use crate::tui::history::{HistoryEntry, Presentation};
-use crate::tui::screens::ReaderScreen;
+use crate::tui::screens::{ReaderScreen, TextPosition};
 
 impl Browser {
     pub fn execute(&mut self, command: Command) {
@@ -29,6 +29,7 @@ impl Browser {
             Command::StopTask => self.work.stop(),
             Command::Retry => self.work.resume(),
 
+            Command::Gather(gather) => self.work.start(self.ahead.take_over(gather)),
             Command::Push(entry) => {
                 self.state.history_mut().push(entry);
                 self.took_step();
@@ -48,6 +49,7 @@ impl Browser {
             Command::ToggleSidebar => self.state.toggle_sidebar(),
             Command::OpenReader(reader) => self.open_reader(reader),
             Command::FindText(text) => self.find_text(text),
+            Command::ShowMatch(position) => self.show_match(position),
 
             Command::Change(change) => self.change(change),
             Command::UndoChange => self.undo_change(),
@@ -127,6 +129,13 @@ impl Browser {
         if let Some(reader) = screen.downcast_mut::<ReaderScreen>() {
             let command = reader.find_text(text, &context);
             self.execute(command);
+        }
+    }
+
+    fn show_match(&mut self, position: TextPosition) {
+        let (screen, context) = self.state.screen_mut();
+        if let Some(reader) = screen.downcast_mut::<ReaderScreen>() {
+            reader.show_match(position, &context);
         }
     }
 

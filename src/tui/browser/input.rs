@@ -62,7 +62,7 @@ impl Browser {
         self.load_current_set();
     }
 
-    fn is_typing(&self) -> bool {
+    pub(super) fn is_typing(&self) -> bool {
         self.dialog.as_ref().is_some_and(Dialog::is_prompt)
     }
 

@@ -18,6 +18,7 @@ use super::changes::Changes;
 use super::command::{BackgroundTask, Command, Effect};
 use super::dialogs::Dialog;
 use super::features::{aside, steps};
+use super::gather::{Gather, GatherAhead};
 use super::paint::ClickTargets;
 use super::screens::PanesScreen;
 use super::state::BrowserState;
@@ -34,6 +35,7 @@ struct Notice {
 pub struct Browser {
     state: BrowserState,
     work: Work,
+    ahead: GatherAhead,
     /// An export goes on while the user browses.
     exports: Lane<Command>,
     autosave: Autosave,
@@ -53,6 +55,7 @@ impl Browser {
         Ok(Self {
             state,
             work: Work::new(wake.clone())?,
+            ahead: GatherAhead::new()?,
             exports: Lane::new(Pool::Shared, wake.clone())?,
             autosave: Autosave::new(wake.clone())?,
             changes: Changes::new(wake.clone()),
@@ -130,8 +133,24 @@ impl Browser {
             let command = search.refresh();
             self.execute(command);
         }
+        self.ahead.stop_unless(self.likely_gather().as_ref());
         self.announce_changes();
         self.autosave.save_changes(&self.state);
+    }
+
+    /// Starts on the gather that the user may ask for next.
+    pub fn gather_ahead(&mut self) {
+        if let Some(gather) = self.likely_gather() {
+            self.ahead.prepare(gather);
+        }
+    }
+
+    /// There is none while anything that the user has asked for needs the cores.
+    fn likely_gather(&self) -> Option<Gather> {
+        if !self.work.is_idle() || self.exports.is_running() || self.is_typing() {
+            return None;
+        }
+        self.state.screen().downcast_ref::<PanesScreen>()?.chosen_gather(&self.state.context())
     }
 
     fn finish_task(&mut self, command: Command) {
@@ -192,6 +211,7 @@ impl Browser {
     /// Saves the session and stops all other work.
     pub fn finish(mut self) -> Result<()> {
         self.work.stop();
+        self.ahead.stop_unless(None);
         self.exports.cancel();
         let saved = self.changes.finish().and(self.autosave.finish(&self.state));
         self.exports.drain(CLEANUP_TIMEOUT);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ratatui::layout::Rect;
 
 use super::*;
+use crate::browse::Step;
 use crate::config::Key;
 use crate::tui::paint::Canvas;
 use crate::tui::terminal::Event;
@@ -86,4 +87,55 @@ fn the_command_line_is_copied_and_shown() {
     let expected = format!("buckshot for {}", browser.state.view().len());
     assert!(type_keys(&mut browser, "Y").contains(&expected));
     assert!(matches!(browser.next_effect(), Some(Effect::Copy(text)) if text == expected));
+}
+
+/// Types keys as someone does who reads each screen for long enough to have its gather prepared.
+fn type_slowly(browser: &mut Browser, keys: &str) -> String {
+    for character in keys.chars() {
+        browser.gather_ahead();
+        browser.ahead.wait();
+        type_keys(browser, &character.to_string());
+    }
+    draw(browser)
+}
+
+#[test]
+fn a_gather_shows_the_view_that_was_prepared_while_the_user_read() {
+    let mut browser = browser();
+    for keys in ["", "l", " l ", "n"] {
+        type_keys(&mut browser, keys);
+        browser.gather_ahead();
+        let prepared = browser.ahead.wait().unwrap();
+        // A look at the documents in between loses nothing.
+        type_slowly(&mut browser, "d\rqq\r");
+        assert!(browser.state.view().is_same(&prepared), "{keys:?}");
+        type_keys(&mut browser, "u");
+    }
+}
+
+#[test]
+fn a_prepared_gather_shows_what_any_other_does() {
+    for keys in
+        ["l\r", "13\r", "+\r", "r\r", "w\r", "@Mine\r\r", "#own\r\r", "X\r\r", "\ru\r\r", "2x\r"]
+    {
+        let mut slow = browser();
+        let shown = type_slowly(&mut slow, keys);
+        assert_eq!(shown, type_keys(&mut browser(), keys), "{keys:?}");
+        assert!(matches!(slow.state.view().step(), Some(Step::Gather { .. })), "{keys:?}\n{shown}");
+    }
+}
+
+#[test]
+fn work_ahead_stops_for_a_task_and_for_a_prompt() {
+    let mut browser = browser();
+    for key in ['t', '/'] {
+        browser.gather_ahead();
+        assert!(browser.ahead.has_started());
+        browser.handle(Event::Key(Key::Char(key)));
+        browser.advance();
+        browser.gather_ahead();
+        assert!(!browser.ahead.has_started(), "{key}");
+        settle(&mut browser);
+        type_keys(&mut browser, "q");
+    }
 }

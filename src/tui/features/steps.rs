@@ -13,6 +13,7 @@ use crate::tui::selection::Selection;
 use crate::tui::state::BrowserState;
 
 pub const NOTHING_LEFT: &str = "That would leave nothing.";
+pub const NOTHING_MATCHES: &str = "Nothing matches.";
 
 /// Makes a selection the current set.
 pub fn go_to(selection: Selection, presentation: Presentation) -> Command {
@@ -38,7 +39,7 @@ fn push_view(
     Command::task(label, move |progress| {
         let view = make_view(progress)?;
         if view.is_empty() {
-            return Ok(Command::say("Nothing matches."));
+            return Ok(Command::say(NOTHING_MATCHES));
         }
         Ok(Command::Push(HistoryEntry::load(view, presentation, progress)?))
     })

@@ -37,14 +37,14 @@ pub fn percent(part: usize, whole: usize) -> String {
 /// One line of a document as it is shown: inert, and with its tabs expanded.
 pub fn displayable(line: &str) -> String {
     let mut shown = String::new();
-    let mut last_width = 0;
-    for (index, piece) in inert(line).split('\t').enumerate() {
-        if index > 0 {
-            shown.extend(std::iter::repeat_n(' ', TAB_STOP - last_width % TAB_STOP));
-        }
+    let line = inert(line);
+    let mut rest = line.as_ref();
+    while let Some((piece, after)) = rest.split_once('\t') {
         shown.push_str(piece);
-        last_width = piece.width();
+        shown.extend(std::iter::repeat_n(' ', TAB_STOP - piece.width() % TAB_STOP));
+        rest = after;
     }
+    shown.push_str(rest);
     shown
 }
 

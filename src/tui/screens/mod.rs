@@ -18,7 +18,7 @@ pub use list::{ListPlace, ListScreen};
 pub use panes::PanesScreen;
 pub use pending::PendingScreen;
 pub use people::PeopleScreen;
-pub use reader::{ReaderOptions, ReaderScreen, document_text};
+pub use reader::{ReaderOptions, ReaderScreen, TextPosition, document_text};
 pub use screen::{DEFAULT_WHEEL_STEP, MouseButton, Screen, ScreenHeader, find};
 pub use tags::TagsScreen;
 pub use timeline::TimelineScreen;

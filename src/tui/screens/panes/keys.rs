@@ -7,6 +7,7 @@ use crate::tui::command::Command;
 use crate::tui::cursor::Movement;
 use crate::tui::dialogs::{PageChoice, TextPage};
 use crate::tui::features::{share, steps, tagging};
+use crate::tui::gather::Gather;
 use crate::tui::history::Presentation;
 use crate::tui::marks::toggle;
 use crate::tui::screens::{ListScreen, MouseButton, ScreenContext};
@@ -93,12 +94,26 @@ impl PanesScreen {
         if parts.is_empty() {
             return Command::Nothing;
         }
+        match self.gather_of(parts.clone(), context) {
+            Some(gather) => Command::Gather(gather),
+            None => ListScreen::open(context.view, parts, None),
+        }
+    }
+
+    /// The gather of the marked panes and topics, or else of the focused one.
+    pub fn chosen_gather(&self, context: &ScreenContext) -> Option<Gather> {
+        self.gather_of(self.chosen_parts(), context)
+    }
+
+    fn gather_of(&self, parts: Vec<PanePart>, context: &ScreenContext) -> Option<Gather> {
         // Scattering the only pane, or documents without words, would show the same again.
         let is_only_pane = self.scatter.panes.len() == 1 && parts == [PanePart::whole(1)];
         if is_only_pane || parts.iter().all(|part| self.scatter.panes[part.pane - 1].wordless) {
-            return ListScreen::open(context.view, parts, None);
+            return None;
         }
-        steps::go_to(self.select(parts, context), Presentation::BySize)
+        let name = context.view.name_of_parts(&self.scatter, &parts).ok()?;
+        let selection = self.select(parts.clone(), context);
+        Some(Gather::new(context.view, parts, name, selection))
     }
 
     fn drop_chosen(&self, context: &ScreenContext) -> Command {

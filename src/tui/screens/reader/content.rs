@@ -1,16 +1,15 @@
 //! A document as the reader's lines.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 
-use super::diff::{self, DiffLine};
+use super::body::Body;
+use super::line::{ReaderLine, ReaderLineKind, pieces};
 use crate::browse::{Collection, Document, Kind, Row};
-use crate::text::{counted, format_time, inert_line};
+use crate::text::{format_time, inert_line};
 use crate::tui::paint::text;
 
-/// Longer lines are cut into pieces, so that wrapping one never takes long.
-const MAX_PIECE_BYTES: usize = 8 * 1024;
-/// A shorter quote takes no more room than the note that would replace it.
-const MIN_FOLDED_LINES: usize = 2;
 const USUAL_HEADERS: [&str; 4] = ["To", "Cc", "Newsgroups", "Not-Read"];
 
 /// How the reader shows a document.
@@ -21,154 +20,105 @@ pub struct ReaderOptions {
     pub raw: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum ReaderLineKind {
-    Title,
-    Header {
-        name_bytes: usize,
-        /// Whether it is cut to one row.
-        is_folded: bool,
-    },
-    Body,
-    Diff(DiffLine),
-    Quote,
-    /// Stands for a quote that is folded away.
-    FoldedQuote,
-}
-
-pub struct ReaderLine {
-    pub text: String,
-    pub kind: ReaderLineKind,
-    /// The line of the document's own text that it comes from, counted from 1. It is 0 in headers
-    /// and in the raw source.
-    pub number: usize,
-    /// Whether the next one is another piece of the same line.
-    continues: bool,
-}
-
-impl ReaderLine {
-    /// What starts each row that the line wraps to: the marks of a quote, or the indent of a header.
-    pub fn continuation(&self, width: usize) -> String {
-        let start = match self.kind {
-            ReaderLineKind::Quote => {
-                let marks = self.text.len() - self.text.trim_start_matches(['>', ' ']).len();
-                self.text[..marks].to_owned()
-            }
-            ReaderLineKind::Header { name_bytes, .. } => " ".repeat(name_bytes),
-            ReaderLineKind::Title
-            | ReaderLineKind::Body
-            | ReaderLineKind::Diff(_)
-            | ReaderLineKind::FoldedQuote => String::new(),
-        };
-        // Half of each row is left for the text.
-        start.chars().take(width / 2).collect()
-    }
-
-    pub fn is_folded(&self) -> bool {
-        matches!(self.kind, ReaderLineKind::Header { is_folded: true, .. })
-    }
-}
-
-pub fn is_quote(line: &str) -> bool {
-    line.trim_start().starts_with('>')
-}
-
 /// There is always at least one line.
-pub fn lines(collection: &Collection, row: Row, options: ReaderOptions) -> Result<Vec<ReaderLine>> {
-    let mut lines = Vec::new();
-    if options.raw {
-        let original = collection.original(row)?;
-        push_line(&mut lines, "The raw source", ReaderLineKind::Title, 0);
-        for line in String::from_utf8_lossy(&original).lines() {
-            push_line(&mut lines, line, ReaderLineKind::Body, 0);
-        }
-        return Ok(lines);
-    }
-    let document = collection.document(row)?;
-    let title = match &document.title {
-        Some(title) => title.clone(),
-        None => collection.try_summary(row)?.title,
-    };
-    push_line(&mut lines, &title, ReaderLineKind::Title, 0);
-    // A record's fields may be all that there is to read.
-    let is_folded = document.kind == Kind::Message && !options.all_headers;
-    for (name, value) in headers(collection, row, &document, options.all_headers)? {
-        let name = format!("{:<7} ", inert_line(&name) + ":");
-        let kind = ReaderLineKind::Header { name_bytes: name.len(), is_folded };
-        push_line(&mut lines, &format!("{name}{}", value.replace('\n', " ")), kind, 0);
-    }
-    push_line(&mut lines, "", ReaderLineKind::Body, 0);
-    push_body(&mut lines, &document.text, options.quotes_folded);
-    Ok(lines)
+pub struct Content {
+    /// The title and the headers.
+    head: Vec<ReaderLine>,
+    body: Body,
 }
 
-fn push_body(lines: &mut Vec<ReaderLine>, body: &str, quotes_folded: bool) {
-    let body: Vec<&str> = body.trim_end().lines().collect();
-    let mut classified = Vec::new();
-    for (&line, in_diff) in body.iter().zip(diff::classify(&body)) {
-        let kind = match in_diff {
-            Some(kind) => ReaderLineKind::Diff(kind),
-            None if is_quote(line) => ReaderLineKind::Quote,
-            None => ReaderLineKind::Body,
-        };
-        classified.push((line, kind));
+impl Content {
+    pub fn load(collection: &Collection, row: Row, options: ReaderOptions) -> Result<Self> {
+        if !options.raw {
+            let text = Arc::new(collection.document(row)?.text);
+            return Self::with_text(collection, row, options, &text);
+        }
+        let mut head = Vec::new();
+        push_line(&mut head, "The raw source", ReaderLineKind::Title);
+        let original = String::from_utf8(collection.original(row)?)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+        Ok(Self { head, body: Body::raw(original) })
     }
-    let mut number = 1;
-    for run in classified.chunk_by(|(_, a), (_, b)| a == b) {
-        let (_, kind) = run[0];
-        if kind == ReaderLineKind::Quote && quotes_folded && run.len() >= MIN_FOLDED_LINES {
-            let note = format!("▸ {}", counted(run.len(), "quoted line"));
-            push_line(lines, &note, ReaderLineKind::FoldedQuote, number);
-        } else {
-            for (offset, (line, _)) in run.iter().enumerate() {
-                push_line(lines, line, kind, number + offset);
+
+    /// The same for a document whose text has been read already.
+    pub fn with_text(
+        collection: &Collection,
+        row: Row,
+        options: ReaderOptions,
+        text: &Arc<String>,
+    ) -> Result<Self> {
+        let document = collection.record_without_text(row)?.document;
+        let title = match &document.title {
+            Some(title) => title.clone(),
+            None => collection.try_summary(row)?.title,
+        };
+        let mut head = Vec::new();
+        push_line(&mut head, &title, ReaderLineKind::Title);
+        // A record's fields may be all that there is to read.
+        let is_folded = document.kind == Kind::Message && !options.all_headers;
+        for (name, value) in headers(collection, row, &document, options.all_headers)? {
+            let name = format!("{:<7} ", inert_line(&name) + ":");
+            let name_bytes = u16::try_from(name.len()).unwrap_or(u16::MAX);
+            let kind = ReaderLineKind::Header { name_bytes, is_folded };
+            push_line(&mut head, &format!("{name}{}", value.replace('\n', " ")), kind);
+        }
+        push_line(&mut head, "", ReaderLineKind::Body);
+        Ok(Self { head, body: Body::new(text, options.quotes_folded) })
+    }
+
+    /// The document's text, or its raw source.
+    pub fn text(&self) -> &Arc<String> {
+        self.body.text()
+    }
+
+    pub fn line_count(&self) -> usize {
+        self.head.len() + self.body.len()
+    }
+
+    pub fn line(&self, index: usize) -> ReaderLine {
+        match index.checked_sub(self.head.len()) {
+            Some(index) => self.body.line(index),
+            None => self.head[index].clone(),
+        }
+    }
+
+    /// The index of what another layout of the same text has at an index, unless that is a header.
+    pub fn same_line(&self, other: &Self, index: usize) -> Option<usize> {
+        let number = other.body.number_of(index.checked_sub(other.head.len())?);
+        Some(self.head.len() + self.body.index_of(number))
+    }
+
+    /// The lines as one inert text. It ends early once it is longer than `max_bytes`.
+    pub fn joined(&self, max_bytes: usize) -> String {
+        let mut text = String::new();
+        for index in 0..self.line_count() {
+            if text.len() > max_bytes {
+                break;
+            }
+            let line = self.line(index);
+            text.push_str(&line.text);
+            if !line.continues {
+                text.push('\n');
             }
         }
-        number += run.len();
+        text
     }
 }
 
-/// Adds a line, in several pieces if it is very long.
-fn push_line(lines: &mut Vec<ReaderLine>, line: &str, mut kind: ReaderLineKind, number: usize) {
-    let mut rest = line;
-    loop {
-        let (piece, after) = rest.split_at(piece_length(rest));
-        let continues = !after.is_empty();
-        lines.push(ReaderLine { text: text::displayable(piece), kind, number, continues });
-        if !continues {
-            break;
-        }
-        rest = after;
+fn push_line(lines: &mut Vec<ReaderLine>, line: &str, mut kind: ReaderLineKind) {
+    let mut pieces = pieces(line).peekable();
+    while let Some(piece) = pieces.next() {
+        let continues = pieces.peek().is_some();
+        lines.push(ReaderLine { text: text::displayable(piece), kind, continues });
         if let ReaderLineKind::Header { name_bytes, .. } = &mut kind {
             *name_bytes = 0;
         }
     }
 }
 
-/// The length of the first piece of a line. It ends after a space if it can.
-fn piece_length(line: &str) -> usize {
-    if line.len() <= MAX_PIECE_BYTES {
-        return line.len();
-    }
-    let limit = line.floor_char_boundary(MAX_PIECE_BYTES);
-    line[..limit].rfind(' ').map_or(limit, |space| space + 1)
-}
-
-/// The lines as one inert text.
-pub fn joined(lines: &[ReaderLine]) -> String {
-    let mut text = String::new();
-    for line in lines {
-        text.push_str(&line.text);
-        if !line.continues {
-            text.push('\n');
-        }
-    }
-    text
-}
-
 /// A document as the reader shows it.
 pub fn document_text(collection: &Collection, row: Row, options: ReaderOptions) -> Result<String> {
-    Ok(joined(&lines(collection, row, options)?))
+    Ok(Content::load(collection, row, options)?.joined(usize::MAX))
 }
 
 /// The names and values to show above the text.

@@ -10,14 +10,17 @@ pub enum DiffLine {
     Context,
 }
 
-/// For each line, what it is in a diff, if it is in one. A hunk ends after the lines that its
+/// Each line, with what it is in a diff, if it is in one. A hunk ends after the lines that its
 /// heading announces, or at one that cannot be part of it, so that a list or a signature below it is
 /// not taken for removed lines.
-pub fn classify(lines: &[&str]) -> Vec<Option<DiffLine>> {
-    let mut kinds = Vec::with_capacity(lines.len());
+pub fn classify<'a>(
+    lines: impl Iterator<Item = &'a str>,
+) -> impl Iterator<Item = (&'a str, Option<DiffLine>)> {
+    let mut lines = lines.peekable();
     let mut old_left = 0;
     let mut new_left = 0;
-    for (index, line) in lines.iter().enumerate() {
+    std::iter::from_fn(move || {
+        let line = lines.next()?;
         let kind = if let Some(lengths) = hunk_lengths(line) {
             (old_left, new_left) = lengths;
             Some(DiffLine::Heading)
@@ -38,19 +41,16 @@ pub fn classify(lines: &[&str]) -> Vec<Option<DiffLine>> {
         } else {
             old_left = 0;
             new_left = 0;
-            names_file(lines, index).then_some(DiffLine::Heading)
+            names_file(line, lines.peek().unwrap_or(&"")).then_some(DiffLine::Heading)
         };
-        kinds.push(kind);
-    }
-    kinds
+        Some((line, kind))
+    })
 }
 
-fn names_file(lines: &[&str], index: usize) -> bool {
-    let starts =
-        |index: usize, start: &str| lines.get(index).is_some_and(|line| line.starts_with(start));
-    starts(index, "diff -")
-        || (starts(index, "--- ") && starts(index + 1, "+++ "))
-        || (starts(index, "+++ ") && starts(index + 1, "@@ "))
+fn names_file(line: &str, next: &str) -> bool {
+    line.starts_with("diff -")
+        || (line.starts_with("--- ") && next.starts_with("+++ "))
+        || (line.starts_with("+++ ") && next.starts_with("@@ "))
 }
 
 /// The numbers of old and new lines in a heading such as `@@ -10,4 +10,6 @@`.
@@ -81,6 +81,7 @@ mod tests {
             ("Do you agree?", None),
             ("+1", None),
         ];
-        assert_eq!(classify(&expected.map(|(line, _)| line)), expected.map(|(_, kind)| kind));
+        let classified: Vec<_> = classify(expected.iter().map(|&(line, _)| line)).collect();
+        assert_eq!(classified, expected);
     }
 }

@@ -6,8 +6,9 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::text::{Line, Span};
 
 use super::ReaderScreen;
-use super::content::{ReaderLine, ReaderLineKind};
 use super::diff::DiffLine;
+use super::highlight::HighlightedLine;
+use super::line::{ReaderLine, ReaderLineKind};
 use super::scroll::{TextPosition, WrappedText};
 use crate::browse::BASKET;
 use crate::browse::Collection;
@@ -60,7 +61,11 @@ impl ReaderScreen {
     }
 
     pub(super) fn wrapped(&self, context: &ScreenContext) -> WrappedText<'_> {
-        WrappedText::new(&self.lines, self.layout(context).text)
+        WrappedText::new(&self.content, self.text_area(context))
+    }
+
+    pub(super) fn text_area(&self, context: &ScreenContext) -> Rect {
+        self.layout(context).text
     }
 
     pub(super) fn draw_text_and_outline(&mut self, canvas: &mut Canvas, context: &ScreenContext) {
@@ -102,15 +107,15 @@ impl ReaderScreen {
     fn draw_text(&self, canvas: &mut Canvas, layout: &ReaderLayout, context: &ScreenContext) {
         let wrapped = self.wrapped(context);
         let mut areas = layout.text.rows();
-        for (index, line) in self.lines.iter().enumerate().skip(self.top.line) {
-            let hits = self.highlight.hits(&self.lines, index);
+        let lines = self.highlight.lines(&self.content, wrapped.lines_in_sight(self.top));
+        for (index, HighlightedLine { line, hits }) in (self.top.line..).zip(&lines) {
             for (row, bytes) in wrapped.rows(index).into_iter().enumerate() {
                 let position = TextPosition { line: index, row };
                 if position < self.top {
                     continue;
                 }
                 let Some(area) = areas.next() else { return };
-                let mut styled = styled_row(line, bytes, &hits);
+                let mut styled = styled_row(line, bytes, hits);
                 let width = area.width.into();
                 if row > 0 {
                     styled.spans.insert(0, Span::styled(line.continuation(width), FAINT));
@@ -174,19 +179,17 @@ impl ReaderScreen {
 
 /// Some bytes of a line. The name of a header has a style of its own, and is never highlighted.
 fn styled_row(line: &ReaderLine, row: Range<usize>, hits: &[Range<usize>]) -> Line<'static> {
-    let (style, name_end) = match line.kind {
-        ReaderLineKind::Title => (STRONG, 0),
-        ReaderLineKind::Header { name_bytes, .. } => {
-            (PLAIN, line.text.floor_char_boundary(name_bytes))
-        }
-        ReaderLineKind::Body | ReaderLineKind::Diff(DiffLine::Context) => (PLAIN, 0),
-        ReaderLineKind::Diff(DiffLine::Heading) => (TERM, 0),
-        ReaderLineKind::Diff(DiffLine::Added) => (ADDED, 0),
-        ReaderLineKind::Diff(DiffLine::Removed) => (REMOVED, 0),
-        ReaderLineKind::Quote => (FAINT, 0),
-        ReaderLineKind::FoldedQuote => (TERM, 0),
+    let style = match line.kind {
+        ReaderLineKind::Title => STRONG,
+        ReaderLineKind::Header { .. }
+        | ReaderLineKind::Body
+        | ReaderLineKind::Diff(DiffLine::Context) => PLAIN,
+        ReaderLineKind::Diff(DiffLine::Heading) | ReaderLineKind::FoldedQuote => TERM,
+        ReaderLineKind::Diff(DiffLine::Added) => ADDED,
+        ReaderLineKind::Diff(DiffLine::Removed) => REMOVED,
+        ReaderLineKind::Quote => FAINT,
     };
-    let value_start = name_end.clamp(row.start, row.end);
+    let value_start = line.name_bytes().clamp(row.start, row.end);
     let mut styled = text::highlighted(&line.text, value_start..row.end, hits, style);
     styled.spans.insert(0, Span::styled(line.text[row.start..value_start].to_owned(), TERM));
     styled

@@ -1,8 +1,8 @@
 //! What the keys do in the reader.
 
+use super::content::Content;
 use super::highlight::Highlight;
-use super::scroll::TextPosition;
-use super::{ReaderOptions, ReaderScreen, content};
+use super::{ReaderOptions, ReaderScreen};
 use crate::browse::{Like, Row};
 use crate::config::Action;
 use crate::tui::command::Command;
@@ -48,7 +48,7 @@ impl ReaderScreen {
                 Err(error) => Command::ShowError(error),
             },
             Action::Detail => explain::show(self.row, context),
-            Action::Copy => share::copy("the text", &content::joined(&self.lines)),
+            Action::Copy => share::copy("the text", &self.content.joined(share::MAX_COPY_BYTES)),
             Action::Attachments => attachments::ask(collection, self.row),
             Action::Pager | Action::Editor => {
                 let options = ReaderOptions { raw: self.options.raw, ..context.reader_options };
@@ -69,8 +69,8 @@ impl ReaderScreen {
         let highlight = match &self.highlight {
             Highlight::Text(_) => self.highlight.clone(),
             Highlight::Words(_) => match screens::find::<ListScreen>(context.below) {
-                Some(list) => Highlight::Words(list.highlighter(context.view, row)),
-                None => Highlight::Words(context.view.highlighter(row, &[])),
+                Some(list) => Highlight::words(list.highlighter(context.view, row)),
+                None => Highlight::words(context.view.highlighter(row, &[])),
             },
         };
         Self::open_with(row, highlight, context)
@@ -99,64 +99,24 @@ impl ReaderScreen {
     fn reopen(&self, context: &ScreenContext, change: impl FnOnce(&mut ReaderOptions)) -> Command {
         let mut options = context.reader_options;
         change(&mut options);
-        let top_number = self.lines[self.top.line].number;
-        let keeps_place =
-            top_number > 0 && !options.raw && options.all_headers == self.options.all_headers;
+        let shares_text = !options.raw && !self.options.raw;
+        let keeps_place = shares_text && options.all_headers == self.options.all_headers;
         let collection = context.collection().clone();
-        let row = self.row;
+        let &Self { row, top, .. } = self;
+        let old = self.content.clone();
         let highlight = self.highlight.clone();
         Command::task("opening", move |_| {
-            let mut reader = Self::load(&collection, row, options, highlight)?;
-            if keeps_place {
-                reader.top.line =
-                    reader.lines.partition_point(|line| line.number <= top_number) - 1;
+            let content = if shares_text {
+                Content::with_text(&collection, row, options, old.text())?
+            } else {
+                Content::load(&collection, row, options)?
+            };
+            let mut reader = Self::new(&collection, row, options, content, highlight)?;
+            if keeps_place && let Some(line) = reader.content.same_line(&old, top.line) {
+                reader.top.line = line;
             }
             Ok(Command::OpenReader(Box::new(reader)))
         })
-    }
-
-    /// Highlights a text, and goes to its next match.
-    pub fn find_text(&mut self, text: String, context: &ScreenContext) -> Command {
-        self.highlight = Highlight::Text(text);
-        self.jump_to_match(true, context)
-    }
-
-    fn jump_to_match(&mut self, forward: bool, context: &ScreenContext) -> Command {
-        if let Some(position) = self.find_match(forward, context) {
-            self.top = self.wrapped(context).scrolled_to(self.top, position);
-            self.current_match = Some(position);
-            return Command::Nothing;
-        }
-        Command::Say(match &self.highlight {
-            Highlight::Text(text) => format!("“{text}” is not in this document."),
-            Highlight::Words(_) => {
-                format!("No matches; {} finds text.", context.keys.name(Action::Search))
-            }
-        })
-    }
-
-    /// The next or previous row with a match, going round the end of the text if need be.
-    fn find_match(&self, forward: bool, context: &ScreenContext) -> Option<TextPosition> {
-        let wrapped = self.wrapped(context);
-        let from = self.current_match.unwrap_or(self.top);
-        let count = self.lines.len();
-        // The first line is looked at twice: ahead of the start at first, and whole in the end.
-        for distance in 0..=count {
-            let line = (from.line + if forward { distance } else { count - distance }) % count;
-            let hits = self.highlight.hits(&self.lines, line);
-            let mut positions = wrapped.positions(line, &hits);
-            if distance == 0 && forward {
-                positions
-                    .retain(|&position| position >= from && Some(position) != self.current_match);
-            } else if distance == 0 {
-                positions.retain(|&position| position < from);
-            }
-            let nearest = if forward { positions.first() } else { positions.last() };
-            if let Some(&position) = nearest {
-                return Some(position);
-            }
-        }
-        None
     }
 }
 

@@ -1,17 +1,24 @@
 //! One document, with the outline of its thread. The reader opens on top of a list.
 
+mod body;
 mod content;
 mod diff;
 mod draw;
+mod find;
 mod highlight;
 mod keys;
+mod line;
 mod scroll;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 use anyhow::Result;
 
-pub use content::{ReaderOptions, document_text, is_quote};
+pub use content::{ReaderOptions, document_text};
+pub use line::is_quote;
+pub use scroll::TextPosition;
 
 use super::{MouseButton, Screen, ScreenContext, ScreenHeader};
 use crate::browse::{Collection, Highlighter, Row, Subjects};
@@ -21,15 +28,13 @@ use crate::tui::cursor::Cursor;
 use crate::tui::hints::{self, Hint};
 use crate::tui::paint::Canvas;
 use crate::tui::selection::Selection;
-use content::ReaderLine;
+use content::Content;
 use highlight::Highlight;
-use scroll::TextPosition;
 
 pub struct ReaderScreen {
     row: Row,
     options: ReaderOptions,
-    /// Never empty.
-    lines: Vec<ReaderLine>,
+    content: Arc<Content>,
     /// The first row in sight.
     top: TextPosition,
     highlight: Highlight,
@@ -43,7 +48,7 @@ pub struct ReaderScreen {
 
 impl ReaderScreen {
     pub fn open(row: Row, highlighter: Highlighter, context: &ScreenContext) -> Command {
-        Self::open_with(row, Highlight::Words(highlighter), context)
+        Self::open_with(row, Highlight::words(highlighter), context)
     }
 
     fn open_with(row: Row, highlight: Highlight, context: &ScreenContext) -> Command {
@@ -51,14 +56,17 @@ impl ReaderScreen {
         // The other options carry over from one document to the next.
         let options = ReaderOptions { raw: false, ..context.reader_options };
         Command::task("opening", move |_| {
-            Ok(Command::OpenReader(Box::new(Self::load(&collection, row, options, highlight)?)))
+            let content = Content::load(&collection, row, options)?;
+            let reader = Self::new(&collection, row, options, content, highlight)?;
+            Ok(Command::OpenReader(Box::new(reader)))
         })
     }
 
-    fn load(
+    fn new(
         collection: &Collection,
         row: Row,
         options: ReaderOptions,
+        content: Content,
         highlight: Highlight,
     ) -> Result<Self> {
         let thread = collection.thread_outline(row)?;
@@ -66,7 +74,7 @@ impl ReaderScreen {
         Ok(Self {
             row,
             options,
-            lines: content::lines(collection, row, options)?,
+            content: Arc::new(content),
             top: TextPosition::default(),
             highlight,
             current_match: None,

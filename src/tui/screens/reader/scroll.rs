@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use ratatui::layout::Rect;
 
-use super::content::ReaderLine;
+use super::content::Content;
 use crate::tui::cursor::Movement;
 use crate::tui::paint::text;
 
@@ -18,20 +18,19 @@ pub struct TextPosition {
 
 /// A document's lines as they wrap in an area.
 pub struct WrappedText<'a> {
-    /// Never empty.
-    lines: &'a [ReaderLine],
+    content: &'a Content,
     width: usize,
     height: usize,
 }
 
 impl<'a> WrappedText<'a> {
-    pub fn new(lines: &'a [ReaderLine], area: Rect) -> Self {
-        Self { lines, width: area.width.into(), height: area.height.into() }
+    pub fn new(content: &'a Content, area: Rect) -> Self {
+        Self { content, width: area.width.into(), height: area.height.into() }
     }
 
     /// The bytes of each row of a line. The only row of a folded line may be too long to show.
     pub fn rows(&self, line: usize) -> Vec<Range<usize>> {
-        let line = &self.lines[line];
+        let line = self.content.line(line);
         if line.is_folded() {
             return std::iter::once(0..line.text.len()).collect();
         }
@@ -44,7 +43,7 @@ impl<'a> WrappedText<'a> {
         let mut row = from.row + rows;
         loop {
             let count = self.rows(line).len();
-            if row < count || line + 1 == self.lines.len() {
+            if row < count || line + 1 == self.content.line_count() {
                 return TextPosition { line, row: row.min(count - 1) };
             }
             line += 1;
@@ -62,9 +61,14 @@ impl<'a> WrappedText<'a> {
         TextPosition { line, row: row.saturating_sub(rows) }
     }
 
+    /// The lines that a page shows.
+    pub fn lines_in_sight(&self, top: TextPosition) -> Range<usize> {
+        top.line..self.below(top, self.height).line + 1
+    }
+
     /// The top of the last page.
     pub fn last_top(&self) -> TextPosition {
-        let line = self.lines.len() - 1;
+        let line = self.content.line_count() - 1;
         let end = TextPosition { line, row: self.rows(line).len() - 1 };
         self.above(end, self.height.saturating_sub(1))
     }

@@ -1,5 +1,8 @@
 use super::*;
-use crate::tui::testing::ScreenTest;
+use crate::browse::Step;
+use crate::progress::Progress;
+use crate::tui::history::{HistoryEntry, Presentation};
+use crate::tui::testing::{ScreenTest, one_text};
 
 fn reader() -> ScreenTest {
     let mut test = ScreenTest::panes();
@@ -53,4 +56,23 @@ fn only_the_open_document_is_exported() {
 #[test]
 fn every_key_and_hint_of_the_table_is_handled() {
     reader().check_keys();
+}
+
+#[test]
+fn matches_far_apart_are_visited_in_turn_and_round_the_end() {
+    let line = |number: usize| match number {
+        40 | 999 | 1000 | 3500 => format!("A quokka at {number}.\n\n"),
+        _ => "Nothing here.\n".to_owned(),
+    };
+    let text: String = (0..4200).map(line).collect();
+    let hits = one_text(&text).apply(Step::query("quokkas"), &Progress::default()).unwrap();
+    let entry = HistoryEntry::load(hits, Presentation::List, &Progress::default()).unwrap();
+    let mut test = ScreenTest::new(entry);
+    test.open(Action::Open);
+    let forward = [40, 999, 1000, 3500, 40].map(|number| (Action::NextMatch, number));
+    let back = [3500, 1000, 999].map(|number| (Action::PreviousMatch, number));
+    for (action, number) in forward.into_iter().chain(back) {
+        test.open(action);
+        assert!(test.draw().contains(&format!("›A quokka at {number}.")), "{}", test.draw());
+    }
 }

@@ -1,10 +1,14 @@
 //! The start of what a document says itself.
 
-use crate::analysis::{LineRole, Subject, classify_lines};
-use crate::document::Row;
+use crate::analysis::{LineRole, Subject, classify_lines, is_rule};
+use crate::document::{Kind, Row};
 use crate::index::{Damaged, Index, LONG_TEXT_BYTES};
 
-/// About this many characters of a document's own words, without greeting, quotes or signature.
+/// A list's footer and a mail service's advertisement together take up to this many lines.
+const MAX_FOOTER_LINES: usize = 14;
+
+/// About this many characters of a document's own words, without greeting, quotes, signature or
+/// footer.
 pub fn excerpt(index: &Index, row: Row, characters: usize) -> Result<String, Damaged> {
     let (kind, title) = index.documents().title(row)?;
     let is_reply = Subject::new(title.unwrap_or_default(), kind).is_reply
@@ -16,7 +20,23 @@ pub fn excerpt(index: &Index, row: Row, characters: usize) -> Result<String, Dam
     let role = if has_own_words { LineRole::Body } else { LineRole::Quote };
     // The values of a form mean nothing without their labels.
     let lines = lines.iter().filter(|line| line.role == role || line.role == LineRole::Label);
-    Ok(first_words(lines.flat_map(|line| line.text.split_whitespace()), characters))
+    let mut texts: Vec<&str> = lines.map(|line| line.text).collect();
+    if kind == Kind::Message {
+        texts.truncate(footer_start(&texts));
+    }
+    Ok(first_words(texts.iter().flat_map(|text| text.split_whitespace()), characters))
+}
+
+/// The position of the first rule near the end, unless that opens the text or underlines a heading.
+fn footer_start(lines: &[&str]) -> usize {
+    let near_end = lines.len().saturating_sub(MAX_FOOTER_LINES).max(1);
+    for position in near_end..lines.len() {
+        let is_underline = lines[position].len() == lines[position - 1].chars().count();
+        if is_rule(lines[position]) && !is_underline {
+            return position;
+        }
+    }
+    lines.len()
 }
 
 /// As many whole words as fit, and an ellipsis if there are more.

@@ -80,3 +80,12 @@ fn no_text_of_a_document_or_a_note_becomes_markup() {
         );
     }
 }
+
+#[test]
+fn an_excerpt_goes_past_an_underlined_heading_and_stops_above_a_footer() {
+    let home = Home::new();
+    let text = "Walnuts\n-------\nThe leaves go black.\n\n____________\nOrchard mailing list";
+    home.write("a.mbox", message(1, "Bo <bo@example.org>", "Blight", "", text));
+    let report = home.out(&["export", "a.mbox", "--format", "html"]);
+    assert!(report.contains("The leaves go black.") && !report.contains("Orchard mailing"));
+}

@@ -21,6 +21,10 @@ pub const RTF_DEPTH: usize = 10_000;
 pub const SHEET_ROWS: u64 = 1 << 24;
 pub const SHEET_COLUMNS: usize = 1 << 14;
 
+/// The memory for the texts of an XLS workbook, and that for the grids of its sheets. Unlike other
+/// workbooks it is loaded whole. This holds two sheets of the largest size that the format allows.
+pub const XLS_BYTES: u64 = 1 << 30;
+
 /// The length to which the name of a field is cut, since every value carries a copy of it.
 pub const NAME_BYTES: usize = 200;
 

@@ -9,6 +9,7 @@ use flate2::bufread::GzDecoder;
 use super::fault::Fault;
 use super::limits::{EXPANSION_ALLOWANCE, EXPANSION_RATIO, WRAPPING_DEPTH};
 use super::stream::{CountingReader, GLANCE, Stream};
+use super::text::charset::without_bom;
 
 /// The memory that an xz file may ask for, in kilobytes. `xz -9` needs 65 MB.
 const XZ_MEMORY_KB: u32 = 1 << 20;
@@ -31,13 +32,21 @@ impl Meter {
 
     /// Records that more bytes have been unpacked, and fails once the file has grown past the limit.
     pub fn count(&self, bytes: u64) -> Result<(), Fault> {
-        let allowed = EXPANSION_ALLOWANCE + EXPANSION_RATIO * self.packed.load(Relaxed);
-        if self.unpacked.fetch_add(bytes, Relaxed) <= allowed {
+        if self.unpacked.fetch_add(bytes, Relaxed) + bytes <= self.allowed() {
             return Ok(());
         }
         Err(Fault::OverLimit(format!(
             "unpacks to more than the limit of {EXPANSION_RATIO} times its size"
         )))
+    }
+
+    /// How many more bytes may be unpacked.
+    pub fn remaining(&self) -> u64 {
+        self.allowed().saturating_sub(self.unpacked.load(Relaxed))
+    }
+
+    fn allowed(&self) -> u64 {
+        EXPANSION_ALLOWANCE + EXPANSION_RATIO * self.packed.load(Relaxed)
     }
 
     /// Wraps a decompressor, so that all that it gives is counted.
@@ -70,7 +79,7 @@ enum Wrapping {
     Bzip2,
     Xz,
     Zstd,
-    /// A mailbox from the classic Mac OS, whose lines end with a carriage return alone.
+    /// Mail or a saved page from the classic Mac OS, whose lines end with a carriage return alone.
     MacLines,
     Utf16(&'static Encoding),
 }
@@ -83,7 +92,7 @@ impl Wrapping {
             [0xFD, b'7', b'z', b'X', b'Z', 0, ..] => Some(Self::Xz),
             // The second form is a skippable frame, with which `pzstd` starts its files.
             [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Some(Self::Zstd),
-            _ if is_mac_mailbox(head) => Some(Self::MacLines),
+            _ if has_mac_headers(head) => Some(Self::MacLines),
             _ => utf16(head).map(Self::Utf16),
         }
     }
@@ -146,8 +155,21 @@ fn skip_zeros(reader: &mut impl BufRead) -> io::Result<bool> {
     }
 }
 
-fn is_mac_mailbox(head: &[u8]) -> bool {
-    head.starts_with(b"From ") && head.contains(&b'\r') && !head.contains(&b'\n')
+/// The readers of other texts take any line ending, but those of headers need line feeds.
+fn has_mac_headers(head: &[u8]) -> bool {
+    if head.contains(&b'\n') || !head.contains(&b'\r') {
+        return false;
+    }
+    let is_header = |line: &[u8]| {
+        let name = line.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'-');
+        matches!(line[name.count()..], [b':', b' ' | b'\t', ..])
+    };
+    let is_folded = |line: &&[u8]| matches!(line, [b' ' | b'\t', ..]);
+    let mut lines = without_bom(head).split(|&byte| byte == b'\r').filter(|line| !is_folded(line));
+    let first = lines.next().unwrap_or_default();
+    first.starts_with(b"From ")
+        || first.starts_with(b"HTTP/")
+        || (is_header(first) && lines.next().is_some_and(is_header))
 }
 
 /// Turns carriage returns into line feeds.

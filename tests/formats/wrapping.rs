@@ -112,3 +112,14 @@ fn the_names_in_a_zip_file_are_read_in_the_code_page_that_wrote_them() {
         read("a.zip", bytes).has("title", &[title]);
     }
 }
+
+#[test]
+fn headers_may_end_with_carriage_returns_alone() {
+    for text in [
+        "Received: by relay\r\tat noon\rSubject: Ford\r\rDeep in spring.\r",
+        "HTTP/1.0 200 OK\rContent-Type: text/html\r\r<title>Ford</title>\r<p>Deep in spring.\r",
+        "Server: Shed\rContent-Type: text/html\r\r<title>Ford</title>\r<p>Deep in spring.\r",
+    ] {
+        read("saved", text).has("title", &["Ford"]).has("text", &["Deep in spring."]);
+    }
+}

@@ -5,6 +5,7 @@
 
 mod archive;
 mod bibtex;
+mod binary;
 mod chat;
 pub mod fields;
 mod html;

@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-use super::mail::mapi::msg::COMPOUND_FILE;
+use super::binary::COMPOUND_FILE;
 use crate::ingest::fault::Fault;
 use crate::ingest::names;
 use crate::ingest::reader::{Item, Output, Reader, Recognition};

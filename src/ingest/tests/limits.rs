@@ -4,6 +4,7 @@ use std::io::{self, Read};
 
 use super::support::{ENVELOPE, ReadResult, ScratchFile, gzip, mbox, tar};
 use crate::ingest::fault::Fault;
+use crate::ingest::limits::{EXPANSION_ALLOWANCE, EXPANSION_RATIO};
 use crate::ingest::unpack::Meter;
 
 /// Checks that a file gives this many documents, and one fault whose reason has these words.
@@ -57,6 +58,15 @@ fn unpacking_stops_at_the_limit_on_growth() {
     let fault = Fault::from(io::copy(&mut gigabyte, &mut io::sink()).unwrap_err());
     assert!(matches!(fault, Fault::OverLimit(_)));
     assert!(fault.reason().contains("times its size"));
+}
+
+#[test]
+fn the_step_that_passes_the_limit_on_growth_is_the_one_that_fails() {
+    let meter = Meter::default();
+    meter.reach(10);
+    meter.count(EXPANSION_ALLOWANCE + 10 * EXPANSION_RATIO).unwrap();
+    assert!(meter.count(1).is_err());
+    assert!(Meter::default().count(EXPANSION_ALLOWANCE + 1).is_err());
 }
 
 #[test]

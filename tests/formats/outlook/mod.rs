@@ -219,6 +219,18 @@ fn damage_to_a_pst_is_named_and_costs_only_the_messages_that_it_hits() {
 }
 
 #[test]
+fn a_message_that_a_damaged_tree_does_not_lead_to_can_still_be_exported() {
+    let mut bytes = many_messages();
+    // The key of the root's second entry becomes greater than any id.
+    let root = u64::from_le_bytes(bytes[224..232].try_into().unwrap()) as usize;
+    bytes[root + 24..][..4].fill(0xFF);
+    let folder = Folder::new().with("a.pst", bytes);
+    let export = folder.export_command(&folder.path(), "mbox").output().unwrap();
+    assert_eq!(memchr::memmem::find_iter(&export.stdout, b"\nSubject: ").count(), 600);
+    assert!(!String::from_utf8_lossy(&export.stderr).contains("has changed"));
+}
+
+#[test]
 fn a_circle_in_the_trees_of_a_pst_ends() {
     let mut bytes = many_messages();
     for root_at in [224, 240] {

@@ -142,12 +142,16 @@ fn reddit_comments_join_the_thread_of_their_post() {
 
 #[test]
 fn outlook_s_table_is_read_in_another_language() {
-    read(
-        "post.csv",
-        "Betreff,Text,Von: (Name),Von: (Adresse)\nKette,Ölen.,Kit Vale,kit@w.example\n",
-    )
-    .has("title", &["Kette"])
-    .has("author", &["Kit Vale"]);
+    for header in [
+        "Betreff,Text,Von: (Name),Von: (Adresse)",
+        "Subject,Body,From: （Name）,From: （Address）",
+        "Objet,Corps,De\u{A0}: (nom),De\u{A0}: (adresse)",
+        "主题,正文,发件人：（姓名）,发件人：（地址）",
+    ] {
+        read("post.csv", format!("{header}\nKette,Ölen.,Kit Vale,kit@w.example\n"))
+            .has("title", &["Kette"])
+            .has("author", &["Kit Vale"]);
+    }
 }
 
 #[test]

@@ -76,32 +76,71 @@ fn compound_file(stream: &str, bytes: &[u8]) -> Vec<u8> {
     file.into_inner().into_inner()
 }
 
-/// A workbook of Excel 97, with every cell as a label.
+fn utf16(text: &str) -> Vec<u8> {
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+fn xls_record(kind: u16, data: &[u8]) -> Vec<u8> {
+    [&kind.to_le_bytes(), &(data.len() as u16).to_le_bytes(), data].concat()
+}
+
+/// A workbook of Excel 97 with these records, whose sheets all have the same cells.
+fn xls_of(globals: &[u8], sheets: usize, cells: &[u8]) -> Vec<u8> {
+    let start = |kind: u8| xls_record(0x0809, &[0, 6, kind, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+    let end = xls_record(0x000A, &[]);
+    let head = |sheet_at: u32| {
+        let sheet = xls_record(0x0085, &[&sheet_at.to_le_bytes()[..], b"\0\0\x01\0A"].concat());
+        [&start(5), globals, &sheet.repeat(sheets), &end].concat()
+    };
+    let head = head(head(0).len() as u32);
+    compound_file("/Workbook", &[&head, &start(0x10), cells, &end].concat())
+}
+
+fn xls_label(row: u16, column: u8, text: &str) -> Vec<u8> {
+    let place = [column, 0, 0, 0, text.chars().count() as u8, 0, 1];
+    xls_record(0x0204, &[&row.to_le_bytes()[..], &place, &utf16(text)].concat())
+}
+
 fn xls() -> Vec<u8> {
-    let record = |kind: u16, data: &[u8]| {
-        [&kind.to_le_bytes(), &(data.len() as u16).to_le_bytes(), data].concat()
-    };
-    let start = |kind: u8| record(0x0809, &[0, 6, kind, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
-    let end = record(0x000A, &[]);
-    let globals = |sheet_at: u8| {
-        [start(5), record(0x0085, &[sheet_at, 0, 0, 0, 0, 0, 1, 0, b'A']), end.clone()].concat()
-    };
-    let mut bytes = globals(globals(0).len() as u8);
-    bytes.extend(start(0x10));
+    let mut labels = Vec::new();
     for (row, cells) in (0..).zip([["Title", "Text", "Date"], ROWS[0], ROWS[1]]) {
         for (column, cell) in (0..).zip(cells) {
-            let mut label = vec![row, 0, column, 0, 0, 0, cell.chars().count() as u8, 0, 1];
-            label.extend(cell.encode_utf16().flat_map(u16::to_le_bytes));
-            bytes.extend(record(0x0204, &label));
+            labels.extend(xls_label(row, column, cell));
         }
     }
-    compound_file("/Workbook", &[bytes, end].concat())
+    xls_of(&[], 1, &labels)
+}
+
+/// A binary workbook of Excel 2007, with every cell as a text.
+fn xlsb() -> Vec<u8> {
+    let record = |kind: u8, data: &[u8]| {
+        let kind = if kind < 0x80 { vec![kind] } else { vec![kind, 1] };
+        [&kind[..], &[data.len() as u8], data].concat()
+    };
+    let text = |text: &str| [vec![text.chars().count() as u8, 0, 0, 0], utf16(text)].concat();
+    let sheet = record(0x9C, &[vec![0; 8], text("a"), text("Tips")].concat());
+    let workbook = [sheet, record(0x90, &[]), record(0x84, &[])].concat();
+    let mut cells = [record(0x94, &[0; 16]), record(0x91, &[])].concat();
+    for (row, values) in (0..).zip([["Title", "Text", "Date"], ROWS[0], ROWS[1]]) {
+        cells.extend(record(0x00, &[row, 0, 0, 0]));
+        for (column, value) in (0..).zip(values) {
+            cells.extend(record(0x06, &[vec![column, 0, 0, 0, 0, 0, 0, 0], text(value)].concat()));
+        }
+    }
+    cells.extend(record(0x92, &[]));
+    let links = "<Relationships><Relationship Id='a' Target='worksheets/a.bin'/></Relationships>";
+    zip(&[
+        ("xl/workbook.bin", workbook),
+        ("xl/_rels/workbook.bin.rels", links.into()),
+        ("xl/worksheets/a.bin", cells),
+    ])
 }
 
 #[test]
 fn a_workbook_reads_the_same_in_every_format() {
     check("tips.xlsx", xlsx(&[("Sheet1", &grid("row", xlsx_cell))])).has("source", &["tips"; 2]);
     check("tips.xls", xls());
+    check("tips.xlsb", xlsb());
     let rows = grid("table:table-row", |value| {
         if value.starts_with("2021") {
             format!(
@@ -175,6 +214,34 @@ fn a_bad_workbook_is_named_and_the_rest_goes_on() {
         .says("cut.xlsx")
         .says("past the limit")
         .says("encrypted with a password");
+}
+
+#[test]
+fn a_small_xls_file_cannot_fill_the_memory() {
+    // A text with a style, and then one of 60,000 letters that runs on into a second record.
+    let styled = b"\x04\0\x08\x01\0Bell\0\0\0\0";
+    let first = [&[0; 8][..], styled, &60_000_u16.to_le_bytes(), &[0], &[b'a'; 30_000]].concat();
+    let second = [&[0][..], &[b'b'; 30_000]].concat();
+    let texts = [xls_record(0x00FC, &first), xls_record(0x003C, &second)].concat();
+    let cell = |text: u8| xls_record(0x00FD, &[0, 0, 0, 0, 0, 0, text, 0, 0, 0]);
+    read("a.xls", xls_of(&texts, 1, &cell(0).repeat(10_000))).has("fields/1", &["Bell"]);
+
+    let corners = [xls_label(0, 0, "a"), xls_label(u16::MAX, u8::MAX, "z")].concat();
+    let formulas = [xls_record(0x0006, &[0; 27]).repeat(10_000), xls_record(0x04BC, &[0; 60_000])];
+    for bytes in [
+        xls_of(&texts, 1, &cell(1).repeat(10_000)),
+        xls_of(&texts, 100, &cell(1).repeat(100)),
+        xls_of(&[], 1, &formulas.concat()),
+        xls_of(&[], 1, &corners),
+    ] {
+        read("a.xls", bytes).is_refused().says("needs more than the limit");
+    }
+}
+
+#[test]
+fn an_xls_file_with_the_oldest_encryption_is_named() {
+    let password = xls_record(0x002F, &[0, 0, 1, 2, 3, 4]);
+    read("a.xls", xls_of(&password, 1, &xls_label(0, 0, "noise"))).is_refused().says("encrypted");
 }
 
 #[test]

@@ -12,6 +12,7 @@ use super::signed::{self, Smime};
 use super::{attachment, calendar, headers};
 use crate::document::Document;
 use crate::ingest::fault::{Fault, catch_panic};
+use crate::ingest::formats::binary::COMPOUND_FILE;
 use crate::ingest::formats::{html, office, pdf, rtf, unreadable};
 use crate::ingest::limits::{DOCUMENT_BYTES, EXPANSION_RATIO, WRAPPING_DEPTH};
 use crate::ingest::names;
@@ -156,7 +157,7 @@ fn content_of(bytes: &[u8], extension: &str) -> Result<Option<Content>, Fault> {
     } else if msg::recognise(bytes) {
         let mut message = msg::parse(bytes, Purpose::Indexing)?;
         Content::Message(compose::message(&mut message, Purpose::Indexing)?)
-    } else if bytes.starts_with(msg::COMPOUND_FILE) {
+    } else if bytes.starts_with(COMPOUND_FILE) {
         return Err(Fault::Unsupported("an old, encrypted or damaged Office file".to_owned()));
     } else if extension == "eml" {
         Content::Message(content.to_vec())

@@ -3,11 +3,14 @@
 use std::io::{self, Cursor};
 
 use anyhow::Context;
-use calamine::{Cell, Data, DataRef, ExcelDateTime, Reader, SheetType, Xls, XlsError, Xlsb, Xlsx};
+use calamine::{
+    Cell, Data, DataRef, ExcelDateTime, Reader, SheetType, Xls, XlsError, XlsOptions, Xlsb, Xlsx,
+};
 
-use super::package;
 use super::sheet::{RowBuilder, RowVisitor, Sheet};
+use super::xls_size;
 use crate::ingest::fault::Fault;
+use crate::ingest::limits;
 use crate::ingest::unpack::Meter;
 
 const DAMAGED: &str = "a damaged spreadsheet";
@@ -33,10 +36,7 @@ pub fn read_xlsb(bytes: &[u8], meter: &Meter, visit: &mut RowVisitor) -> Result<
 }
 
 pub fn read_xls(bytes: &[u8], meter: &Meter, visit: &mut RowVisitor) -> Result<(), Fault> {
-    let mut workbook = match Xls::new(Cursor::new(bytes)) {
-        Err(XlsError::Password) => return Err(package::encrypted()),
-        opened => opened.context(DAMAGED)?,
-    };
+    let mut workbook = open_xls(bytes, meter.remaining().min(limits::XLS_BYTES))?;
     for sheet in worksheets(workbook.sheets_metadata()) {
         let range = workbook.worksheet_range(&sheet.name).context(DAMAGED)?;
         let (first_row, first_column) = range.start().unwrap_or_default();
@@ -48,6 +48,24 @@ pub fn read_xls(bytes: &[u8], meter: &Meter, visit: &mut RowVisitor) -> Result<(
         rows.finish()?;
     }
     Ok(())
+}
+
+/// Loads a workbook, unless its texts or its grids would take more than `limit` bytes.
+fn open_xls(bytes: &[u8], limit: u64) -> Result<Xls<Cursor<&[u8]>>, Fault> {
+    let too_large = || {
+        let megabytes = limit >> 20;
+        Fault::OverLimit(format!("needs more than the limit of {megabytes} MB; save it as XLSX"))
+    };
+    if xls_size::measure(bytes, limit)? > limit {
+        return Err(too_large());
+    }
+    let mut options = XlsOptions::default();
+    // A sheet is kept as a grid, with its empty cells.
+    options.max_cells = limit as usize / size_of::<Data>();
+    match Xls::new_with_options(Cursor::new(bytes), options) {
+        Err(XlsError::CellLimitExceeded { .. }) => Err(too_large()),
+        opened => Ok(opened.context(DAMAGED)?),
+    }
 }
 
 /// calamine unpacks the parts out of our sight, so they are measured first.

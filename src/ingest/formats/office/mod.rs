@@ -9,6 +9,7 @@ mod package;
 mod paragraphs;
 mod sheet;
 mod workbook;
+mod xls_size;
 
 use anyhow::Context;
 pub use package::recognise;

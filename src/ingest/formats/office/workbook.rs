@@ -6,14 +6,13 @@ use memchr::memmem;
 
 use super::package::{self, Package};
 use super::sheet::RowVisitor;
-use super::{excel, markup_sheets};
+use super::{excel, markup_sheets, xls_size};
 use crate::ingest::fault::Fault;
+use crate::ingest::formats::binary::COMPOUND_FILE;
 use crate::ingest::limits;
 use crate::ingest::reader::Item;
 use crate::ingest::text::charset;
 use crate::ingest::unpack::Meter;
-
-const COMPOUND_FILE_SIGNATURE: &[u8] = b"\xD0\xCF\x11\xE0";
 
 /// The namespace of Excel 2003's XML, as its root declares it, and the type of a flat ODS file.
 const XML_WORKBOOK_SIGNS: [&str; 2] = [
@@ -70,11 +69,11 @@ impl WorkbookKind {
     }
 
     fn may_be_binary(head: &[u8], extension: &str) -> bool {
-        head.starts_with(COMPOUND_FILE_SIGNATURE) || package::recognise(head, extension)
+        head.starts_with(COMPOUND_FILE) || package::recognise(head, extension)
     }
 
     fn of_binary(bytes: &[u8]) -> Result<Option<Self>, Fault> {
-        if bytes.starts_with(COMPOUND_FILE_SIGNATURE) {
+        if bytes.starts_with(COMPOUND_FILE) {
             return Self::of_compound_file(bytes);
         }
         // A damaged package is named by the reader of documents.
@@ -86,11 +85,8 @@ impl WorkbookKind {
         if file.is_stream("/EncryptedPackage") {
             return Err(package::encrypted());
         }
-        Ok(if file.is_stream("/Workbook") || file.is_stream("/Book") {
-            Some(Self::Xls)
-        } else {
-            None
-        })
+        let is_xls = xls_size::STREAM_NAMES.iter().any(|name| file.is_stream(name));
+        Ok(if is_xls { Some(Self::Xls) } else { None })
     }
 
     fn of_package(mut package: Package) -> Option<Self> {

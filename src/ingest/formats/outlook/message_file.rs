@@ -2,6 +2,7 @@
 
 use super::document;
 use crate::ingest::fault::Fault;
+use crate::ingest::formats::binary::COMPOUND_FILE;
 use crate::ingest::formats::mail::mapi::message::{Message, Purpose};
 use crate::ingest::formats::mail::mapi::{msg, tnef};
 use crate::ingest::limits;
@@ -21,7 +22,7 @@ impl Reader for OutlookMessage {
             return Ok(Recognition::Yes(Self::Tnef));
         }
         // The name counts too, so that a damaged message is called one.
-        let is_msg = item.glance().starts_with(msg::COMPOUND_FILE)
+        let is_msg = item.glance().starts_with(COMPOUND_FILE)
             && (item.extension == "msg"
                 || msg::recognise(item.stream.peek(limits::DOCUMENT_BYTES)));
         Ok(Recognition::when(is_msg, Self::Msg))

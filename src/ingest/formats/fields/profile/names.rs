@@ -1,6 +1,7 @@
 //! The two small notations of the table of profiles: choices among fields, and patterns.
 
 use serde::Deserialize;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::ingest::formats::fields::record::RecordFields;
 
@@ -69,7 +70,7 @@ impl Template {
     /// Whether it is this field and nothing more.
     pub fn is_field(&self, name: &str) -> bool {
         match self {
-            Self::Field(own) => own.eq_ignore_ascii_case(name),
+            Self::Field(own) => is_same_field(own, name),
             Self::Joined(_) => false,
         }
     }
@@ -85,8 +86,18 @@ fn join(parts: &[String], fields: &RecordFields) -> Option<String> {
 }
 
 fn values_of<'a>(name: &'a str, fields: &'a RecordFields) -> impl Iterator<Item = &'a str> {
-    let named = fields.iter().filter(move |(own, _)| own.eq_ignore_ascii_case(name));
+    let named = fields.iter().filter(move |(own, _)| is_same_field(own, name));
     named.map(|(_, value)| value.as_str()).filter(|value| !value.trim().is_empty())
+}
+
+/// Whether two names differ only in ASCII case, or in the wide signs and the fixed spaces that
+/// programs write in some languages.
+pub fn is_same_field(a: &str, b: &str) -> bool {
+    if a.is_ascii() && b.is_ascii() {
+        return a.eq_ignore_ascii_case(b);
+    }
+    let plain = |c: char| if c == ' ' { None } else { Some(c.to_ascii_lowercase()) };
+    a.nfkd().filter_map(plain).eq(b.nfkd().filter_map(plain))
 }
 
 /// Whether a text fits one of the patterns, each of which may have one `*` for any run of text.

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use memchr::memmem;
 use serde::Deserialize;
 
-use super::names::{FieldChoice, fits_any};
+use super::names::{FieldChoice, fits_any, is_same_field};
 use crate::ingest::formats::fields::record::RecordFields;
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
@@ -160,7 +160,7 @@ impl Profile {
 
     pub fn fits_names(&self, names: &[&str]) -> bool {
         self.fits(|wanted| {
-            names.iter().any(|name| self.unwrapped(name.trim()).eq_ignore_ascii_case(wanted))
+            names.iter().any(|name| is_same_field(self.unwrapped(name.trim()), wanted))
         })
     }
 

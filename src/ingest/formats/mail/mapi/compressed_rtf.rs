@@ -1,7 +1,7 @@
 //! The compression in which Outlook keeps RTF bodies ([MS-OXRTFCP]).
 
-use super::binary::slice;
 use crate::ingest::fault::Fault;
+use crate::ingest::formats::binary::slice;
 use crate::ingest::limits;
 
 const HEADER_BYTES: usize = 16;

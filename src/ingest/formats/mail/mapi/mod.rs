@@ -3,7 +3,6 @@
 //! PST files, `.msg` files and TNEF (`winmail.dat`) all store it. Each is read into a `Message`,
 //! which `compose` turns into RFC 5322. From there on it is indexed and exported like other mail.
 
-pub mod binary;
 pub mod compose;
 mod compressed_rtf;
 mod envelope;

@@ -7,15 +7,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use cfb::CompoundFile;
 
-use super::binary::{MessageSize, little_endian};
 use super::message::{Attachment, Message, Purpose, check_depth};
 use super::named::NamedIds;
 use super::properties::Properties;
 use super::tags;
 use crate::ingest::fault::Fault;
-
-/// How every compound file starts, those of the old Office formats included.
-pub const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0";
+use crate::ingest::formats::binary::{COMPOUND_FILE, MessageSize, little_endian};
 
 /// The stream that lists the values of a fixed size, in entries of 16 bytes after a header.
 const FIXED_VALUES: &str = "__properties_version1.0";

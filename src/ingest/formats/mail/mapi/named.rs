@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::binary::{little_endian, slice, u32_at};
 use super::tags;
+use crate::ingest::formats::binary::{little_endian, slice, u32_at};
 
 const GUID_BYTES: usize = 16;
 const ENTRY_BYTES: usize = 8;

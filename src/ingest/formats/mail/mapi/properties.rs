@@ -3,8 +3,8 @@
 use encoding_rs::{Encoding, UTF_16LE};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::binary::little_endian;
 use super::tags;
+use crate::ingest::formats::binary::little_endian;
 use crate::ingest::text::charset;
 use crate::ingest::text::tidy::one_line;
 

@@ -3,11 +3,11 @@
 //! It is a run of attributes. The older ones each hold one value, and the newer ones hold lists of
 //! MAPI properties.
 
-use super::binary::{MessageSize, damaged, little_endian, slice, u16_at};
 use super::message::{Attachment, Message, check_depth};
 use super::properties::Properties;
 use super::{named, tags};
 use crate::ingest::fault::Fault;
+use crate::ingest::formats::binary::{MessageSize, damaged, little_endian, slice, u16_at};
 
 const SIGNATURE: &[u8] = b"\x78\x9F\x3E\x22";
 

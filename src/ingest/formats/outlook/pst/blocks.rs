@@ -7,9 +7,7 @@ use flate2::read::ZlibDecoder;
 
 use super::file::{self, Node, PagePath, PstFile};
 use crate::ingest::fault::Fault;
-use crate::ingest::formats::mail::mapi::binary::{
-    MessageSize, damaged, little_endian, number, slice, u16_at,
-};
+use crate::ingest::formats::binary::{MessageSize, damaged, little_endian, number, slice, u16_at};
 use crate::ingest::unpack::Meter;
 
 /// The bit in the id of a block that lists other blocks. Such a block is never enciphered.

@@ -6,7 +6,7 @@ use std::os::unix::fs::FileExt;
 
 use super::cipher::Cipher;
 use crate::ingest::fault::Fault;
-use crate::ingest::formats::mail::mapi::binary::{damaged, little_endian, number, slice};
+use crate::ingest::formats::binary::{damaged, little_endian, number, slice};
 
 const HEADER_BYTES: usize = 514;
 
@@ -116,6 +116,13 @@ pub struct Listing {
     pub folders: Vec<Node>,
     pub messages: Vec<Node>,
     pub is_damaged: bool,
+}
+
+impl Listing {
+    pub fn message(&self, id: u64) -> Result<Node, Fault> {
+        let index = self.messages.binary_search_by_key(&id, |node| node.id.into());
+        Ok(self.messages[index.map_err(|_| Fault::Changed)?])
+    }
 }
 
 /// A page of a B-tree.
@@ -232,7 +239,14 @@ impl PstFile {
             }
         }
         listing.messages.sort_by_key(|node| node.id);
-        listing.messages.dedup_by_key(|node| node.id);
+        // Of two with one id, keep the one that a search finds, as that fetches it again.
+        listing.messages.dedup_by(|repeat, kept| {
+            let is_repeat = repeat.id == kept.id;
+            if is_repeat {
+                *kept = self.find_node(kept.id.into()).unwrap_or(*kept);
+            }
+            is_repeat
+        });
         Ok(listing)
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::file::Node;
 use super::items::ItemReader;
-use crate::ingest::formats::mail::mapi::binary::u32_at;
+use crate::ingest::formats::binary::u32_at;
 use crate::ingest::formats::mail::mapi::properties::Properties;
 use crate::ingest::formats::mail::mapi::tags;
 

@@ -3,7 +3,7 @@
 use super::blocks::{BlockReader, Subnodes};
 use super::file::{NODE_TYPE_BITS, Node};
 use crate::ingest::fault::Fault;
-use crate::ingest::formats::mail::mapi::binary::{damaged, slice, u16_at, u32_at};
+use crate::ingest::formats::binary::{damaged, slice, u16_at, u32_at};
 use crate::ingest::formats::mail::mapi::named::NamedIds;
 use crate::ingest::formats::mail::mapi::properties::Properties;
 use crate::ingest::formats::mail::mapi::tags;

@@ -4,7 +4,7 @@ use super::blocks::BlockReader;
 use super::file::{NODE_TYPE_BITS, Node, PstFile};
 use super::heap::Heap;
 use crate::ingest::fault::Fault;
-use crate::ingest::formats::mail::mapi::binary::{damaged, u32_at};
+use crate::ingest::formats::binary::{damaged, u32_at};
 use crate::ingest::formats::mail::mapi::message::{Attachment, Message, Purpose, check_depth};
 use crate::ingest::formats::mail::mapi::named::NamedIds;
 use crate::ingest::formats::mail::mapi::properties::Properties;

@@ -14,6 +14,8 @@ mod folders;
 mod heap;
 mod items;
 
+use std::cell::LazyCell;
+
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -86,8 +88,10 @@ impl Reader for Pst {
         let file = PstFile::open(item.into_file()?)?;
         let named_ids = items::named_ids(&file, meter);
         let reader = ItemReader { file: &file, meter, named_ids: &named_ids };
+        let listing = LazyCell::new(|| file.list_nodes().unwrap_or_default());
         for number in request.numbers() {
-            let node = file.find_node(number).map_err(|_| Fault::Changed);
+            // A damaged tree may not lead to a message that the walk over all of it has found.
+            let node = file.find_node(number).or_else(|_| listing.message(number));
             let message = node.and_then(|node| reader.message(&node, Purpose::Export));
             request.give(number, message.and_then(document::original))?;
         }

@@ -3,6 +3,9 @@
 use crate::ingest::fault::Fault;
 use crate::ingest::limits;
 
+/// How every compound file starts, be it an Outlook message or in an old Office format.
+pub const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0";
+
 pub fn damaged() -> Fault {
     Fault::damaged("damaged or cut short")
 }

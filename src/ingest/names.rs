@@ -5,9 +5,9 @@ use std::path::Path;
 const COMPRESSION_EXTENSIONS: [&str; 6] = ["gz", "bz2", "xz", "zst", "zstd", "gzip"];
 
 /// The extensions that only name a format. Any other is part of the name, as in `rec.gardens`.
-const FORMAT_EXTENSIONS: [&str; 14] = [
+const FORMAT_EXTENSIONS: [&str; 19] = [
     "mbox", "mbx", "txt", "csv", "tsv", "tab", "json", "jsonl", "ndjson", "xml", "sgm", "sgml",
-    "rss", "atom",
+    "rss", "atom", "ris", "nbib", "enw", "bib", "ciw",
 ];
 
 /// A longer ending than `markdown` is taken for a word of the name.

@@ -291,6 +291,11 @@ fn the_real_author_is_found_behind_a_list() {
             format!("To: r@lists.example\nX-Original-From: {kit}"),
             kit,
         ),
+        ("\"Kit Vale (via r Mailing List)\" <r@lists.example>", format!("Reply-To: {kit}"), kit),
+        ("\"Kit Vale kit@wheelers.example [r]\" <r@lists.example>", "To: bo".to_owned(), kit),
+        ("Kit Vale <kit@wheelers.example.INVALID>", "To: bo".to_owned(), kit),
+        ("Kit Vale <kit=40wheelers.example@dmarc.lists.example>", "To: bo".to_owned(), kit),
+        ("kit--- via Rides <r@lists.example>", "Cc: kit@w.example".to_owned(), "kit@w.example"),
         (kit, "X-Original-From: bo@wheelers.example".to_owned(), kit),
     ] {
         read("a.eml", format!("From: {from}\n{headers}\n\nHello.")).has("author", &[author]);
@@ -371,4 +376,20 @@ fn a_later_epoch_withdraws_messages_from_an_earlier_one() {
     folder.read().has("title", SUBJECTS);
     add_epoch("10.git", &[inbox_commit("d", &second)]);
     folder.read().has("title", &SUBJECTS[..1]);
+}
+
+#[test]
+fn outlook_saves_mail_as_text_in_the_language_of_its_user() {
+    let german = "Von:\tKit\r\nGesendet:\tMontag, 1. März 2021 10:00\r\nAn:\tBo\r\n\
+        Betreff:\tCôte\r\nAnlagen:\ta.pdf\r\n\r\nSehr schön.\r\n";
+    let french = "De\u{A0}:\tKit\nEnvoyé\u{A0}:\tlundi 1 mars 2021 10:00\nPièces jointes:\ta.pdf\n\
+        Objet\u{A0}:\tCôte\n\nSehr schön.\n";
+    for bytes in [encoded(german, WINDOWS_1252), french.into()] {
+        read("a.txt", bytes)
+            .has("title", &["Côte"])
+            .has("author", &["Kit"])
+            .has("date", &["2021-03-01T10:00:00Z"])
+            .has("text", &["Sehr schön."]);
+    }
+    read("a.txt", "Von:\tBonn\nNach:\tKöln\n\nSehr schön.").has("author", &[""]);
 }

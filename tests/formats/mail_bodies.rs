@@ -214,3 +214,49 @@ fn attached_pdfs_are_read_once_pdftotext_has_been_installed() {
     std::fs::set_permissions(&program, std::fs::Permissions::from_mode(0o755)).unwrap();
     read().has("text", &["Hi.\n\nGears and chains.", "We meet at the bridge."]);
 }
+
+#[test]
+fn an_invitation_may_be_in_vcalendar_or_have_only_html() {
+    let old = "BEGIN:VEVENT\nSUMMARY;CHARSET=KOI8-R;ENCODING=QUOTED-PRINTABLE:=E4=C1\n\
+        DESCRIPTION;QUOTED-PRINTABLE:Bring gl=\nov=\nes.\nEND:VEVENT";
+    check_text(typed("text/x-vCalendar", old), "Да\n\nBring gloves.");
+    let page = "BEGIN:VEVENT\nX-ALT-DESC;FMTTYPE=text/html:<p>Bring gloves\\, too.\nEND:VEVENT";
+    check_text(typed("text/calendar", page), "Bring gloves, too.");
+}
+
+#[test]
+fn a_page_may_name_its_own_charset_and_its_style_sheet_is_no_text() {
+    check_text(in_base64("text/html", b"<meta charset=koi8-r><p>\xE4\xC1"), "Да");
+    let parts = "--z\nContent-Type: text/html\n\n<p>Tea\n--z\nContent-Type: text/css\n\np{}\n--z--";
+    check_text(typed("multipart/related; boundary=z", parts), "Tea");
+}
+
+#[test]
+fn attached_text_is_read_in_utf16_or_compressed() {
+    let utf16: Vec<u8> = "\u{FEFF}Café".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (name, bytes) in [
+        ("a.zip", zip(&[("a.txt", &utf16)])),
+        ("a.csv", utf16),
+        ("a.log.gz", gzip("Café")),
+        ("a.mht", b"Content-Type: text/html\n\n<p>Caf&eacute;".to_vec()),
+    ] {
+        check_text(with_file("See.", "application/octet-stream", name, bytes), "See.\n\nCafé");
+    }
+    let bomb = gzip(gzip(vec![b'a'; 2 << 20]));
+    read("a.eml", with_file("See.", "application/gzip", "a.txt.gz", bomb))
+        .has("text", &["See."])
+        .says("more than the limit");
+}
+
+#[test]
+fn an_attachment_that_pgp_has_encrypted_is_marked_and_a_key_is_not() {
+    for (name, bytes, mark) in [
+        ("a.htm.pgp", &b"\x85\x01\x0C\x03"[..], "encrypted text"),
+        ("a.asc", b"-----BEGIN PGP MESSAGE-----\n\nhQEM", "encrypted text"),
+        ("a.asc", b"-----BEGIN PGP PUBLIC KEY BLOCK-----\n\nmQEN", ""),
+    ] {
+        read("a.eml", with_file("See.", "application/octet-stream", name, bytes))
+            .has("text", &["See."])
+            .has("fields/not-read", &[mark]);
+    }
+}

@@ -99,3 +99,23 @@ fn encrypted_files_are_named_and_not_read() {
     ]);
     read("a.odt", file).is_refused().says("encrypted");
 }
+
+#[test]
+fn a_document_that_is_one_xml_file_reads_as_its_program_shows_it() {
+    let word = "<?xml version='1.0'?><w:wordDocument><o:DocumentProperties><o:Title>Ford</o:Title>\
+        <o:Author>Kit</o:Author></o:DocumentProperties><w:body><w:p><w:r><w:t>De</w:t></w:r>\
+        <aml:annotation><w:r><w:t>ep</w:t></w:r></aml:annotation><w:r><w:delText>er</w:delText></w:r>\
+        <w:footnote><w:p><w:t>In spring.</w:t></w:p></w:footnote><w:t> water.</w:t></w:p>\
+        <w:hdr><w:p><w:t>Page 1</w:t></w:p></w:hdr></w:body></w:wordDocument>";
+    let open = "<?xml version='1.0'?>\
+        <office:document office:mimetype=\"application/vnd.oasis.opendocument.text\"><office:meta>\
+        <dc:title>Ford</dc:title><dc:creator>Kit</dc:creator></office:meta>\
+        <text:tracked-changes><text:p>Gone</text:p></text:tracked-changes><text:p>Deep\
+        <text:note-body><text:p>In spring.</text:p></text:note-body> water.</text:p></office:document>";
+    for (name, xml) in [("a.doc", word), ("a.fodt", open)] {
+        read(name, xml)
+            .has("title", &["Ford"])
+            .has("author", &["Kit"])
+            .has("text", &["Deep water.\n\nIn spring."]);
+    }
+}

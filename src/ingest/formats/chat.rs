@@ -81,7 +81,7 @@ impl ChatLayout {
     fn split_stamp<'a>(&self, text: &'a str) -> Option<(&'a str, &'a str)> {
         let (before, after) = self.stamp;
         let text = text.trim_start_matches(INVISIBLE_MARKS).strip_prefix(before)?;
-        if !text.starts_with(|c: char| c.is_ascii_digit()) {
+        if !text.starts_with(char::is_numeric) {
             return None;
         }
         let mut ends = (0..MAX_STAMP_BYTES).filter_map(|end| text.split_at_checked(end));

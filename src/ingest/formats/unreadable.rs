@@ -102,6 +102,10 @@ pub fn is_binary(bytes: &[u8]) -> bool {
     const ALLOWED_ONE_IN: usize = 50;
     const ALWAYS_ALLOWED: usize = 2;
 
+    if matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
+        // A byte order mark shows UTF-16, unless it is that of UTF-32.
+        return bytes[2..].starts_with(&[0, 0]);
+    }
     let head = &bytes[..bytes.len().min(BYTES_EXAMINED)];
     // Bell, backspace, the kinds of white space, end of file and escape all occur in text.
     let controls = head.iter().filter(|byte| matches!(byte, 0..=6 | 14..=25 | 28..=31)).count();

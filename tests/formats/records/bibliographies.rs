@@ -39,7 +39,22 @@ fn the_other_tagged_formats_are_read() {
     check("savedrecs.txt", web_of_science);
     let endnote = "%0 Journal Article\n%T Chain care\n%A Vale, Kit\n%A Ng, Jo\n%D 2006\n%8 Mar 25\n\
         %X Oil it, then wipe it.\n\n%0 Book\n%T Côte de Blé\n%A Roe, Ann\n%D 1998\n";
-    check("refs.enw", endnote);
+    check("refs.enw", endnote).has("source", &["refs"; 2]);
+    let refworks = "RT Journal Article\nA1 Vale, Kit\nA1 Ng, Jo\nT1 Chain care\nYR 2006\nFD Mar 25\n\
+        AB Oil it, then wipe it.\n\nRT Book, Whole\nA1 Roe, Ann\nT1 Côte de Blé\nYR 1998\n";
+    check("refs.txt", refworks);
+}
+
+#[test]
+fn endnote_s_xml_is_read_through_its_styles() {
+    let xml = "<?xml version='1.0'?><xml><records><record><contributors><authors>\
+        <author>[Vale, Kit]</author><author>[Ng, Jo]</author></authors></contributors>\
+        <titles><title>[Chain ][care]</title></titles><abstract>[Oil it, then wipe it.]</abstract>\
+        <dates><year>[2006]</year><pub-dates><date>[Mar 25]</date></pub-dates></dates></record>\
+        <record><contributors><authors><author>[Roe, Ann]</author></authors></contributors>\
+        <titles><title>[Côte de Blé]</title></titles><dates><year>[1998]</year></dates></record>\
+        </records></xml>";
+    check("refs.xml", xml.replace('[', "<style face='normal'>").replace(']', "</style>"));
 }
 
 #[test]

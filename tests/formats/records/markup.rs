@@ -164,3 +164,9 @@ fn prose_in_an_attribute_is_kept() {
     read("rides.xml", format!("<all>{ride}{ride}</all>"))
         .has("fields/hill.remark", &["Far steeper than it looks"; 2]);
 }
+
+#[test]
+fn an_emoji_may_be_written_as_two_references() {
+    read("a.xml", "<note><text>Ride &#55357;&#57010; &#xD83D;&#xDEB2; &#233;&#233;</text></note>")
+        .has("text", &["Ride 🚲 🚲 éé"]);
+}

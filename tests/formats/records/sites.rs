@@ -123,3 +123,24 @@ fn a_page_saved_with_its_headers_is_a_page_and_not_mail() {
             .has("date", &["2021-03-01T10:00:00Z"]);
     }
 }
+
+#[test]
+fn a_response_is_read_though_it_bends_the_rules() {
+    let numbers: String = (0..300).map(|number| number.to_string()).collect();
+    let packed = gzip(format!("{PAGE}<!-- {numbers} -->"));
+    let without_trailer = &packed[..packed.len() - 8];
+    let utf16: Vec<u8> =
+        format!("\u{FEFF}{PAGE}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+    for (headers, body) in [
+        ("text/html\nContent-Encoding: gzip", without_trailer),
+        ("text/html\nContent-Encoding: deflate", &without_trailer[10..]),
+        ("text/html", &utf16),
+        ("text/html; charset=\"macintosh\"; a=b", &encoded(PAGE, encoding_rs::MACINTOSH)),
+        ("application/rtf", br"{\rtf1{\info{\title C\'f4te de Bl\'e9}}Steep.}"),
+    ] {
+        let head = format!("HTTP/1.1 200 OK\nContent-Type: {headers}\n\n");
+        read("saved", [head.as_bytes(), body].concat())
+            .has("title", &["Côte de Blé"])
+            .has("text", &["Steep."]);
+    }
+}

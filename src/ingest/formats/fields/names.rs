@@ -181,7 +181,7 @@ fn describes_form(word: &str, role: FieldRole) -> bool {
     match word {
         "html" | "plain" | "rendered" | "value" | "raw" | "en" => role.is_prose(),
         "text" => role == FieldRole::Title,
-        "name" | "display" | "screen" | "full" | "login" | "at" | "on" | "utc" | "gmt" => {
+        "name" | "display" | "screen" | "full" | "login" | "at" | "on" | "utc" | "gmt" | "ms" => {
             !role.is_prose()
         }
         _ => false,

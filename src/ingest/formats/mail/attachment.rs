@@ -11,7 +11,8 @@ pub const TNEF_NAME: &str = "winmail.dat";
 const READABLE: &[&str] = &[
     "pdf", "docx", "pptx", "odt", "odp", "rtf", "txt", "md", "html", "htm", "patch", "diff", "tex",
     "log", "ics", "eml", "msg", "vnd.ms-outlook", "ms-tnef", "p7m", "pkcs7-mime",
-    "x-pkcs7-mime", "zip", "x-zip-compressed", "xlsx", "xlsm", "xlsb", "xls", "ods",
+    "x-pkcs7-mime", "zip", "x-zip-compressed", "xlsx", "xlsm", "xlsb", "xls", "ods", "csv", "tsv",
+    "docm", "ppsx", "epub", "emlx", "mht", "mhtml", "vcs", "pgp", "gpg", "asc",
 ];
 
 /// A longer subtype, such as `octet-stream`, is no file extension.

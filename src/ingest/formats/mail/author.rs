@@ -41,7 +41,7 @@ impl Author {
             let mut originals = ORIGINAL_HEADERS.into_iter().filter_map(header);
             originals.next().map(|value| Mailbox::parse(&value))
         };
-        let Some((name, list)) = stated.name.rsplit_once(" via ") else {
+        let Some((name, list)) = split_via(&stated.name) else {
             // Some lists leave the name alone, or add to it in a way of their own.
             if let Some(original) = header(ORIGINAL_HEADERS[0])
                 && has_list_address()
@@ -49,7 +49,7 @@ impl Author {
                 let person = Mailbox::parse(&original).into_author();
                 return Self { person, via: Some(stated.address) };
             }
-            return Self { person: stated.into_author(), via: None };
+            return Self::within(stated);
         };
 
         // Google Groups puts the name in single quotes, of which the first has been trimmed.
@@ -57,7 +57,12 @@ impl Author {
         let name = name.trim_matches(['\'', '"', ' ']);
         let replies = REPLY_HEADERS.into_iter().filter_map(header).collect::<Vec<_>>().join(",");
         let mut replies = split_unquoted(&replies, ',').map(Mailbox::parse);
-        let address = match original().or_else(|| replies.find(|reply| reply.name == name)) {
+        // For an author without a name, Mailman writes the start of the address and three dashes.
+        let user = name.strip_suffix("---");
+        let is_own = |reply: &Mailbox| {
+            reply.name == name || user.is_some_and(|user| is_named(&reply.address, user))
+        };
+        let address = match original().or_else(|| replies.find(is_own)) {
             Some(real) => real.address,
             None => match unfolded_address(&stated.address) {
                 Some(address) => address,
@@ -67,17 +72,57 @@ impl Author {
                 None => stated.address.clone(),
             },
         };
+        let name = if user.is_some() && !address.is_empty() { "" } else { name };
         let person = Mailbox { name: name.to_owned(), address }.into_author();
         Self { person, via: Some(list.to_owned()) }
     }
+
+    /// The author in a `From` that has no "via", though a list may still have changed it.
+    fn within(mut stated: Mailbox) -> Self {
+        // Yahoo Groups wrote `"Kit Vale kit@wheelers.example [rides]" <rides@yahoogroups.com>`.
+        if let Some((person, list)) = split_brackets(&stated.name, " [", ']')
+            && is_named(&stated.address, list)
+            && let (name, address) = person.rsplit_once(' ').unwrap_or(("", person))
+            && address.contains('@')
+        {
+            let name = name.trim_matches('\'').to_owned();
+            let person = Mailbox { name, address: address.to_owned() }.into_author();
+            return Self { person, via: Some(list.to_owned()) };
+        }
+        // ezmlm adds this ending.
+        if let Some(address) = stated.address.strip_suffix(".INVALID") {
+            stated.address = address.to_owned();
+        } else if stated.address.contains("@dmarc.")
+            && let Some(address) = unfolded_address(&stated.address)
+        {
+            stated.address = address;
+        }
+        Self { person: stated.into_author(), via: None }
+    }
 }
 
-/// Some lists fold the author's address into their own: `kit=wheelers.example@groups.io`.
+/// The person and the list in `Kit Vale via Rides`, or in Sympa's `Kit Vale (via rides Mailing List)`.
+fn split_via(name: &str) -> Option<(&str, &str)> {
+    match split_brackets(name, " (via ", ')') {
+        Some((person, list)) => Some((person, list.trim_end_matches(" Mailing List"))),
+        None => name.rsplit_once(" via "),
+    }
+}
+
+/// What stands before the brackets that a name ends with, and what is in them.
+fn split_brackets<'a>(name: &'a str, opening: &str, closing: char) -> Option<(&'a str, &'a str)> {
+    name.strip_suffix(closing)?.rsplit_once(opening)
+}
+
+/// Some lists fold the author's address into their own: `kit=wheelers.example@groups.io`, or
+/// `kit=40wheelers.example@dmarc.ietf.org` with the code of the `@`.
 fn unfolded_address(address: &str) -> Option<String> {
-    let (user, host) = address.split_once('@')?.0.rsplit_once('=')?;
+    let (folded, list_host) = address.split_once('@')?;
+    let (user, host) =
+        folded.rsplit_once(if list_host.starts_with("dmarc.") { "=40" } else { "=" })?;
     if host.contains('.') { Some(format!("{user}@{host}")) } else { None }
 }
 
-fn is_named(address: &str, list: &str) -> bool {
-    address.split_once('@').is_some_and(|(user, _)| user.eq_ignore_ascii_case(list))
+fn is_named(address: &str, name: &str) -> bool {
+    address.split_once('@').is_some_and(|(user, _)| user.eq_ignore_ascii_case(name))
 }

@@ -6,6 +6,8 @@
 use std::borrow::Cow;
 use std::mem::{replace, take};
 
+use encoding_rs::Encoding;
+
 use super::attachment::{self, Attachment};
 use super::contents::{Content, Unpacker};
 use super::headers::Entity;
@@ -18,8 +20,8 @@ use super::{calendar, charsets, disguised, encodings, enriched, forms, inline, w
 use crate::ingest::fault::Fault;
 use crate::ingest::formats::rtf;
 use crate::ingest::limits::MIME_DEPTH;
-use crate::ingest::text::html;
 use crate::ingest::text::tidy::append_paragraph;
+use crate::ingest::text::{charset, html};
 
 /// What `readpst` calls a body that Outlook kept only as RTF.
 const RTF_BODY_NAME: &str = "rtf-body.rtf";
@@ -112,9 +114,13 @@ impl Body {
             ("application", "pkcs7-mime") if part.file_name.is_none() => self.add_smime(&part)?,
             ("application", "ms-tnef" | "vnd.ms-tnef") => self.add_tnef(&part)?,
             _ if part.is_named(attachment::TNEF_NAME) => self.add_tnef(&part)?,
-            ("text" | "application", "rtf") | ("text", "calendar") | ("application", "ics") => {
+            ("text" | "application", "rtf")
+            | ("text", "calendar" | "vcalendar")
+            | ("application", "ics") => {
                 self.add_other_form(&part);
             }
+            // These belong to a page, and say nothing themselves.
+            ("text", "css" | "javascript") if depth > 0 && !part.is_file() => {}
             // Programs that know no type for an attached message call it text.
             ("text", "plain") if part.has_extension("eml") => self.add_file(&part),
             ("text" | "message", _) | ("application", "pgp") => self.add_text(&part),
@@ -283,7 +289,10 @@ impl Body {
     }
 
     fn decode<'a>(&mut self, bytes: &'a [u8], part: &Part) -> Cow<'a, str> {
-        let label = part.content_type.parameter("charset");
+        let mut label = part.content_type.parameter("charset");
+        if label.is_none() && part.subtype == "html" {
+            label = charset::declared(bytes).map(Encoding::name);
+        }
         if let Some(name) = label.and_then(|label| charsets::lacking(bytes, label)) {
             self.omit(Omission::Charset(name));
         }

@@ -1,5 +1,7 @@
-//! The readable part of an invitation in iCalendar (RFC 5545).
+//! The readable part of an invitation in iCalendar (RFC 5545), or in vCalendar before it.
 
+use super::{charsets, encodings};
+use crate::ingest::text::html;
 use crate::ingest::text::tidy::append_paragraph;
 
 /// The components that people write. The others are time zones and reminders.
@@ -7,7 +9,7 @@ const ENTRIES: [&str; 3] = ["VEVENT", "VTODO", "VJOURNAL"];
 
 /// The summary, times, place and description of each entry.
 pub fn to_text(calendar: &str) -> String {
-    let unfolded = calendar.replace("\r\n", "\n").replace("\n ", "").replace("\n\t", "");
+    let unfolded = unfold(calendar);
     let mut text = String::new();
     let mut open_components = Vec::new();
     let mut entry = CalendarEntry::default();
@@ -33,24 +35,46 @@ pub fn to_text(calendar: &str) -> String {
     text
 }
 
+/// The text with each property on one line.
+fn unfold(calendar: &str) -> String {
+    let joined = calendar.replace("\r\n", "\n").replace("\n ", "").replace("\n\t", "");
+    let mut unfolded = String::with_capacity(joined.len());
+    let mut goes_on = false;
+    for line in joined.lines() {
+        // In quoted-printable, a line that goes on ends with `=`.
+        goes_on = line.ends_with('=')
+            && (goes_on || Line::parse(line).is_some_and(|line| line.is_quoted_printable()));
+        if goes_on {
+            unfolded.push_str(&line[..line.len() - 1]);
+        } else {
+            unfolded.push_str(line);
+            unfolded.push('\n');
+        }
+    }
+    unfolded
+}
+
 #[derive(Default)]
 struct CalendarEntry {
     summary: String,
     details: String,
     description: String,
+    /// The description again, in HTML. Some programs write only this.
+    page: String,
 }
 
 impl CalendarEntry {
     fn add(&mut self, line: &Line) {
         match line.name.as_str() {
-            "SUMMARY" => self.summary = unescaped(line.value),
+            "SUMMARY" => self.summary = line.text(),
             "DESCRIPTION" | "COMMENT" => {
-                append_paragraph(&mut self.description, &unescaped(line.value));
+                append_paragraph(&mut self.description, &line.text());
             }
+            "X-ALT-DESC" => self.page = line.text(),
             "DTSTART" => self.add_detail("Start", &line.time()),
             "DTEND" => self.add_detail("End", &line.time()),
             "DUE" => self.add_detail("Due", &line.time()),
-            "LOCATION" => self.add_detail("Location", &unescaped(line.value)),
+            "LOCATION" => self.add_detail("Location", &line.text()),
             _ => {}
         }
     }
@@ -61,7 +85,10 @@ impl CalendarEntry {
         }
     }
 
-    fn append_to(self, text: &mut String) {
+    fn append_to(mut self, text: &mut String) {
+        if self.description.is_empty() {
+            self.description = html::to_text(&self.page);
+        }
         for paragraph in [self.summary, self.details, self.description] {
             append_paragraph(text, &paragraph);
         }
@@ -86,6 +113,22 @@ impl<'a> Line<'a> {
         Some(Self { name: name.to_ascii_uppercase(), parameters, value })
     }
 
+    fn parameter(&self, start: &str) -> Option<&str> {
+        self.parameters.split(';').find_map(|own| own.strip_prefix(start))
+    }
+
+    fn is_quoted_printable(&self) -> bool {
+        self.parameters.contains("QUOTED-PRINTABLE")
+    }
+
+    fn text(&self) -> String {
+        if !self.is_quoted_printable() {
+            return unescaped(self.value);
+        }
+        let bytes = encodings::quoted_printable(self.value.as_bytes());
+        charsets::decode(&bytes, self.parameter("CHARSET=")).into_owned()
+    }
+
     /// `20210307T100000Z` as `2021-03-07 10:00 UTC`.
     fn time(&self) -> String {
         let part = |start: usize, end: usize| self.value.get(start..end).unwrap_or_default();
@@ -93,7 +136,7 @@ impl<'a> Line<'a> {
         if !self.value.contains('T') {
             return date;
         }
-        let named_zone = self.parameters.split(';').find_map(|own| own.strip_prefix("TZID="));
+        let named_zone = self.parameter("TZID=");
         let zone = if self.value.ends_with('Z') { "UTC" } else { named_zone.unwrap_or_default() };
         let time = format!("{date} {}:{} {}", part(9, 11), part(11, 13), zone.trim_matches('"'));
         time.trim_end().to_owned()

@@ -9,14 +9,16 @@ use super::mapi::message::Purpose;
 use super::mapi::{compose, msg, tnef};
 use super::omission::Omission;
 use super::signed::{self, Smime};
-use super::{attachment, calendar, headers};
+use super::{attachment, calendar, disguised, headers};
 use crate::document::Document;
 use crate::ingest::fault::{Fault, catch_panic};
 use crate::ingest::formats::binary::COMPOUND_FILE;
 use crate::ingest::formats::{html, office, pdf, rtf, unreadable};
 use crate::ingest::limits::{DOCUMENT_BYTES, EXPANSION_RATIO, WRAPPING_DEPTH};
 use crate::ingest::names;
+use crate::ingest::stream::Stream;
 use crate::ingest::text::charset;
+use crate::ingest::unpack::{Meter, unpack};
 
 /// The smallest message may still unpack to this size, so a short but repetitive file is read.
 const MIN_ALLOWANCE: usize = 1 << 20;
@@ -63,6 +65,12 @@ impl Unpacker {
             let reason = format!("archives nested deeper than the limit of {WRAPPING_DEPTH}");
             return Err(Fault::OverLimit(reason));
         }
+        let meter = Meter::default();
+        let unpacked = unpack(Stream::new(bytes, bytes.len() as u64), &meter)?;
+        if unpacked.was_wrapped {
+            let file = self.read_all(unpacked.stream)?;
+            return self.try_add_file(name, &file, depth + 1, contents);
+        }
         let extension = names::extension(name);
         if bytes.starts_with(b"PK\x03\x04") && !office::recognise(bytes, &extension) {
             return self.add_zip(bytes, depth, contents);
@@ -105,7 +113,7 @@ impl Unpacker {
             if !attachment::may_hold_text("", &name) || name.split('/').any(names::is_tool_folder) {
                 continue;
             }
-            match self.unpack(&mut archive, index) {
+            match self.read_member(&mut archive, index) {
                 Ok(file) => self.add_file(&name, &file, depth + 1, contents),
                 Err(fault @ Fault::OverLimit(_)) => return Err(fault),
                 Err(fault) => contents.push(Content::Omitted(Omission::Attachment(fault.reason()))),
@@ -114,16 +122,19 @@ impl Unpacker {
         Ok(())
     }
 
-    fn unpack(
+    fn read_member(
         &mut self,
         archive: &mut ZipArchive<Cursor<&[u8]>>,
         index: usize,
     ) -> Result<Vec<u8>, Fault> {
-        let member = archive.by_index(index).context("a file in a zip file")?;
+        self.read_all(archive.by_index(index).context("a file in a zip file")?)
+    }
+
+    fn read_all(&mut self, packed: impl Read) -> Result<Vec<u8>, Fault> {
         let mut file = Vec::new();
-        let read = member.take(self.bytes_left as u64 + 1).read_to_end(&mut file);
+        let read = packed.take(self.bytes_left as u64 + 1).read_to_end(&mut file);
         self.spend(file.len())?;
-        read.context("a damaged zip file")?;
+        read.context("a damaged compressed file")?;
         Ok(file)
     }
 
@@ -159,13 +170,18 @@ fn content_of(bytes: &[u8], extension: &str) -> Result<Option<Content>, Fault> {
         Content::Message(compose::message(&mut message, Purpose::Indexing)?)
     } else if bytes.starts_with(COMPOUND_FILE) {
         return Err(Fault::Unsupported("an old, encrypted or damaged Office file".to_owned()));
-    } else if extension == "eml" {
+    } else if matches!(extension, "pgp" | "gpg" | "asc") {
+        // Keys and signatures have these names too, and hold no text.
+        return Ok(
+            disguised::is_encrypted_file(bytes).then_some(Content::Omitted(Omission::Encrypted))
+        );
+    } else if matches!(extension, "eml" | "emlx" | "mht" | "mhtml") {
         Content::Message(content.to_vec())
     } else if unreadable::is_binary(bytes) {
         return Ok(None);
     } else if html::is_page(bytes, extension) {
         title_and_text(html::document(&charset::decode_markup(content)))
-    } else if extension == "ics" {
+    } else if matches!(extension, "ics" | "vcs") {
         Content::Text(calendar::to_text(&charset::decode(content, None)))
     } else {
         Content::Text(charset::decode(content, None).into_owned())

@@ -95,6 +95,13 @@ pub fn without_encrypted(text: &str) -> Option<String> {
     if copied_to == 0 { None } else { Some(rest + &text[copied_to..]) }
 }
 
+/// Whether a file is one that PGP has encrypted, with or without its armour.
+pub fn is_encrypted_file(bytes: &[u8]) -> bool {
+    // Its first packet holds the key, locked with the reader's own or with a password.
+    let opens_with_key = matches!(bytes.first(), Some(0x84 | 0x85 | 0x8C | 0xC1 | 0xC3));
+    opens_with_key || PGP_START.find(bytes.trim_ascii_start()) == Some(0)
+}
+
 /// Whether a line is a header or base64, and not the prose of someone who explains PGP.
 fn is_armour(line: &str) -> bool {
     line.contains(": ") || !line.trim().contains(' ')

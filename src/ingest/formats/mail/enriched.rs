@@ -12,8 +12,8 @@ pub fn to_text(enriched: &str) -> String {
     while !rest.is_empty() {
         if let Some((command, after)) = split_command(rest) {
             match command.to_ascii_lowercase().as_str() {
-                "param" => is_in_parameter = true,
-                "/param" => is_in_parameter = false,
+                "param" | "comment" => is_in_parameter = true,
+                "/param" | "/comment" => is_in_parameter = false,
                 "nofill" => keeps_lines = true,
                 "/nofill" => keeps_lines = false,
                 // These two are from `text/richtext`, which came before.

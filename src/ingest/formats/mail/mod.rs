@@ -27,6 +27,7 @@ mod mime;
 pub mod omission;
 mod parameters;
 mod signed;
+mod translated;
 mod wrapping;
 
 pub use address::recipients;

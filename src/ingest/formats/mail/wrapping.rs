@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use memchr::memmem::{self, Finder};
 
 use super::envelope::{EnvelopeRule, split_envelope, without_earlier_envelopes};
-use super::{dates, headers};
+use super::{dates, headers, translated};
 use crate::ingest::text::lines::split_line;
 
 static ESCAPED_FROM: LazyLock<Finder> = LazyLock::new(|| Finder::new(">From "));
@@ -20,7 +20,10 @@ pub fn unwrapped(bytes: &[u8]) -> Option<Cow<'_, [u8]>> {
     if after_envelopes.len() < bytes.len() && headers::evidence(after_envelopes) > 0 {
         return Some(Cow::Borrowed(after_envelopes));
     }
-    emlx_message(bytes).map(Cow::Borrowed).or_else(|| first_news_article(bytes).map(Cow::Owned))
+    if let Some(message) = emlx_message(bytes) {
+        return Some(Cow::Borrowed(message));
+    }
+    first_news_article(bytes).or_else(|| translated::with_english_headers(bytes)).map(Cow::Owned)
 }
 
 /// An article of A News, from about 1980, with headers. It has five lines in their place: `A` and

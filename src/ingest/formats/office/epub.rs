@@ -32,8 +32,7 @@ pub fn texts(package: &mut Package, notes: &mut Vec<String>) -> Result<Vec<Strin
             continue;
         }
         let bytes = package.read_bytes(&name)?;
-        let is_utf16 = bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF");
-        if encrypted.contains(&name) || (unreadable::is_binary(&bytes) && !is_utf16) {
+        if encrypted.contains(&name) || unreadable::is_binary(&bytes) {
             return Err(Fault::Unsupported("a book that is encrypted (DRM)".to_owned()));
         }
         texts.push(html::to_text(&charset::decode_markup(charset::without_bom(&bytes))));

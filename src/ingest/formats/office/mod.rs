@@ -3,6 +3,7 @@
 
 mod epub;
 mod excel;
+mod flat;
 mod markup_sheets;
 mod microsoft;
 mod package;
@@ -21,19 +22,20 @@ use crate::document::Document;
 use crate::ingest::fault::Fault;
 use crate::ingest::reader::{Item, Output, Parsed, Reader, Recognition};
 use crate::ingest::text::markup::Element;
-use crate::ingest::text::{date, tidy};
+use crate::ingest::text::{charset, date, tidy};
 use package::Package;
 use paragraphs::TextPlacement;
 
 /// The elements of the metadata, best first.
-const AUTHOR_ELEMENTS: [&str; 2] = ["initial-creator", "creator"];
+const AUTHOR_ELEMENTS: [&str; 3] = ["initial-creator", "creator", "author"];
 const DATE_ELEMENTS: [&str; 3] = ["created", "creation-date", "date"];
 
 pub struct Office;
 
 impl Reader for Office {
     fn recognise(item: &mut Item) -> Result<Recognition<Self>, Fault> {
-        Ok(Recognition::when(recognise(item.glance(), &item.extension), Self))
+        let is_flat = item.options.record.is_none() && flat::placement(item.content()).is_some();
+        Ok(Recognition::when(is_flat || recognise(item.glance(), &item.extension), Self))
     }
 
     fn read(&self, item: Item, output: &dyn Output) -> Result<(), Fault> {
@@ -46,6 +48,10 @@ pub fn document(bytes: &[u8]) -> Result<Document, Fault> {
 }
 
 fn parse(bytes: &[u8]) -> Result<Parsed, Fault> {
+    if let Some(placement) = flat::placement(bytes.trim_ascii_start()) {
+        let xml = charset::decode_markup(bytes);
+        return Ok(assemble(&flat::texts(&xml, placement)?, flat::metadata(&xml))?.into());
+    }
     let mut package = Package::open(bytes)?;
     package.check_not_encrypted()?;
     let mut notes = Vec::new();
@@ -64,11 +70,15 @@ fn parse(bytes: &[u8]) -> Result<Parsed, Fault> {
 
     let usual_part = if package.has_part("meta.xml") { "meta.xml" } else { "docProps/core.xml" };
     let metadata = package.read_optional_part(book_description.as_deref().unwrap_or(usual_part))?;
+    Ok(Parsed { document: assemble(&texts, &metadata)?, sources: Vec::new(), notes })
+}
+
+fn assemble(texts: &[String], metadata: &str) -> Result<Document, Fault> {
     // The metadata of books is often edited by hand, so it gets the forgiving reader.
-    let metadata = Element::parse(&metadata)?;
+    let metadata = Element::parse(metadata)?;
     let value = |name: &str| tidy::one_line(&metadata.descendant(name)?.text());
     let mut text = String::new();
-    for part in &texts {
+    for part in texts {
         tidy::append_paragraph(&mut text, part);
     }
     let mut document = plain::document(value("title"), text);
@@ -77,7 +87,7 @@ fn parse(bytes: &[u8]) -> Result<Parsed, Fault> {
     let written_date =
         DATE_ELEMENTS.into_iter().find_map(value).filter(|date| !date.starts_with("010"));
     document.date = written_date.and_then(|written| date::parse(&written, None));
-    Ok(Parsed { document, sources: Vec::new(), notes })
+    Ok(document)
 }
 
 fn microsoft_texts(package: &mut Package) -> Result<Vec<String>, Fault> {

@@ -14,7 +14,7 @@ pub enum TextPlacement {
 }
 
 /// The elements whose content a reader of the document does not see.
-const HIDDEN_ELEMENTS: [&str; 16] = [
+const HIDDEN_ELEMENTS: [&str; 19] = [
     // A second copy of a text box, for older programs.
     "Fallback",
     // What tracked changes have removed, and the formatting from before them.
@@ -37,10 +37,17 @@ const HIDDEN_ELEMENTS: [&str; 16] = [
     "hidden-text",
     // The positions of tab stops.
     "tabs",
+    // Page headers and footers, in a document that is one XML file.
+    "hdr",
+    "ftr",
+    "master-styles",
 ];
 
-/// OpenDocument writes these in the middle of a sentence, and shows them apart from it.
-const NOTE_ELEMENTS: [&str; 2] = ["note-body", "annotation"];
+/// These are written in the middle of a sentence, and shown apart from it.
+const NOTE_ELEMENTS: [&str; 4] = ["note-body", "annotation", "footnote", "endnote"];
+
+/// Word 2003 wraps tracked insertions in this, so it is no note.
+const REVISION_ELEMENT: &str = "aml:annotation";
 
 /// Each paragraph is followed by a blank line.
 #[derive(Default)]
@@ -68,6 +75,8 @@ pub fn extract(xml: &str, placement: TextPlacement) -> quick_xml::Result<PartTex
             Event::Start(tag) if is_hidden(&tag) => {
                 reader.read_to_end(tag.name())?;
             }
+            Event::Start(tag) if tag.name().into_inner() == REVISION_ELEMENT => {}
+            Event::End(tag) if tag.name().into_inner() == REVISION_ELEMENT => {}
             Event::Start(tag) => writer.open(&tag),
             Event::Empty(tag) => {
                 writer.open(&tag);

@@ -31,8 +31,16 @@ pub struct Content {
 
 pub fn parse(bytes: &[u8]) -> Result<Content, Fault> {
     let mut interpreter = Interpreter::default();
-    for token in (Tokens { rest: bytes }) {
+    let mut tokens = Tokens { rest: bytes };
+    while let Some(token) = tokens.next() {
+        let closes_group = matches!(token, Token::Close);
         interpreter.handle(token)?;
+        // Some programs write out their whole buffer, with leftovers after a zero. Text that merely
+        // follows one brace too many is kept.
+        let has_ended = closes_group && interpreter.outer_groups.is_empty();
+        if has_ended && tokens.rest.trim_ascii_start().starts_with(b"\0") {
+            break;
+        }
     }
     interpreter.flush();
     let [year, month, day, hour, minute] = interpreter.created;
@@ -65,7 +73,7 @@ struct Group {
     /// How many characters follow a `\u` escape for programs that know no Unicode. `None` is one.
     stand_in_length: Option<usize>,
     is_hidden: bool,
-    /// A tracked deletion.
+    /// A tracked deletion, or the old place of a text that was moved.
     is_deleted: bool,
     /// In wrapped HTML, this text is only for programs that cannot unwrap it.
     is_rtf_only: bool,
@@ -146,18 +154,20 @@ impl Interpreter {
     }
 
     fn destination_of(&self, name: &[u8]) -> Option<GroupKind> {
-        let is_in_container = self.group.destination == GroupKind::Container;
         Some(match name {
             b"htmltag" if self.content.is_html => GroupKind::Body,
-            b"shptxt" => GroupKind::Body,
-            b"footnote" => GroupKind::Footnote,
+            b"shptxt" | b"dptxbxtext" => GroupKind::Body,
+            b"footnote" | b"annotation" => GroupKind::Footnote,
             b"title" => GroupKind::Title,
             b"author" => GroupKind::Author,
             b"creatim" => GroupKind::CreationTime,
             b"fonttbl" => GroupKind::FontTable,
-            b"info" | b"shpinst" => GroupKind::Container,
-            // The Unicode form of a title, which follows and replaces the other.
-            b"ud" if is_in_container => GroupKind::Container,
+            b"info" | b"shpinst" | b"do" | b"upr" => GroupKind::Container,
+            // `\upr` holds a text in a code page and then in Unicode, which is the one that is shown.
+            b"ud" => {
+                let around_both = self.outer_groups.iter().rev().nth(1);
+                around_both.map_or(GroupKind::Body, |group| group.destination)
+            }
             b"colortbl" | b"stylesheet" | b"listtable" | b"revtbl" | b"pict" | b"objdata"
             | b"fldinst" | b"shprslt" | b"nonesttables" | b"xe" | b"tc" | b"header"
             | b"headerl" | b"headerr" | b"headerf" | b"footer" | b"footerl" | b"footerr"
@@ -192,7 +202,7 @@ impl Interpreter {
             b"cpg" => self.set_font_code_page(number),
             b"uc" => self.group.stand_in_length = usize::try_from(number).ok(),
             b"v" => self.group.is_hidden = number != 0,
-            b"deleted" => self.group.is_deleted = number != 0,
+            b"deleted" | b"mvf" => self.group.is_deleted = number != 0,
             b"fromhtml" => self.content.is_html = number != 0,
             b"htmlrtf" => self.group.is_rtf_only = self.content.is_html && number != 0,
             b"plain" => {
@@ -247,7 +257,11 @@ impl Interpreter {
         }
         if !self.pending_bytes.is_empty() {
             let bytes = std::mem::take(&mut self.pending_bytes);
-            self.write(&self.encoding().decode_without_bom_handling(&bytes).0);
+            // Scripts write UTF-8 without saying so, and Western text never looks like it by chance.
+            match str::from_utf8(&bytes) {
+                Ok(text) if self.encoding() == WINDOWS_1252 => self.write(text),
+                _ => self.write(&self.encoding().decode_without_bom_handling(&bytes).0),
+            }
         }
     }
 

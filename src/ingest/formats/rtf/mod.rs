@@ -77,6 +77,25 @@ mod tests {
     }
 
     #[test]
+    fn comments_moves_and_old_text_boxes_read_as_word_shows_them() {
+        check(r" Ford{\*\atnauthor Kit}{\*\annotation Deep.} ahead", "Ford ahead\n\nDeep.");
+        check(r" {\mvf Ford }Hill {\mvt Ford}", "Hill Ford");
+        check(r"{\*\do\dptxbx{\dptxbxtext Box}}", "Box");
+        check(r"{\upr{Caf?}{\*\ud{Caf\u233?}}} ahead", "Café ahead");
+    }
+
+    #[test]
+    fn leftovers_after_the_end_are_no_text() {
+        check(" Ford}\r\n\0ahead", "Ford");
+        check(" Ford} ahead", "Ford ahead");
+    }
+
+    #[test]
+    fn utf8_is_read_where_western_text_was_promised() {
+        check(r" Café {\b caf\'c3\'a9} caf\'e9", "Café café café");
+    }
+
+    #[test]
     fn each_font_has_its_own_code_page() {
         check(r"\ansicpg1251 \'e2\'e5\'eb\'ee", "вело");
         check(

@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use encoding_rs::Encoding;
-use flate2::read::{GzDecoder, ZlibDecoder};
+use flate2::read::{DeflateDecoder, GzDecoder, ZlibDecoder};
 
 use crate::document::Document;
 use crate::ingest::fault::Fault;
 use crate::ingest::formats::mail::Entity;
-use crate::ingest::formats::{html, office, pdf, plain, unreadable};
+use crate::ingest::formats::{html, office, pdf, plain, rtf, unreadable};
 use crate::ingest::reader::{Item, Output, Reader, Recognition};
 use crate::ingest::stream::Stream;
 use crate::ingest::text::lines::split_line;
@@ -84,7 +84,7 @@ pub fn content<'a>(
     let media_type = content_type.split(';').next().unwrap_or_default().trim();
     let no_page = || Fault::Unsupported(format!("not a page or a document ({media_type})"));
     let is_text = matches!(media_type, "" | "text/plain" | "text/markdown");
-    let may_be_document = ["html", "pdf", "document", "epub", "octet-stream"]
+    let may_be_document = ["html", "pdf", "document", "epub", "rtf", "octet-stream"]
         .iter()
         .any(|word| media_type.contains(word));
     if !is_text && !may_be_document {
@@ -92,8 +92,9 @@ pub fn content<'a>(
     }
     let bytes = bytes()?;
     let bytes = charset::without_bom(&bytes);
-    let label =
-        content_type.split_once("charset=").map(|(_, label)| label.trim_matches(['"', ';']));
+    let label = content_type
+        .split_once("charset=")
+        .and_then(|(_, rest)| rest.trim_start_matches(['"', '\'']).split(['"', '\'', ';']).next());
     let encoding = label.and_then(|label| Encoding::for_label_no_replacement(label.as_bytes()));
     if bytes.trim_ascii().is_empty() {
         Err(Fault::Empty)
@@ -101,6 +102,8 @@ pub fn content<'a>(
         pdf::document(bytes)
     } else if office::recognise(bytes, "") {
         office::document(bytes)
+    } else if rtf::recognise(bytes) {
+        rtf::document(bytes)
     } else if unreadable::is_binary(bytes) {
         Err(no_page())
     } else if media_type.contains("html") || html::is_page(bytes.trim_ascii_start(), "") {
@@ -125,13 +128,23 @@ fn body<'a>(response: &Entity<'a>, meter: &Meter) -> Result<Cow<'a, [u8]>, Fault
         packed @ [0x1F, 0x8B, ..] => Box::new(GzDecoder::new(packed)),
         packed @ [0x28, 0xB5, 0x2F, 0xFD, ..] => Box::new(zstd::Decoder::new(packed)?),
         packed @ [0x78, ..] if encoding == "deflate" => Box::new(ZlibDecoder::new(packed)),
+        // Some servers leave out the header that the standard asks for.
+        packed if encoding == "deflate" && unreadable::is_binary(packed) => {
+            Box::new(DeflateDecoder::new(packed))
+        }
         packed if encoding == "br" && unreadable::is_binary(packed) => {
             return Err(Fault::Unsupported("packed with Brotli, which cannot be read".to_owned()));
         }
         _ => return Ok(bytes.clone()),
     };
-    let unpacked = Stream::new(meter.limit(decoder), u64::MAX).whole()?;
-    Ok(Cow::Owned(unpacked))
+    let mut stream = Stream::new(meter.limit(decoder), u64::MAX);
+    match stream.whole() {
+        // Crawlers cut long responses short.
+        Err(Fault::Damaged(_)) if !stream.peeked(1).is_empty() => {
+            Ok(Cow::Owned(stream.peeked(usize::MAX).to_vec()))
+        }
+        whole => Ok(Cow::Owned(whole?)),
+    }
 }
 
 /// `None` if the bytes are not in chunks. A body that was cut short gives what there is.

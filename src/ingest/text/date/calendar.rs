@@ -64,8 +64,8 @@ const FILLER_WORDS: &str = "c ca circa de del of in on year r г года 年 �
 const RANGE_WORDS: &str = "to through until and bis au al";
 
 /// The marks of a twelve-hour clock that follow the time, and the East Asian ones that precede it.
-const MORNING_WORDS: &str = "am a vorm morgens mañana manhã madrugada";
-const AFTERNOON_WORDS: &str = "pm p nachm abends tarde noche noite";
+const MORNING_WORDS: &str = "am a vorm morgens mañana manhã madrugada ص";
+const AFTERNOON_WORDS: &str = "pm p nachm abends tarde noche noite م";
 const MORNING_PREFIXES: [&str; 6] = ["上午", "凌晨", "清晨", "早上", "午前", "오전"];
 const AFTERNOON_PREFIXES: [&str; 6] = ["下午", "中午", "傍晚", "晚上", "午後", "오후"];
 

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use jiff::civil::DateTime;
 
 use super::calendar::{self, HalfOfDay};
-use super::scanner::{Number, Scanner};
+use super::scanner::{Number, Scanner, with_ascii_digits};
 use crate::ingest::options::DateOrder;
 
 /// A number after a whole date is ignored, as an offset without its sign is. But if it is a year
@@ -53,7 +53,8 @@ pub struct DateParts {
 impl DateParts {
     pub fn scan(text: &str) -> Option<Self> {
         let mut parts = Self::default();
-        let mut scanner = Scanner { rest: text };
+        let text = with_ascii_digits(text);
+        let mut scanner = Scanner { rest: &text };
         let mut previous = ' ';
         let mut follows_dash = false;
         // Whether the last thing read was a number that can be the first day of a range.

@@ -26,6 +26,7 @@ pub fn parse(text: &str, order: Option<DateOrder>) -> Option<i64> {
     let text = whole_number.unwrap_or(text);
     standard::parse(text)
         .or_else(|| numeric::parse(text))
+        .or_else(|| numeric::parse_dotnet(text))
         .or_else(|| DateParts::scan(text)?.to_seconds(order))
 }
 
@@ -103,6 +104,9 @@ mod tests {
             ("2002.0", "2002-01-01"),
             ("202103041030", "2021-03-04T10:30"),
             ("20210304103059", "2021-03-04T10:30:59"),
+            ("/Date(1614853800000+0100)/", "2021-03-04T10:30"),
+            ("١٣\u{200F}/٣\u{200F}/٢٠٢١، ٧:٠٥ م", "2021-03-13T19:05"),
+            ("２０２１年３月４日", "2021-03-04"),
             ("Marketing 2021", ""),
             ("Decision 12 2021", ""),
             ("Maybe 2021", ""),

@@ -40,6 +40,13 @@ pub fn parse(text: &str) -> Option<i64> {
     i64::try_from(units / units_per_second).ok()
 }
 
+/// A Unix time as .NET writes it in JSON, as in `/Date(1614853800000+0100)/`. The zone changes nothing.
+pub fn parse_dotnet(text: &str) -> Option<i64> {
+    let inner = text.strip_prefix("/Date(")?.strip_suffix(")/")?;
+    let milliseconds: i64 = inner.split(['+', '-']).next()?.parse().ok()?;
+    parse(&(milliseconds / 1000).to_string())
+}
+
 /// Year, month, day and hour, and perhaps the minute and the second.
 fn parse_compact(digits: &str) -> Option<i64> {
     if !matches!(digits.len(), 10 | 12 | 14) {

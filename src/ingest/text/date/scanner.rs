@@ -1,9 +1,23 @@
 //! The numbers and words in a written date.
 
+use std::borrow::Cow;
+
 use super::calendar;
 
 /// The longest number in a date is `20210304`. Further digits are ignored, so nothing overflows.
 const MAX_NUMBER_DIGITS: usize = 8;
+
+/// The zeros of Arabic, Persian, Devanagari and Bengali, and the wide one of East Asia.
+const OTHER_ZEROS: [char; 5] = ['\u{660}', '\u{6F0}', '\u{966}', '\u{9E6}', '\u{FF10}'];
+
+pub fn with_ascii_digits(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return Cow::Borrowed(text);
+    }
+    let digit = |c: char, zero: char| char::from_digit((c as u32).checked_sub(zero as u32)?, 10);
+    let in_ascii = |c: char| OTHER_ZEROS.into_iter().find_map(|zero| digit(c, zero)).unwrap_or(c);
+    Cow::Owned(text.chars().map(in_ascii).collect())
+}
 
 #[derive(Clone, Copy)]
 pub struct Number {

@@ -222,6 +222,8 @@ fn an_invitation_may_be_in_vcalendar_or_have_only_html() {
     check_text(typed("text/x-vCalendar", old), "Да\n\nBring gloves.");
     let page = "BEGIN:VEVENT\nX-ALT-DESC;FMTTYPE=text/html:<p>Bring gloves\\, too.\nEND:VEVENT";
     check_text(typed("text/calendar", page), "Bring gloves, too.");
+    let padded = "BEGIN:VEVENT \nDTSTART:20210307T100000Z \nEND:VEVENT ";
+    check_text(typed("text/calendar", padded), "Start: 2021-03-07 10:00 UTC");
 }
 
 #[test]

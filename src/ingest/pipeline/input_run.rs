@@ -1,5 +1,6 @@
 //! The state of a reading: what all its inputs share, and what is gathered for each.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
@@ -101,6 +102,8 @@ impl From<Failure> for Skipped {
 #[derive(Default)]
 struct Gathered {
     outcome: Outcome,
+    /// A set, since every message of a mailbox may bring a note of its own.
+    notes: BTreeSet<String>,
     failures: Vec<Failure>,
     unnamed_records: u64,
 }
@@ -202,11 +205,7 @@ impl<'a> InputRun<'a> {
     }
 
     pub fn note(&self, note: String) {
-        self.update_outcome(|outcome| {
-            if !outcome.notes.contains(&note) {
-                outcome.notes.push(note);
-            }
-        });
+        self.gathered().notes.insert(note);
     }
 
     pub fn update_outcome(&self, update: impl FnOnce(&mut Outcome)) {
@@ -220,7 +219,7 @@ impl<'a> InputRun<'a> {
     /// The outcome, in an order that does not depend on the threads.
     pub fn finish(self) -> Outcome {
         self.advance_to(self.input.size);
-        let Gathered { mut outcome, mut failures, unnamed_records } =
+        let Gathered { mut outcome, notes, mut failures, unnamed_records } =
             self.gathered.into_inner().unwrap_or_else(PoisonError::into_inner);
         failures.sort();
         outcome.skipped = failures.into_iter().map(Skipped::from).collect();
@@ -230,7 +229,7 @@ impl<'a> InputRun<'a> {
                 reason: format!("{unnamed_records} more records could not be read"),
             });
         }
-        outcome.notes.sort();
+        outcome.notes = Vec::from_iter(notes);
         outcome
     }
 }

@@ -47,3 +47,9 @@ fn the_sources_in_an_export_are_not_compared_with_each_other() {
         format!("{record}\n")
     });
 }
+
+#[test]
+fn the_headers_of_a_warc_record_end_at_the_next_record() {
+    let page = "WARC/1.0\nWARC-Type: resource\n\nBell\n";
+    check("a.warc", |size| format!("{page}{}", "WARC/1.0\nDate: now\n".repeat(size)));
+}

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::support::{ReadResult, ScratchFile, gzip, mbox, pool, zip};
+use super::support::{ENVELOPE, ReadResult, ScratchFile, gzip, mbox, pool, zip};
 use crate::ingest::formats::fields::document_from_fields;
 use crate::ingest::{Found, Options, Task, read};
 use crate::progress::{Cancelled, Progress};
@@ -192,4 +192,12 @@ fn stored_fields_are_chosen_by_name_or_by_flag() {
 
     let options = Options { text_field: vec!["Category".into()], ..Options::default() };
     assert_eq!(document_from_fields(fields.to_vec(), &options).text, "road and gravel racing");
+}
+
+#[test]
+fn each_note_is_given_once_and_in_order() {
+    let message = |name| format!("{ENVELOPE}Content-Type: text/plain; charset={name}\n\n~{{\n\n");
+    let notes =
+        ScratchFile::new("box", ["zz", "aa", "zz"].map(message).concat()).read().outcome.notes;
+    assert!(matches!(&notes[..], [a, z] if a.contains(" aa ") && z.contains(" zz ")), "{notes:?}");
 }

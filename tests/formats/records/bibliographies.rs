@@ -72,6 +72,7 @@ fn tables_of_papers_keep_their_references_out_of_the_text() {
         "Authors,Title,Year,Source title,Abstract,References\n\
          Vale K.,Chain care,2006,Wheels,[No abstract available],\"{cited}\"\n"
     );
+    read("scopus.csv", scopus.replace("Title,", "Titles,")).has("title", &["Chain care"]);
     read("scopus.csv", scopus).has("text", &[""]).has("fields/Source title", &["Wheels"]);
 }
 

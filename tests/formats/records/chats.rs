@@ -176,3 +176,27 @@ fn a_chain_of_replies_is_one_thread() {
     let tweets: Vec<Value> = (1..).zip(answered).map(tweet).collect();
     read("tweets.json", json!(tweets).to_string()).has("thread", &["1", "1", "3", "1"]);
 }
+
+#[test]
+fn slack_messages_without_text_give_their_blocks_attachments_and_snippets() {
+    let message = |key: &str, item: Value| json!({"type": "message", "user": "U1", "ts": "1614592800.1", "text": "", key: [item]});
+    let day = json!([
+        message("blocks", json!({"text": {"text": "The build failed."}})),
+        message("attachments", json!({"title": "Ford", "fields": [{"value": "Deep."}]})),
+        message("files", json!({"name": "a.txt", "preview": "Oil it."})),
+    ]);
+    read("2021-03-01.json", day.to_string())
+        .has("text", &["The build failed.", "Ford\n\nDeep.", "Oil it."]);
+}
+
+#[test]
+fn twitter_s_api_gives_its_tweets_and_not_its_users_or_notices() {
+    let tweet = json!({"id_str": "1", "created_at": "2021-03-01", "text": "RT @kit: Oil…",
+        "retweeted_status": {"text": "Oil it."}});
+    let users = vec![json!({"id": "9", "description": "I ride to the ford and back."}); 9];
+    let reply = json!({"data": [tweet], "includes": {"users": users}});
+    let stream = format!("{tweet}\n{}\n", json!({"delete": {"status": {"id": 2}}}));
+    for content in [reply.to_string(), stream] {
+        read("tweets", content).has("text", &["RT @kit: Oil…"]).has("fields/retweet", &["Oil it."]);
+    }
+}

@@ -16,9 +16,11 @@ fn a_wiki_page_is_the_prose_of_its_last_revision() {
     };
     let dump = format!(
         "<mediawiki><page><title>Chain care</title><ns>0</ns><id>1</id>{}{}</page>\
-         <page><title>Oiling</title><redirect title='Chain care'/>{}</page></mediawiki>",
+         <page><title>Oiling</title><redirect title='Chain care'/>{}</page>\
+         <page><title>Waxing</title>{}</page></mediawiki>",
         revision("Jo", "A stub."),
         revision("Kit", wikitext),
+        revision("Jo", "#WEITERLEITUNG [[Chain care]]"),
         revision("Jo", "#REDIRECT [[Chain care]]"),
     );
     read("wiki.xml", dump)

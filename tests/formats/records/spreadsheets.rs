@@ -169,6 +169,13 @@ fn a_workbook_reads_the_same_in_every_format() {
 }
 
 #[test]
+fn a_cell_that_spans_rows_does_not_shift_those_beside_it() {
+    let table = "<table><tr><th>title<th>text<tr><td rowspan=2>Chain<td>Oil it.<tr><td>Wipe it.\
+        <tr><td>Bell<td>Ring it.</table>";
+    read("a.xls", table).has("text", &["Oil it.", "Wipe it.", "Ring it."]);
+}
+
+#[test]
 fn each_sheet_is_a_table_of_its_own() {
     let rows = [
         &["Parts in stock"][..],
@@ -214,6 +221,18 @@ fn a_bad_workbook_is_named_and_the_rest_goes_on() {
         .says("cut.xlsx")
         .says("past the limit")
         .says("encrypted with a password");
+}
+
+#[test]
+fn a_small_sheet_cannot_repeat_a_row_into_millions_of_documents() {
+    let repeated = |count: u32| {
+        ods(&format!(
+            "<table:table-row table:number-rows-repeated='{count}'>\
+             <table:table-cell office:value='1'/></table:table-row>"
+        ))
+    };
+    assert_eq!(read("a.ods", repeated(3)).documents.len(), 3);
+    read("a.ods", repeated(9_000_000)).is_refused().says("times its size");
 }
 
 #[test]

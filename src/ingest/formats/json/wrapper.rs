@@ -44,6 +44,8 @@ pub fn find_record_array<'a>(
         } else if members.iter().any(is_text) {
             // An article with its comments is still one article.
             return None;
+        } else if let Some(array) = main_data(&members) {
+            return Some(array);
         }
 
         let largest = members
@@ -62,6 +64,15 @@ pub fn find_record_array<'a>(
         object = largest.offset..largest.offset + largest.value.len();
     }
     None
+}
+
+/// The records in the reply of a web service that also includes what they refer to, such as their
+/// authors. That part may well be the larger one.
+fn main_data<'a>(members: &[JsonMember<'a>]) -> Option<JsonMember<'a>> {
+    if !members.iter().any(|member| matches!(member.key, "includes" | "included")) {
+        return None;
+    }
+    members.iter().find(|member| member.key == "data" && member.is_array()).copied()
 }
 
 /// Whether a member is only the paragraphs, references or the like of an object with a title.

@@ -17,7 +17,7 @@ pub fn to_text(calendar: &str) -> String {
         let is_in_entry = open_components.last() == Some(&true);
         match line.name.as_str() {
             "BEGIN" => {
-                let name = line.value.trim();
+                let name = line.value.trim_start();
                 open_components.push(ENTRIES.iter().any(|own| own.eq_ignore_ascii_case(name)));
             }
             "END" => {
@@ -110,7 +110,7 @@ impl<'a> Line<'a> {
             character == ':' && !is_quoted
         })?;
         let (name, parameters) = head.split_once(';').unwrap_or((head, ""));
-        Some(Self { name: name.to_ascii_uppercase(), parameters, value })
+        Some(Self { name: name.to_ascii_uppercase(), parameters, value: value.trim_end() })
     }
 
     fn parameter(&self, start: &str) -> Option<&str> {

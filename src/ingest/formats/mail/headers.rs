@@ -1,5 +1,6 @@
 //! Splitting a message or a MIME part into its headers and its body.
 
+use crate::ingest::steps;
 use crate::ingest::text::lines::split_line;
 
 /// The weight of headers that leaves no doubt that they open a message. See `evidence`.
@@ -122,6 +123,7 @@ impl<'a> Iterator for HeaderScanner<'a> {
     type Item = Header<'a>;
 
     fn next(&mut self) -> Option<Header<'a>> {
+        steps::count();
         let (name, after_colon) = split_name(self.rest)?;
         self.rest = split_line(after_colon).1;
         while matches!(self.rest, [b' ' | b'\t', ..]) || is_stray_line(self.rest) {

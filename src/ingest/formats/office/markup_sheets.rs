@@ -3,6 +3,7 @@
 //! calamine reads OpenDocument too, but it first writes out every repeat of a cell, with no limit
 //! that we could set.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::paragraphs::{self, TextPlacement};
@@ -18,6 +19,10 @@ const CELLS: [&str; 5] = ["table-cell", "covered-table-cell", "cell", "td", "th"
 /// The attributes in which OpenDocument keeps a value that its text shows in some local form.
 const VALUE_ATTRIBUTES: [&str; 2] = ["date-value", "value"];
 
+/// What each repeat of a row counts for towards the limit on growth. It becomes a document, which
+/// costs far more than its cells. Even the smallest file may then have some 65,000.
+const REPEATED_ROW_BYTES: u64 = 4 << 10;
+
 pub fn read(markup: &str, meter: &Meter, visit: &mut RowVisitor) -> Result<(), Fault> {
     // Excel's XML has a table within each worksheet, and the others have only tables.
     let mut sheets = split(markup, &["worksheet"]);
@@ -30,10 +35,13 @@ pub fn read(markup: &str, meter: &Meter, visit: &mut RowVisitor) -> Result<(), F
         let name = name.unwrap_or_else(|| format!("Table {}", index + 1));
         let mut rows = RowBuilder::new(Sheet { index, name, is_only }, meter, visit);
         let mut next_row = 0;
+        let mut tall_cells = TallCells::new();
         for row in split(sheet.content, &ROWS) {
             let places = places(&row.start_tag()?, next_row, "number-rows-repeated");
-            let cells = filled_cells(row.content)?;
+            let cells = filled_cells(row.content, places.start, &mut tall_cells, meter)?;
             if !cells.is_empty() {
+                let repeats = (places.end - places.start).saturating_sub(1);
+                meter.count(repeats * REPEATED_ROW_BYTES)?;
                 for number in places.clone() {
                     add_row(&mut rows, number, &cells)?;
                 }
@@ -57,6 +65,15 @@ fn add_row(
     }
     Ok(())
 }
+
+/// A cell of an HTML table that spans rows. The rows below it have no element in its place.
+struct TallCell {
+    end_row: u64,
+    end_column: u64,
+}
+
+/// By their first columns.
+type TallCells = HashMap<u64, TallCell>;
 
 /// An element, which ends at its end tag or else at the next of its kind.
 struct Span<'a> {
@@ -105,15 +122,33 @@ fn places(tag: &Element, next: u64, repeat_attribute: &str) -> Range<u64> {
 }
 
 /// The cells of a row that are not blank, each with the columns that it fills.
-fn filled_cells(row: &str) -> Result<Vec<(Range<u64>, String)>, Fault> {
+fn filled_cells(
+    row: &str,
+    row_number: u64,
+    tall_cells: &mut TallCells,
+    meter: &Meter,
+) -> Result<Vec<(Range<u64>, String)>, Fault> {
     let mut cells = Vec::new();
     let mut next_column = 0;
     for cell in split(row, &CELLS) {
         let tag = cell.start_tag()?;
+        while let Some(above) = tall_cells.get(&next_column)
+            && above.end_row > row_number
+        {
+            // Every row could have to pass the same cells, so the steps count towards the limit.
+            meter.count(size_of::<TallCell>() as u64)?;
+            next_column = above.end_column;
+        }
         let columns = places(&tag, next_column, "number-columns-repeated");
         let merged = number(&tag, "mergeacross")
             .or(number(&tag, "colspan").map(|span| span.saturating_sub(1)));
         next_column = columns.end + merged.unwrap_or(0);
+        if let Some(rows) = number(&tag, "rowspan")
+            && !columns.is_empty()
+        {
+            let tall = TallCell { end_row: row_number + rows, end_column: next_column };
+            tall_cells.insert(columns.start, tall);
+        }
         let text = cell_text(&tag, cell.content)?;
         if !text.trim().is_empty() && !columns.is_empty() {
             cells.push((columns, text.trim().to_owned()));

@@ -45,10 +45,12 @@ struct WarcSplitter<'a> {
 impl WarcSplitter<'_> {
     /// Where a record ends by its stated length, if the next one starts there. The outer `None` asks
     /// for more bytes.
-    fn stated_end(bytes: &[u8], is_last: bool) -> Option<Option<usize>> {
-        let (entity, length) = parse_headers(bytes);
+    fn stated_end(&self, bytes: &[u8], is_last: bool) -> Option<Option<usize>> {
+        // Headers that lack their empty line must not run on through the records after them.
+        let own = &bytes[..self.find_start(bytes).unwrap_or(bytes.len())];
+        let (entity, length) = parse_headers(own);
         let Some(length) = length else { return Some(None) };
-        let end = (bytes.len() - entity.body.len()).saturating_add(length);
+        let end = (own.len() - entity.body.len()).saturating_add(length);
         let after = bytes.get(end..).map(<[u8]>::trim_ascii_start);
         match after {
             Some(after) if starts_record(after) || (after.is_empty() && is_last) => Some(Some(end)),
@@ -65,7 +67,7 @@ impl Splitter for WarcSplitter<'_> {
         if gap > 0 {
             return Some(Cut::filler(gap));
         }
-        let end = match Self::stated_end(bytes, is_last)? {
+        let end = match self.stated_end(bytes, is_last)? {
             Some(end) => end,
             None if is_last => self.find_start(bytes).unwrap_or(bytes.len()),
             None => self.find_start(bytes)?,

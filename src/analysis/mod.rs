@@ -8,6 +8,7 @@
 //! 3. The `TermCounter` uses that model to count the terms of each text.
 
 mod addresses;
+mod ascii_words;
 mod batch;
 mod boilerplate;
 mod counter;

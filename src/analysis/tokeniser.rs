@@ -250,9 +250,13 @@ fn spelling_key(line: &str, word: Range<usize>) -> u64 {
         // UTF-8 has no byte from 0xF8 up, so this cannot be the key of a short spelling.
         return xxh3_64(&bytes[..length]) | 0xF8;
     }
-    match bytes.first_chunk() {
-        // Load eight bytes at once, and mask off those past the word.
-        Some(&chunk) => u64::from_le_bytes(chunk) & (u64::MAX >> (64 - 8 * length)),
+    // Eight bytes are loaded at once, from further back if the line ends too soon.
+    let first = word.start.min(line.len().saturating_sub(8));
+    match line.as_bytes()[first..].first_chunk() {
+        Some(&chunk) => {
+            let from_word = u64::from_le_bytes(chunk) >> (8 * (word.start - first));
+            from_word & (u64::MAX >> (64 - 8 * length))
+        }
         None => bytes[..length].iter().rev().fold(0, |key, &byte| (key << 8) | u64::from(byte)),
     }
 }
@@ -260,9 +264,7 @@ fn spelling_key(line: &str, word: Range<usize>) -> u64 {
 /// Marks the tokens of a line that are part of a URL or a mail address.
 #[inline]
 fn mark_addresses(line: &str, words: &[RawWord], tokens: &mut [WordToken]) {
-    let may_have_address = words.iter().any(|word| word.gap == Gap::Dot)
-        || memchr::memchr(b'@', line.as_bytes()).is_some();
-    if !may_have_address {
+    if !may_have_address(line, words) {
         return;
     }
     let first_word_from = |byte| words.partition_point(|word| (word.start as usize) < byte);
@@ -271,4 +273,13 @@ fn mark_addresses(line: &str, words: &[RawWord], tokens: &mut [WordToken]) {
             token.set_in_address();
         }
     });
+}
+
+/// A quick test that rules out most lines, even of program code, which is full of dots.
+#[inline]
+fn may_have_address(line: &str, words: &[RawWord]) -> bool {
+    let has = |byte: u8| memchr::memchr(byte, line.as_bytes()).is_some();
+    let is_sign = |word: &RawWord| word.spelling == "at" || word.spelling.ends_with("ww");
+    let has_dot = words.iter().fold(false, |found, word| found | (word.gap == Gap::Dot));
+    has(b'@') || (has_dot && (has(b'/') || words.iter().any(is_sign)))
 }

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use unicode_normalization::char::is_combining_mark;
 
+use super::ascii_words::AsciiWords;
+
 /// A longer word before `++`, such as a counter in pasted code, is not the name of a language.
 const MAX_BYTES_BEFORE_PLUS_PLUS: usize = 7;
 
@@ -84,14 +86,14 @@ fn class(character: char) -> CharClass {
     }
 }
 
-/// By byte: whether it is an ASCII letter or digit. One lookup replaces three range checks.
-static ASCII_WORD: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < 128 {
-        table[byte] = (byte as u8).is_ascii_alphanumeric();
-        byte += 1;
-    }
+/// By byte: the gap that it makes if it is all that stands between two words.
+static GAP_OF_BYTE: [Gap; 256] = {
+    let mut table = [Gap::Break; 256];
+    table[b' ' as usize] = Gap::Space;
+    table[b'\n' as usize] = Gap::Space;
+    table[b'-' as usize] = Gap::Hyphen;
+    table[b'.' as usize] = Gap::Dot;
+    table[b'_' as usize] = Gap::Underscore;
     table
 };
 
@@ -99,34 +101,36 @@ static ASCII_WORD: [bool; 256] = {
 pub struct WordRanges<'a> {
     text: &'a str,
     at: usize,
+    ahead: AsciiWords,
 }
 
 /// Splits a text into words.
 pub fn words(text: &str) -> WordRanges<'_> {
-    WordRanges { text, at: 0 }
+    WordRanges { text, at: 0, ahead: AsciiWords::default() }
 }
 
 impl WordRanges<'_> {
-    fn character(&self, at: usize) -> Option<char> {
-        self.text[at..].chars().next()
-    }
-
-    /// The end of a word that is not all ASCII, scanning on from `at`.
-    #[cold]
-    fn end_of_word(&self, at: usize, word_class: CharClass) -> usize {
-        let mut end = at;
-        for (offset, next) in self.text[at..].char_indices() {
+    /// The next run of letters and digits, in any script.
+    #[inline(never)]
+    fn next_run(&self) -> Option<Range<usize>> {
+        let mut characters = self.text[self.at..].char_indices();
+        let (offset, first, word_class) = characters.find_map(|(offset, first)| {
+            let class = class(first);
+            if class == CharClass::Other { None } else { Some((offset, first, class)) }
+        })?;
+        let mut end = offset + first.len_utf8();
+        for (next_offset, next) in characters {
             if is_invisible(next) {
                 continue;
             }
-            let continues_word = is_combining_mark(next)
-                || (word_class != CharClass::Unspaced && class(next) == word_class);
+            let continues_word = (word_class != CharClass::Unspaced && class(next) == word_class)
+                || is_combining_mark(next);
             if !continues_word {
                 break;
             }
-            end = at + offset + next.len_utf8();
+            end = next_offset + next.len_utf8();
         }
-        end
+        Some(self.at + offset..self.at + end)
     }
 }
 
@@ -137,44 +141,22 @@ impl Iterator for WordRanges<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         let bytes = self.text.as_bytes();
         let previous_end = self.at;
-
-        // Skip to the first letter or digit, and find where its run ends.
-        let mut start = previous_end;
-        let mut end = loop {
-            let byte = *bytes.get(start)?;
-            if ASCII_WORD[usize::from(byte)] {
-                let length = bytes[start..].iter().position(|&b| !ASCII_WORD[usize::from(b)]);
-                break length.map_or(bytes.len(), |length| start + length);
-            } else if byte.is_ascii() {
-                start += 1;
-            } else {
-                let first = self.character(start)?;
-                let first_class = class(first);
-                if first_class != CharClass::Other {
-                    break self.end_of_word(start + first.len_utf8(), first_class);
-                }
-                start += first.len_utf8();
-            }
+        let Range { start, mut end } = match self.ahead.next(bytes, previous_end) {
+            Some(run) => run,
+            None if self.ahead.has_seen_all() => return None,
+            None => self.next_run()?,
         };
-        match bytes.get(end) {
-            Some(b'+' | b'#') => end += language_suffix(&bytes[start..end], &bytes[end..]),
-            // A word that began in ASCII may go on with other letters.
-            Some(0x80..) if bytes[start].is_ascii() => {
-                end = self.end_of_word(end, CharClass::Letter);
-            }
-            _ => {}
+        if let Some(b'+' | b'#') = bytes.get(end) {
+            end += language_suffix(&bytes[start..end], &bytes[end..]);
         }
         self.at = end;
 
-        let gap = match bytes[previous_end..start] {
-            _ if previous_end == 0 => Gap::Break,
-            [b' '] | [b'\n'] => Gap::Space,
-            [] => Gap::Joined,
-            [b'-'] => Gap::Hyphen,
-            [b'.'] => Gap::Dot,
-            [b'_'] => Gap::Underscore,
-            _ => Gap::Break,
-        };
+        let follows_one_byte = (previous_end > 0) & (start == previous_end + 1);
+        let gap_of_byte = GAP_OF_BYTE[usize::from(bytes[previous_end])];
+        let mut gap = std::hint::select_unpredictable(follows_one_byte, gap_of_byte, Gap::Break);
+        if previous_end > 0 && start == previous_end {
+            gap = Gap::Joined;
+        }
         Some((start..end, gap))
     }
 }
@@ -196,7 +178,27 @@ fn language_suffix(word: &[u8], after: &[u8]) -> usize {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #[test]
+        fn looking_ahead_finds_what_going_by_characters_finds(
+            text in "([aZ09]{1,9}|[a-z]{55,70}|[ -~]| | {60}|[é日\u{301}\u{AD}—]){0,40}",
+        ) {
+            let mut slow = words(&text);
+            for (range, _) in words(&text) {
+                let run = slow.next_run().unwrap();
+                prop_assert_eq!(text[range.clone()].trim_end_matches(['+', '#']), &text[run.clone()]);
+                prop_assert_eq!(range.start, run.start);
+                slow.at = range.end;
+            }
+            prop_assert_eq!(slow.next_run(), None);
+        }
+    }
 
     fn split(text: &str) -> Vec<&str> {
         words(text).map(|(range, _)| &text[range]).collect()

@@ -5,7 +5,7 @@
 
 use foldhash::HashSet;
 
-use super::{ClassifiedLine, LineRole};
+use super::{ClassifiedLine, LineRole, first_colon};
 use crate::analysis::subject::Subject;
 use crate::document::Kind;
 
@@ -45,7 +45,7 @@ enum Field {
 impl Field {
     /// The field that a line starts with, in the languages that we have stemmers for.
     fn of(line: &str) -> Option<Self> {
-        let colon = line.bytes().take(MAX_FIELD_NAME_BYTES).position(|byte| byte == b':')?;
+        let colon = first_colon(line, MAX_FIELD_NAME_BYTES)?;
         // The stars are those of a name in bold.
         let name = line[..colon].trim_matches(['*', ' ', '\t', '\u{a0}']);
         let field = match name {

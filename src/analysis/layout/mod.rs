@@ -116,6 +116,12 @@ pub fn classify_lines(text: &str, kind: Kind, is_reply: bool) -> Vec<ClassifiedL
     pieces::split_pieces(lines, kind)
 }
 
+/// Where a line has its first colon, if that is within so many bytes.
+#[inline]
+fn first_colon(line: &str, max_bytes: usize) -> Option<usize> {
+    memchr::memchr(b':', &line.as_bytes()[..line.len().min(max_bytes)])
+}
+
 fn change_role(lines: &mut [ClassifiedLine], from: LineRole, to: LineRole) {
     for line in lines {
         if line.role == from {

@@ -1,7 +1,7 @@
 //! Lines whose parts play different roles, which are split so that each piece has one.
 
 use super::markup::find_markup;
-use super::{ClassifiedLine, LineRole};
+use super::{ClassifiedLine, LineRole, first_colon};
 use crate::analysis::names::person_names;
 use crate::document::Kind;
 
@@ -71,7 +71,7 @@ fn label(line: &ClassifiedLine) -> Option<usize> {
     if line.role != LineRole::Body || line.at_foot || !line.text.starts_with(char::is_uppercase) {
         return None;
     }
-    let colon = line.text.bytes().take(MAX_LABEL_BYTES).position(|byte| byte == b':')?;
+    let colon = first_colon(line.text, MAX_LABEL_BYTES)?;
     let (name, value) = (&line.text[..colon], &line.text[colon + 1..]);
     let is_label = name.split_whitespace().count() <= MAX_LABEL_WORDS
         && value.starts_with([' ', '\t'])

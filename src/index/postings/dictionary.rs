@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use crate::analysis::{TokenBatch, fold_into};
 
 pub struct Dictionary {
+    /// The entries in their order, which is the one in which they are read.
     text: String,
     /// Where each entry lies in `text`.
     entries: Vec<Range<u32>>,
@@ -42,13 +43,16 @@ impl Dictionary {
 
         let mut positions = vec![0; folded.len()];
         let mut entries = Vec::new();
+        let mut sorted_text = String::with_capacity(text.len());
         for same in folded.chunk_by(|a, b| compare(a, b).is_eq()) {
             for folded_word in same {
                 positions[folded_word.word as usize] = entries.len() as u32;
             }
-            entries.push(same[0].span.clone());
+            let start = sorted_text.len() as u32;
+            sorted_text.push_str(slice(&text, &same[0].span));
+            entries.push(start..sorted_text.len() as u32);
         }
-        Self { text, entries, positions }
+        Self { text: sorted_text, entries, positions }
     }
 
     #[inline]

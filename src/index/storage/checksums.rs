@@ -119,9 +119,25 @@ impl Verifier {
     /// since the commit is passed over.
     #[inline]
     pub fn verify(&self, contents: &[u8], range: Range<usize>) -> Result<(), Damaged> {
+        // Nearly every read is of a few bytes in a block that has been read before.
+        let block = range.start / BLOCK_BYTES;
+        if range.end <= (block + 1) * BLOCK_BYTES && self.is_verified(block) {
+            return Ok(());
+        }
+        self.verify_blocks(contents, range)
+    }
+
+    #[inline]
+    fn is_verified(&self, block: usize) -> bool {
+        let bits = self.verified.get(block / 64);
+        bits.is_some_and(|bits| bits.load(Relaxed) & (1 << (block % 64)) != 0)
+    }
+
+    #[inline(never)]
+    fn verify_blocks(&self, contents: &[u8], range: Range<usize>) -> Result<(), Damaged> {
         let end = range.end.min(self.file.bytes);
         for block in range.start / BLOCK_BYTES..end.div_ceil(BLOCK_BYTES) {
-            if self.verified[block / 64].load(Relaxed) & (1 << (block % 64)) == 0 {
+            if !self.is_verified(block) {
                 self.verify_block(contents, block)?;
             }
         }
@@ -137,7 +153,6 @@ impl Verifier {
         Ok(())
     }
 
-    #[inline(never)]
     fn verify_block(&self, contents: &[u8], block: usize) -> Result<(), Damaged> {
         let start = block * BLOCK_BYTES;
         let end = self.file.bytes.min(start + BLOCK_BYTES);

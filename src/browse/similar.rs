@@ -95,13 +95,13 @@ impl View {
         count: usize,
         progress: &Progress,
     ) -> anyhow::Result<SimilarDocuments> {
-        self.similar_among(like, self.rows(), via, count, progress)
+        self.similar_among(like, self.set().rows(), via, count, progress)
     }
 
     fn similar_among(
         &self,
         like: &Like,
-        rows: &[Row],
+        among: Option<&[Row]>,
         via: Via,
         count: usize,
         progress: &Progress,
@@ -128,7 +128,7 @@ impl View {
 
         let mut named = [wanted, unwanted].concat();
         named.sort_unstable();
-        let hits = search::similar(self.index(), &probe, &named, rows, via, count)?;
+        let hits = search::similar(self.index(), &probe, &named, among, via, count)?;
         Ok(SimilarDocuments { hits, view: self.clone(), probe })
     }
 
@@ -148,7 +148,7 @@ impl View {
         progress: &Progress,
     ) -> anyhow::Result<DocumentSet> {
         let SimilarDocuments { mut hits, probe, .. } =
-            self.similar_among(like, rows, via, STEP_CANDIDATES, progress)?;
+            self.similar_among(like, Some(rows), via, STEP_CANDIDATES, progress)?;
         let mut hits_by_thread = HashMap::<Row, usize>::default();
         hits.retain(|hit| {
             let count = hits_by_thread.entry(self.index().thread(hit.row)).or_default();

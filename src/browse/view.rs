@@ -179,12 +179,12 @@ impl View {
 
     /// Its documents, in no order that means anything.
     pub fn rows(&self) -> &[Row] {
-        self.set().rows().unwrap_or(self.index().live())
+        self.set().rows().unwrap_or_else(|| self.index().live())
     }
 
     /// How many documents it has.
     pub fn len(&self) -> usize {
-        self.rows().len()
+        self.set().rows().map_or(self.index().documents().live_count(), <[Row]>::len)
     }
 
     /// Whether it has none.

@@ -28,20 +28,27 @@ const NEIGHBOURHOOD_SHARE: f32 = 0.6;
 /// From this cosine on a document is a near-copy, which nothing further away may overtake.
 const NEAR_COPY_COSINE: f32 = 0.7;
 
-/// The `count` documents among `rows` that are most like the probe, best first, without those `given`.
+/// The `count` documents that are most like the probe, best first, without those `given`. They are
+/// among some rows, or else among all that are live.
 pub fn similar(
     index: &Index,
     probe: &Probe,
     given: &[Row],
-    rows: &[Row],
+    among: Option<&[Row]>,
     via: Via,
     count: usize,
 ) -> Result<Vec<Hit>, Damaged> {
     let wanted = count.max(MIN_CANDIDATES).saturating_add(given.len());
+    // The list of all rows is long, so it is read only where it is needed.
+    let rows = || among.unwrap_or_else(|| index.live());
+    let size = among.map_or(index.documents().live_count(), <[Row]>::len);
     let candidates = match via {
-        Via::Clusters => clusters::members_near(index, probe, rows)?,
-        Via::Index if rows.len() <= FEW_DOCUMENTS.max(wanted) => rows.to_vec(),
-        Via::Index => candidates_by_postings(index, probe, rows, wanted)?,
+        Via::Clusters => clusters::members_near(index, probe, rows())?,
+        Via::Index if size <= FEW_DOCUMENTS.max(wanted) => rows().to_vec(),
+        Via::Index if size == index.documents().row_count() => {
+            candidates_among_all(index, probe, wanted)?
+        }
+        Via::Index => candidates_among(index, probe, rows(), wanted)?,
     };
     let mut hits = cosines(index, probe, &candidates);
     hits.retain(|hit| given.binary_search(&hit.row).is_err());
@@ -82,7 +89,7 @@ pub fn cosines(index: &Index, probe: &Probe, rows: &[Row]) -> Vec<Hit> {
 }
 
 /// About the nearest `count` of the modelled rows, and all the rows added since.
-fn candidates_by_postings(
+fn candidates_among(
     index: &Index,
     probe: &Probe,
     rows: &[Row],
@@ -90,20 +97,29 @@ fn candidates_by_postings(
 ) -> Result<Vec<Row>, Damaged> {
     let scores = rough_cosines(index, probe)?;
     let (modelled, added) = index.similarity().split_modelled(rows);
-    let mut top = TopScores { count, hits: Vec::new(), floor: 0 };
-    if modelled.len() == scores.len() {
-        // These are all the rows, whose list need not be read.
-        for (&score, row) in scores.iter().zip(0..) {
-            top.offer(Row(row), score);
-        }
-    } else {
-        for &row in modelled {
-            top.offer(row, scores[row.index()]);
+    let mut top = TopScores::new(count);
+    for &row in modelled {
+        top.offer(row, scores[row.index()]);
+    }
+    let mut candidates = top.into_rows(index);
+    candidates.extend_from_slice(added);
+    Ok(candidates)
+}
+
+/// The same among all rows, where most stretches of scores can be passed over at a glance.
+fn candidates_among_all(index: &Index, probe: &Probe, count: usize) -> Result<Vec<Row>, Damaged> {
+    const STRETCH: usize = 64;
+    let scores = rough_cosines(index, probe)?;
+    let mut top = TopScores::new(count);
+    for (stretch, first_row) in scores.chunks(STRETCH).zip((0..).step_by(STRETCH)) {
+        if stretch.iter().copied().fold(0, u16::max) > top.floor {
+            for (&score, row) in stretch.iter().zip(first_row..) {
+                top.offer(Row(row), score);
+            }
         }
     }
-    // The scores are rough, so a quarter more are kept for the exact cosine to choose from.
-    let mut candidates = rows_of(&best(index, top.hits, count + count / 4));
-    candidates.extend_from_slice(added);
+    let mut candidates = top.into_rows(index);
+    candidates.extend((scores.len() as u32..index.documents().row_count() as u32).map(Row));
     Ok(candidates)
 }
 
@@ -139,6 +155,15 @@ struct TopScores {
 }
 
 impl TopScores {
+    fn new(count: usize) -> Self {
+        Self { count, hits: Vec::new(), floor: 0 }
+    }
+
+    /// The scores are rough, so a quarter more are kept for the exact cosine to choose from.
+    fn into_rows(self, index: &Index) -> Vec<Row> {
+        rows_of(&best(index, self.hits, self.count + self.count / 4))
+    }
+
     #[inline]
     fn offer(&mut self, row: Row, score: u16) {
         if score > self.floor {
@@ -193,8 +218,13 @@ mod tests {
         for row in (0..20).map(Row) {
             let probe = Probe::of_rows(&index, &[row]);
             let nearest = |among: &[Row]| best(&index, cosines(&index, &probe, among), 40);
-            let candidates = candidates_by_postings(&index, &probe, index.live(), 60).unwrap();
+            let candidates = candidates_among_all(&index, &probe, 60).unwrap();
             assert_eq!(nearest(&candidates), nearest(index.live()));
+            let half = &index.live()[..1000];
+            assert_eq!(
+                nearest(&candidates_among(&index, &probe, half, 60).unwrap()),
+                nearest(half)
+            );
         }
     }
 }

@@ -38,7 +38,10 @@ impl Scatter {
         progress: &Progress,
     ) -> anyhow::Result<Self> {
         let index = view.index();
-        let mut groups = digest::rows_by_cluster(view.rows(), &partition);
+        let (mut groups, period) = rayon::join(
+            || digest::rows_by_cluster(view.rows(), &partition),
+            || digest::period(index, view.rows()),
+        );
         // The last group is for the documents without usable words.
         let wordless = groups.pop().unwrap_or_default();
         let topic_splitter = TopicSplitter::new(view, groups.len());
@@ -49,7 +52,6 @@ impl Scatter {
         if has_wordless {
             members.push(Members { rows: wordless, ..Members::default() });
         }
-        let period = digest::period(index, view.rows());
         let described = view.with_wording(|wording| {
             digest::describe(index, &members, has_wordless, wording, period)
         })?;

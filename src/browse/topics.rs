@@ -76,9 +76,12 @@ impl TopicSplitter {
 
     /// Whole threads at even steps, or all of a pane that is not much larger than a sample.
     fn sample(&self, pane: &[Row]) -> Vec<Row> {
-        let index = self.collection.index();
-        let threads = pane.chunk_by(|&a, &b| index.thread(a) == index.thread(b));
-        threads.step_by((pane.len() / SAMPLE_DOCUMENTS).max(1)).flatten().copied().collect()
+        let step = (pane.len() / SAMPLE_DOCUMENTS).max(1);
+        let Some(threads) = self.collection.index().documents().threads() else {
+            return pane.iter().step_by(step).copied().collect();
+        };
+        let threads = pane.chunk_by(|a, b| threads[a.index()] == threads[b.index()]);
+        threads.step_by(step).flatten().copied().collect()
     }
 }
 

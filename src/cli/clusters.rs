@@ -32,7 +32,8 @@ pub fn scatter(
     out: &mut dyn Write,
 ) -> anyhow::Result<ExitStatus> {
     let view = invocation.view(args.scope)?;
-    let scatter = invocation.with_progress(|progress| view.scatter(progress))?;
+    // On a thread of the pool, its many short parallel stages need not each wait for one to wake.
+    let scatter = invocation.with_progress(|progress| rayon::scope(|_| view.scatter(progress)))?;
     if args.json {
         serde_json::to_writer(&mut *out, &scatter_json(&view, &scatter, args.members)?)?;
         writeln!(out)?;

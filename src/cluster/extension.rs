@@ -44,7 +44,6 @@ pub fn extend(
     Ok(Partition {
         clusters: cluster_count(&cluster_by_label),
         assignment: assignment.labels.iter().map(cluster_of).collect(),
-        centrality: assignment.scores,
         ..Partition::default()
     })
 }

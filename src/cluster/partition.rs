@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 
 use super::Input;
-use super::shared::assignment::Assignment;
 use super::shared::labels::cluster_sizes;
 
 /// The cluster of a document that has nothing to be clustered by.
@@ -16,8 +15,6 @@ pub struct Partition {
     pub clusters: usize,
     /// By position: the document's cluster, or `UNCLUSTERED`.
     pub assignment: Vec<u32>,
-    /// By position: how near the document is to its cluster's centre; higher is nearer.
-    pub centrality: Vec<f32>,
     /// For the mixture models, by position and then cluster: ln P(cluster | document).
     pub log_probabilities: Option<Vec<f32>>,
     /// What a user should know of how it was made, such as that a sample stood in for the set.
@@ -25,10 +22,9 @@ pub struct Partition {
 }
 
 impl Partition {
-    /// Numbers the clusters of an assignment by position from the largest down, equal sizes by
-    /// their lowest key. Labels may have gaps; the scores become the centrality.
-    pub fn new(input: &Input, assignment: Assignment) -> Self {
-        let Assignment { mut labels, scores } = assignment;
+    /// Numbers clusters from the largest down, equal sizes by their lowest key. The labels are by
+    /// position, and may have gaps.
+    pub fn new(input: &Input, mut labels: Vec<u32>) -> Self {
         let sizes = cluster_sizes(&labels);
         let mut order: Vec<usize> = (0..sizes.len()).filter(|&label| sizes[label] > 0).collect();
         order.sort_by_key(|&label| Reverse(sizes[label]));
@@ -46,24 +42,7 @@ impl Partition {
         for label in &mut labels {
             *label = numbers.get(*label as usize).copied().unwrap_or(UNCLUSTERED);
         }
-        Self { clusters: order.len(), assignment: labels, centrality: scores, ..Self::default() }
-    }
-
-    /// This partition of some `positions`, as an assignment of a larger set whose other documents
-    /// have the label `rest`.
-    pub(super) fn assignment_within(
-        &self,
-        positions: &[usize],
-        size: usize,
-        rest: u32,
-    ) -> Assignment {
-        let mut labels = vec![rest; size];
-        let mut scores = vec![0.0; size];
-        for (number, &position) in positions.iter().enumerate() {
-            labels[position] = self.assignment[number];
-            scores[position] = self.centrality[number];
-        }
-        Assignment { labels, scores }
+        Self { clusters: order.len(), assignment: labels, ..Self::default() }
     }
 
     /// Puts a remark at the front of the note.
@@ -96,7 +75,7 @@ mod tests {
         let mut set = Planted::new(1, 5);
         set.keys = vec![9, 8, 7, 6, 5];
         let labels = vec![0, 7, UNCLUSTERED, 3, 7];
-        let partition = Partition::new(&set.input(), Assignment { labels, scores: vec![0.0; 5] });
+        let partition = Partition::new(&set.input(), labels);
         assert_eq!((partition.clusters, partition.assignment), (3, vec![2, 0, UNCLUSTERED, 1, 0]));
     }
 }

@@ -1,9 +1,10 @@
 //! Fits clusters with each group of repeats counted once. A thousand copies of one advertisement
 //! would otherwise take a cluster, however little they have to say.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 
-use super::shared::assignment::Assignment;
 use super::{Input, Partition};
 use crate::document::Row;
 
@@ -11,23 +12,31 @@ use crate::document::Row;
 pub struct Repeats<'a> {
     input: Input<'a>,
     stand_ins: Vec<(usize, usize)>,
-    /// The positions and the rows of the other documents. They are left empty if that is all.
-    fitted: Vec<usize>,
+    /// The positions before, between and after the repeats.
+    fitted: Vec<Range<usize>>,
+    /// The rows at those positions. It is left empty if that is all of them.
     fitted_rows: Vec<Row>,
 }
 
 impl<'a> Repeats<'a> {
-    /// `stand_ins` has the position of each repeat, with that of the document that stands for it.
+    /// `stand_ins` has the position of each repeat, in rising order, with that of the document that
+    /// stands for it.
     pub fn new(input: Input<'a>, stand_ins: Vec<(usize, usize)>) -> Self {
         let mut fitted = Vec::new();
-        if !stand_ins.is_empty() {
-            let mut is_fitted = vec![true; input.rows.len()];
-            for &(repeat, _) in &stand_ins {
-                is_fitted[repeat] = false;
-            }
-            fitted.extend((0..input.rows.len()).filter(|&position| is_fitted[position]));
+        let mut start = 0;
+        for &(repeat, _) in &stand_ins {
+            fitted.push(start..repeat);
+            start = repeat + 1;
         }
-        let fitted_rows = fitted.iter().map(|&position| input.rows[position]).collect();
+        fitted.push(start..input.rows.len());
+
+        let mut fitted_rows = Vec::new();
+        if !stand_ins.is_empty() {
+            fitted_rows.reserve(input.rows.len());
+            for positions in &fitted {
+                fitted_rows.extend_from_slice(&input.rows[positions.clone()]);
+            }
+        }
         Self { input, stand_ins, fitted, fitted_rows }
     }
 
@@ -44,34 +53,35 @@ impl<'a> Repeats<'a> {
         if self.stand_ins.is_empty() {
             return part;
         }
-        let mut assignment = part.assignment_within(&self.fitted, self.input.rows.len(), 0);
-        let Assignment { labels, scores } = &mut assignment;
-        let leaders = leaders(&self.input, &self.stand_ins, &self.fitted);
-        for (&(repeat, _), leader) in self.stand_ins.iter().zip(leaders) {
+        let mut labels = vec![0; self.input.rows.len()];
+        for (repeats_before, positions) in self.fitted.iter().enumerate() {
+            let in_part = positions.start - repeats_before..positions.end - repeats_before;
+            labels[positions.clone()].copy_from_slice(&part.assignment[in_part]);
+        }
+        for (&(repeat, _), leader) in self.stand_ins.iter().zip(self.leaders()) {
             labels[repeat] = labels[leader];
-            scores[repeat] = scores[leader];
         }
-        Partition { note: part.note, ..Partition::new(&self.input, assignment) }
+        Partition { note: part.note, ..Partition::new(&self.input, labels) }
     }
-}
 
-/// For each repeat, the fitted position whose cluster it joins. Threads stay whole, so a repeat that
-/// was answered goes with its answers.
-fn leaders(input: &Input, stand_ins: &[(usize, usize)], fitted: &[usize]) -> Vec<usize> {
-    let Some(threads) = input.threads else {
-        return stand_ins.iter().map(|&(_, stand_in)| stand_in).collect();
-    };
-    let thread_at = |position: usize| threads[input.rows[position].index()];
-    let mut has_repeat = vec![false; threads.len()];
-    let mut by_thread = HashMap::<Row, usize>::default();
-    for &(repeat, stand_in) in stand_ins {
-        has_repeat[thread_at(repeat).index()] = true;
-        by_thread.entry(thread_at(repeat)).or_insert(stand_in);
-    }
-    for &position in fitted {
-        if has_repeat[thread_at(position).index()] {
-            by_thread.insert(thread_at(position), position);
+    /// For each repeat, the fitted position whose cluster it joins. Threads stay whole, so a repeat
+    /// that was answered goes with its answers.
+    fn leaders(&self) -> Vec<usize> {
+        let Some(threads) = self.input.threads else {
+            return self.stand_ins.iter().map(|&(_, stand_in)| stand_in).collect();
+        };
+        let thread_at = |position: usize| threads[self.input.rows[position].index()];
+        let mut has_repeat = vec![false; threads.len()];
+        let mut by_thread = HashMap::<Row, usize>::default();
+        for &(repeat, stand_in) in &self.stand_ins {
+            has_repeat[thread_at(repeat).index()] = true;
+            by_thread.entry(thread_at(repeat)).or_insert(stand_in);
         }
+        for position in self.fitted.iter().cloned().flatten() {
+            if has_repeat[thread_at(position).index()] {
+                by_thread.insert(thread_at(position), position);
+            }
+        }
+        self.stand_ins.iter().map(|&(repeat, _)| by_thread[&thread_at(repeat)]).collect()
     }
-    stand_ins.iter().map(|&(repeat, _)| by_thread[&thread_at(repeat)]).collect()
 }

@@ -21,6 +21,11 @@ pub fn scatter_with_robots(
     params: &Params,
     progress: &Progress,
 ) -> Result<Partition, Cancelled> {
+    // Their threads have under twice as many documents as they wrote, and are slower to find.
+    let written = input.rows.iter().filter(|&&row| is_robot(row)).count();
+    if 2 * written * ROBOTS_ONE_IN < input.rows.len() {
+        return scatter(input, params, progress);
+    }
     let by_robots = in_robot_threads(input, is_robot);
     let robots = by_robots.iter().filter(|&&by_robot| by_robot).count();
     let people = input.rows.len() - robots;
@@ -39,8 +44,11 @@ pub fn scatter_with_robots(
     let rows: Vec<Row> = positions.iter().map(|&position| input.rows[position]).collect();
     let part = scatter(&Input { rows: &rows, ..*input }, &Params { k, ..*params }, progress)?;
 
-    let assignment = part.assignment_within(&positions, input.rows.len(), part.clusters as u32);
-    Ok(Partition { note: part.note, ..Partition::new(input, assignment) })
+    let mut labels = vec![part.clusters as u32; input.rows.len()];
+    for (position, label) in positions.into_iter().zip(part.assignment) {
+        labels[position] = label;
+    }
+    Ok(Partition { note: part.note, ..Partition::new(input, labels) })
 }
 
 /// By position: whether robots wrote most of the document's thread, as far as it is in the set.

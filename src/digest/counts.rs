@@ -33,7 +33,9 @@ pub fn count_authors(
     if !documents.has_authors() {
         return Ok(Vec::new());
     }
-    let counts = tally(rows.iter().filter_map(|&row| documents.person(row)));
+    // In one loop with the counting, each of these reads would be waited for in turn.
+    let people: Vec<_> = rows.iter().filter_map(|&row| documents.person(row)).collect();
+    let counts = tally(people.into_iter());
 
     // Only the names that can make the list are read.
     let mut min_count = 0;

@@ -142,10 +142,8 @@ fn title_worth(words: &[String], word_weights: &HashMap<&str, f32>) -> f32 {
 }
 
 fn count_threads(index: &Index, rows: &[Row], examples: &mut [Example]) {
-    if !index.about().has_threads {
-        return;
-    }
-    let threads: Vec<Row> = rows.iter().map(|&row| index.thread(row)).collect();
+    let Some(by_row) = index.documents().threads() else { return };
+    let threads: Vec<Row> = rows.iter().map(|row| by_row[row.index()]).collect();
     for example in examples {
         let thread = index.thread(example.row);
         example.thread_size = threads.iter().filter(|&&own| own == thread).count();

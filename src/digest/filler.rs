@@ -1,5 +1,7 @@
 //! Words such as "use", "way" and "think", which may help to cluster texts but name no subject.
 
+use std::sync::OnceLock;
+
 use foldhash::HashSet;
 
 use crate::analysis::{Language, folded_words};
@@ -9,22 +11,18 @@ const LISTS: &str = include_str!("../../assets/words/filler.txt");
 
 /// The filler of some languages, and of English, which turns up in all of them.
 pub struct Filler {
-    stems_by_language: Vec<(Language, HashSet<String>)>,
+    languages: Vec<Language>,
 }
 
 impl Filler {
     pub fn new(languages: impl IntoIterator<Item = Language>) -> Self {
-        let mut languages: Vec<Language> = languages.into_iter().collect();
-        if !languages.contains(&Language::default()) {
-            languages.push(Language::default());
-        }
-        let mut stems_by_language = Vec::new();
+        let mut distinct = vec![Language::default()];
         for language in languages {
-            let words = folded_words(list_of(language));
-            let stems = words.iter().map(|word| language.stem(word).into_owned());
-            stems_by_language.push((language, stems.collect()));
+            if !distinct.contains(&language) {
+                distinct.push(language);
+            }
         }
-        Self { stems_by_language }
+        Self { languages: distinct }
     }
 
     /// Whether every word of a text is filler.
@@ -33,9 +31,18 @@ impl Filler {
     }
 
     fn contains_word(&self, word: &str) -> bool {
-        let mut lists = self.stems_by_language.iter();
-        lists.any(|(language, stems)| stems.contains(language.stem(word).as_ref()))
+        let has_word = |&language: &Language| stems_of(language).contains(&*language.stem(word));
+        self.languages.iter().any(has_word)
     }
+}
+
+fn stems_of(language: Language) -> &'static HashSet<String> {
+    static STEMS: [OnceLock<HashSet<String>>; Language::COUNT] =
+        [const { OnceLock::new() }; Language::COUNT];
+    STEMS[language.index()].get_or_init(|| {
+        let words = folded_words(list_of(language));
+        words.iter().map(|word| language.stem(word).into_owned()).collect()
+    })
 }
 
 fn list_of(language: Language) -> &'static str {

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use foldhash::HashSet;
+use rayon::prelude::*;
+
 use super::sample::ClusterSample;
 use super::terms::Candidate;
 use super::tuning::{
@@ -14,6 +17,9 @@ use super::tuning::{
 pub const PART_SEPARATOR: &str = " · ";
 /// The same for the label of a topic.
 pub const TOPIC_SEPARATOR: &str = ", ";
+
+/// The stems of each term that some label has already.
+pub type TakenStems = HashSet<Vec<String>>;
 
 /// How much room a label has.
 #[derive(Clone, Copy)]
@@ -72,7 +78,7 @@ pub struct Group<'a> {
 
 impl Group<'_> {
     /// The best label without the terms whose stems are `taken`. It has no parts if none is left.
-    fn label(&self, taken: &[Vec<String>]) -> Label<'_> {
+    fn label(&self, taken: &TakenStems) -> Label<'_> {
         let precise = self.cover_greedily(taken, PRECISION_POWER);
         if precise.cover >= MIN_COVER {
             return precise;
@@ -82,22 +88,29 @@ impl Group<'_> {
     }
 
     /// Takes, in turn, the term that is worth most for the documents that no part covers yet.
-    fn cover_greedily(&self, taken: &[Vec<String>], precision_power: f32) -> Label<'_> {
+    fn cover_greedily(&self, taken: &TakenStems, precision_power: f32) -> Label<'_> {
         let size = self.sample.weight_of(self.documents.clone());
         let mut is_covered = vec![false; self.sample.documents.len()];
         let mut label = Label { parts: Vec::new(), cover: 0.0, worth: 0.0, shape: self.shape };
+        // Each with the factors on what it covers.
+        let mut free = Vec::new();
+        for candidate in &self.candidates {
+            if !taken.contains(&candidate.stems) {
+                let precision = candidate.weighted.precision.powf(precision_power);
+                free.push((candidate, precision, clarity(candidate)));
+            }
+        }
         while label.parts.len() < self.shape.max_parts && label.cover < FULL_COVER {
             let mut best: Option<(&Candidate, f32)> = None;
             let mut best_worth = MIN_PART_WORTH * label.worth;
-            for candidate in &self.candidates {
+            for &(candidate, precision, clarity) in &free {
                 let is_repeat = label.parts.iter().any(|part| part.overlaps(candidate));
-                if is_repeat || taken.contains(&candidate.stems) || !label.has_room_for(candidate) {
+                if is_repeat || !label.has_room_for(candidate) {
                     continue;
                 }
                 let documents = candidate.weighted.documents.iter().copied();
                 let gain = self.sample.weight_of(documents.filter(|&one| !is_covered[one])) / size;
-                let precision = candidate.weighted.precision.powf(precision_power);
-                let worth = gain * precision * clarity(candidate);
+                let worth = gain * precision * clarity;
                 if worth > best_worth && (label.parts.is_empty() || gain >= self.shape.min_gain) {
                     best = Some((candidate, gain));
                     best_worth = worth;
@@ -116,8 +129,8 @@ impl Group<'_> {
 }
 
 /// Labels for sibling groups. No two share a part, and none has a part whose stems are `taken`.
-pub fn label_siblings<'a>(groups: &[&'a Group], mut taken: Vec<Vec<String>>) -> Vec<Label<'a>> {
-    let mut labels: Vec<Label> = groups.iter().map(|group| group.label(&taken)).collect();
+pub fn label_siblings<'a>(groups: &[&'a Group], mut taken: TakenStems) -> Vec<Label<'a>> {
+    let mut labels: Vec<Label> = groups.par_iter().map(|group| group.label(&taken)).collect();
     // Where two want one term, it goes to the group with the better label.
     let mut order: Vec<usize> = (0..groups.len()).collect();
     order.sort_by(|&a, &b| labels[b].worth.total_cmp(&labels[a].worth));

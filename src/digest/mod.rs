@@ -149,8 +149,10 @@ fn counted_digest(index: &Index, rows: &[Row], period: Option<Period>) -> Result
         ..Digest::default()
     };
     if let Some(period) = period {
-        digest.histogram = Some(histogram(index, rows, period));
-        digest.dates = dates::first_and_last(index, rows);
+        let histogram = histogram(index, rows, period);
+        let has_strays = histogram.earlier + histogram.later > 0;
+        digest.dates = if has_strays { first_and_last(index, rows) } else { histogram.dates };
+        digest.histogram = Some(histogram);
     }
     Ok(digest)
 }

@@ -62,7 +62,8 @@ pub fn study<'a>(
     let usual_length = usual_length(samples);
     let usages: Vec<Usage> =
         samples.par_iter().map(|sample| Usage::new(sample, sample.all(), usual_length)).collect();
-    let (set, filter) = rayon::join(|| SetUsage::new(&usages), || TermFilter::new(index, wording));
+    let set = SetUsage::new(&usages);
+    let unwanted = wording.unwanted_stems(index);
     let study_cluster = |number: usize| {
         let sample = &samples[number];
         let usage = &usages[number];
@@ -76,6 +77,7 @@ pub fn study<'a>(
         if clusters[number].is_robots {
             shape = shape.after(ROBOTS_LABEL);
         }
+        let filter = TermFilter::new(index, sample, &unwanted);
         let candidates = filter.candidates(&terms)?;
         Ok(Study {
             group: Group { sample, documents: sample.all(), candidates, shape },

@@ -1,6 +1,7 @@
 //! From weighted terms to words that a person can read: no names, no filler and no repeats.
 
 use super::filler::Filler;
+use super::sample::ClusterSample;
 use super::tuning::{MAX_JOINED_CHARACTERS, MAX_TERMS, PHRASE_SHARE, SAME_WORD_SHARE};
 use super::weights::{WeightedTerm, Weighting};
 use crate::analysis::{folded_words, is_unspaced};
@@ -26,6 +27,14 @@ pub struct Wording<'a> {
     pub unwanted: &'a [String],
 }
 
+impl Wording<'_> {
+    /// The stems of each unwanted word or phrase.
+    pub(super) fn unwanted_stems(self, index: &Index) -> Vec<Vec<String>> {
+        let all = self.unwanted.iter().map(|text| stems(index, text));
+        all.filter(|stems| !stems.is_empty()).collect()
+    }
+}
+
 /// A term that may be shown.
 #[derive(Clone)]
 pub struct Candidate {
@@ -40,14 +49,15 @@ pub struct TermFilter<'a> {
     index: &'a Index,
     filler: Filler,
     /// The stems of each unwanted word or phrase.
-    unwanted: Vec<Vec<String>>,
+    unwanted: &'a [Vec<String>],
 }
 
 impl<'a> TermFilter<'a> {
-    pub fn new(index: &'a Index, wording: Wording) -> Self {
-        let mut unwanted: Vec<_> = wording.unwanted.iter().map(|text| stems(index, text)).collect();
-        unwanted.retain(|stems| !stems.is_empty());
-        Self { index, filler: Filler::new(index.about().languages_in_use()), unwanted }
+    /// A filter for the terms of one cluster, whose filler is that of its own languages.
+    pub fn new(index: &'a Index, sample: &ClusterSample, unwanted: &'a [Vec<String>]) -> Self {
+        let documents = sample.documents.iter();
+        let languages = documents.map(|document| index.documents().language(document.row));
+        Self { index, filler: Filler::new(languages), unwanted }
     }
 
     /// The terms that may be shown, heaviest first. Filler serves only where there is nothing else.

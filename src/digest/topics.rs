@@ -1,6 +1,6 @@
 //! Naming the subclusters of a cluster.
 
-use super::labels::{Group, LabelShape, label_siblings};
+use super::labels::{Group, LabelShape, TakenStems, label_siblings};
 use super::sample::ClusterSample;
 use super::terms::TermFilter;
 use super::tuning::{MIN_TOPIC_COVER, TOPIC_CANDIDATES};
@@ -37,7 +37,7 @@ pub fn name_subclusters(
     }
     let groups: Vec<&Group> = groups.iter().collect();
     let mut names = Vec::new();
-    for label in label_siblings(&groups, Vec::new()) {
+    for label in label_siblings(&groups, TakenStems::default()) {
         names.push(if label.cover >= MIN_TOPIC_COVER { Some(label.text()) } else { None });
     }
     Ok(names)

@@ -21,15 +21,12 @@ impl Index {
             let row = rows[position];
             (documents.repeated(row).is_some(), documents.key(row))
         };
-        let mut members = Vec::new();
+        let members = documents.repeat_groups_among(rows);
         let mut chosen = HashMap::<Row, usize>::default();
-        for (position, &row) in rows.iter().enumerate() {
-            if let Some(group) = documents.repeat_group(row) {
-                members.push((position, group));
-                let best = chosen.entry(group).or_insert(position);
-                if rank(position) < rank(*best) {
-                    *best = position;
-                }
+        for &(position, group) in &members {
+            let best = chosen.entry(group).or_insert(position);
+            if rank(position) < rank(*best) {
+                *best = position;
             }
         }
         let pairs = members.into_iter().map(|(position, group)| (position, chosen[&group]));

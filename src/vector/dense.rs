@@ -74,6 +74,18 @@ impl DenseVectors {
         &mut self.blocks[column * self.stride + block].0
     }
 
+    /// By column and then by block: the weights. A loop that indexes this slice reads the table's
+    /// address and width once, and not for every cell.
+    #[inline(always)]
+    pub fn blocks(&self) -> &[[f32; LANES]] {
+        bytemuck::cast_slice(&self.blocks)
+    }
+
+    #[inline(always)]
+    pub fn blocks_mut(&mut self) -> &mut [[f32; LANES]] {
+        bytemuck::cast_slice_mut(&mut self.blocks)
+    }
+
     /// Adds `scale` times a row to one of the vectors.
     #[inline]
     pub fn add(&mut self, vector: usize, row: &[Cell], scale: f32) {

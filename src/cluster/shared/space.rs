@@ -31,12 +31,16 @@ impl TermSpace {
         let mut seen = Vec::new();
         for &position in positions {
             progress.check()?;
-            for term in input.entries(position).iter().map(|entry| entry.term()) {
-                if slots[term.index()] == 0 {
-                    seen.push(term);
-                }
+            let entries = input.entries(position);
+            let mut count = seen.len();
+            seen.resize(count + entries.len(), TermId(0));
+            // Whether a term is new cannot be predicted, so each is written and only new ones kept.
+            for term in entries.iter().map(|entry| entry.term()) {
+                seen[count] = term;
+                count += usize::from(slots[term.index()] == 0);
                 slots[term.index()] += 1;
             }
+            seen.truncate(count);
         }
         let mut frequencies = Vec::new();
         for term in seen {
@@ -66,6 +70,12 @@ impl TermSpace {
     #[inline]
     pub fn slot(&self, term: TermId) -> u32 {
         self.slots[term.index()]
+    }
+
+    /// By term: its slot.
+    #[inline]
+    pub fn slots(&self) -> &[u32] {
+        &self.slots
     }
 
     /// Replaces `row` by a document's weights, of length one under the cosine. Terms from outside

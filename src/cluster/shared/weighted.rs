@@ -68,7 +68,7 @@ impl WeightedSample {
     ) -> Result<Partition, Cancelled> {
         let assignment = self.assign_all(input, labels, progress)?;
         let note = sample_note(self.positions.len(), &assignment.labels);
-        Ok(Partition { note, ..Partition::new(input, assignment) })
+        Ok(Partition { note, ..Partition::new(input, assignment.labels) })
     }
 }
 

@@ -29,9 +29,8 @@ fn methods(k: ClusterCount) -> Vec<Params> {
 /// Scatters, and checks all that holds of any partition.
 fn check(input: &Input, params: &Params) -> Partition {
     let partition = scatter(input, params, &Progress::default()).unwrap();
-    let Partition { clusters, assignment, centrality, log_probabilities, .. } = &partition;
-    assert_eq!([assignment.len(), centrality.len()], [input.rows.len(); 2], "{params:?}");
-    assert!(centrality.iter().all(|score| score.is_finite()), "{params:?}");
+    let Partition { clusters, assignment, log_probabilities, .. } = &partition;
+    assert_eq!(assignment.len(), input.rows.len(), "{params:?}");
     let mut sizes = vec![0; *clusters];
     for (position, &cluster) in assignment.iter().enumerate() {
         assert_eq!(cluster != UNCLUSTERED, input.is_usable(position as u32), "{params:?}");

@@ -294,6 +294,20 @@ impl Documents {
         Some(groups[row.index()]).filter(|&first| first != NO_GROUP)
     }
 
+    /// The position of each of some rows that has a [`Self::repeat_group`], with that group.
+    pub fn repeat_groups_among(&self, rows: &[Row]) -> Vec<(usize, Row)> {
+        let groups = self.columns.repeat_groups.as_deref().unwrap_or_default();
+        let mut found = Vec::new();
+        for (position, row) in rows.iter().enumerate() {
+            if let Some(&group) = groups.get(row.index())
+                && group != NO_GROUP
+            {
+                found.push((position, group));
+            }
+        }
+        found
+    }
+
     /// The earlier document that this one repeats.
     #[inline]
     pub fn repeated(&self, row: Row) -> Option<Row> {

@@ -20,6 +20,16 @@ const OCTAVE: f32 = (1 << 23) as f32;
 /// A value for each of `LANES` clusters.
 pub type Lanes = [f32; LANES];
 
+const ZEROS: Lanes = [0.0; LANES];
+
+/// What one pass over the sample is to do.
+struct Pass<'a> {
+    rows: usize,
+    sharpness: f32,
+    overlap: Option<&'a mut Overlap>,
+    progress: &'a Progress,
+}
+
 /// k clusters, among which each row of the sample is shared.
 pub struct Mixture<'a> {
     pub sample: &'a TrainingSample,
@@ -39,14 +49,14 @@ impl<'a> Mixture<'a> {
     fn empty(sample: &'a TrainingSample, k: usize) -> Self {
         let matrix = &sample.matrix;
         let blocks = k.div_ceil(LANES);
-        let mut priors = vec![[0.0; LANES]; blocks];
+        let mut priors = vec![ZEROS; blocks];
         priors.as_flattened_mut()[..k].fill(1.0);
         Self {
             sample,
             priors,
             counts: DenseVectors::new(matrix.columns(), k),
-            masses: vec![[0.0; LANES]; blocks],
-            shares: vec![[0.0; LANES]; blocks * matrix.rows()],
+            masses: vec![ZEROS; blocks],
+            shares: vec![ZEROS; blocks * matrix.rows()],
             contrast: 0.0,
         }
     }
@@ -133,49 +143,93 @@ impl<'a> Mixture<'a> {
         &mut self,
         rows: usize,
         sharpness: f32,
-        mut overlap: Option<&mut Overlap>,
+        overlap: Option<&mut Overlap>,
         progress: &Progress,
     ) -> Result<f64, Cancelled> {
-        let mut scores = vec![[0.0; LANES]; self.masses.len()];
-        let mut shares = scores.clone();
-        let mut total = 0.0;
-        dispatch!(Level::new(), simd => {
-            for row in (0..rows).filter(|&row| self.sample.masses[row] > 0.0) {
-                progress.check()?;
-                let mass = self.sample.masses[row];
-                self.score(simd, row, &mut scores);
-                let best = self.update_contrast(simd, &scores, mass);
-                total += f64::from(best);
-
-                // Measured in contrasts, one sharpness suits every collection and every stage.
-                let scale = self.contrast.max(1.0) * mass;
-                if let Some(overlap) = &mut overlap {
-                    self.shares_of(simd, &scores, best, OVERLAP_SHARPNESS / scale, &mut shares);
-                    overlap.add(&shares, mass);
-                }
-                self.shares_of(simd, &scores, best, sharpness / scale, &mut shares);
-                self.move_row(simd, row, &shares);
-            }
-            Ok(total)
+        let pass = Pass { rows, sharpness, overlap, progress };
+        // The usual numbers of blocks get loops of their own, which keep their values in registers.
+        dispatch!(Level::new(), simd => match self.masses.len() {
+            1 => self.visit_rows(simd, pass, &mut [ZEROS; 1], &mut [ZEROS; 1]),
+            2 => self.visit_rows(simd, pass, &mut [ZEROS; 2], &mut [ZEROS; 2]),
+            blocks => self.visit_rows(simd, pass, &mut vec![ZEROS; blocks], &mut vec![ZEROS; blocks]),
         })
     }
 
-    /// How well each cluster predicts a row, had it never seen the row.
+    /// `scores` and `shares` are room for those of one row.
     #[inline(always)]
-    fn score<S: Simd>(&self, simd: S, row: usize, scores: &mut [Lanes]) {
-        let TrainingSample { matrix, masses, inverse_priors, .. } = self.sample;
-        let shares = &self.shares[row * scores.len()..];
-        for (block, scores) in scores.iter_mut().enumerate() {
-            let own = f32x8::from_slice(simd, &shares[block]);
-            let scale = inverse(f32x8::from_slice(simd, &self.masses[block]) - own * masses[row]);
-            let mut sum = f32x8::splat(simd, 0.0);
-            for cell in matrix.row(row) {
-                let column = cell.column as usize;
-                let counts = f32x8::from_slice(simd, self.counts.block(column, block));
-                sum += gain((counts - own * cell.weight) * scale, inverse_priors[column])
-                    * cell.weight;
+    fn visit_rows<S: Simd>(
+        &mut self,
+        simd: S,
+        mut pass: Pass,
+        scores: &mut [Lanes],
+        shares: &mut [Lanes],
+    ) -> Result<f64, Cancelled> {
+        let mut total = 0.0;
+        for row in 0..pass.rows {
+            pass.progress.check()?;
+            let mass = self.sample.masses[row];
+            if mass <= 0.0 {
+                continue;
             }
-            sum.store_slice(scores);
+            for first in (0..scores.len() - 1).step_by(2) {
+                self.score::<S, 2>(simd, row, first, scores);
+            }
+            if scores.len() % 2 == 1 {
+                self.score::<S, 1>(simd, row, scores.len() - 1, scores);
+            }
+            let best = self.update_contrast(simd, scores, mass);
+            total += f64::from(best);
+
+            // Measured in contrasts, one sharpness suits every collection and every stage.
+            let scale = self.contrast.max(1.0) * mass;
+            if let Some(overlap) = &mut pass.overlap {
+                self.shares_of(simd, scores, best, OVERLAP_SHARPNESS / scale, shares);
+                overlap.add(shares, mass);
+            }
+            self.shares_of(simd, scores, best, pass.sharpness / scale, shares);
+            for first in (0..shares.len() - 1).step_by(2) {
+                self.move_row::<S, 2>(simd, row, first, shares);
+            }
+            if shares.len() % 2 == 1 {
+                self.move_row::<S, 1>(simd, row, shares.len() - 1, shares);
+            }
+        }
+        Ok(total)
+    }
+
+    /// How well each cluster would predict a row, had it never seen the row. This writes `N` of the
+    /// blocks of `scores`, from `first` on.
+    #[inline(always)]
+    fn score<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        row: usize,
+        first: usize,
+        scores: &mut [Lanes],
+    ) {
+        let TrainingSample { matrix, masses, inverse_priors, .. } = self.sample;
+        let blocks = scores.len();
+        let zero = f32x8::splat(simd, 0.0);
+        let mut own = [zero; N];
+        let mut scale = [zero; N];
+        for n in 0..N {
+            own[n] = f32x8::from_slice(simd, &self.shares[row * blocks + first + n]);
+            scale[n] =
+                inverse(f32x8::from_slice(simd, &self.masses[first + n]) - own[n] * masses[row]);
+        }
+        let all_counts = self.counts.blocks();
+        let mut sums = [zero; N];
+        for cell in matrix.row(row) {
+            let start = cell.column as usize * blocks + first;
+            let counts = &all_counts[start..start + N];
+            let inverse_prior = inverse_priors[cell.column as usize];
+            for n in 0..N {
+                let others = f32x8::from_slice(simd, &counts[n]) - own[n] * cell.weight;
+                sums[n] += gain(others * scale[n], inverse_prior) * cell.weight;
+            }
+        }
+        for n in 0..N {
+            sums[n].store_slice(&mut scores[first + n]);
         }
     }
 
@@ -218,19 +272,36 @@ impl<'a> Mixture<'a> {
         }
     }
 
-    /// Moves a row's weights to where its new shares say.
+    /// Moves a row's weights to where its new shares say, in `N` blocks from `first` on.
     #[inline(always)]
-    fn move_row<S: Simd>(&mut self, simd: S, row: usize, shares: &[Lanes]) {
-        for (block, new) in shares.iter().enumerate() {
-            let old = &mut self.shares[row * shares.len() + block];
-            let change = f32x8::from_slice(simd, new) - f32x8::from_slice(simd, old);
-            if change.abs().reduce_max() < MIN_SHARE_CHANGE {
-                continue;
+    fn move_row<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        row: usize,
+        first: usize,
+        shares: &[Lanes],
+    ) {
+        let blocks = shares.len();
+        let mut changes = [f32x8::splat(simd, 0.0); N];
+        let mut has_changed = false;
+        for (n, block) in (first..first + N).enumerate() {
+            let old = &mut self.shares[row * blocks + block];
+            let change = f32x8::from_slice(simd, &shares[block]) - f32x8::from_slice(simd, old);
+            if change.abs().simd_ge(MIN_SHARE_CHANGE).any_true() {
+                *old = shares[block];
+                add(&mut self.masses[block], change * self.sample.masses[row]);
+                changes[n] = change;
+                has_changed = true;
             }
-            *old = *new;
-            add(&mut self.masses[block], change * self.sample.masses[row]);
-            for cell in self.sample.matrix.row(row) {
-                add(self.counts.block_mut(cell.column as usize, block), change * cell.weight);
+        }
+        if !has_changed {
+            return;
+        }
+        let all_counts = self.counts.blocks_mut();
+        for cell in self.sample.matrix.row(row) {
+            let start = cell.column as usize * blocks + first;
+            for (counts, &change) in all_counts[start..start + N].iter_mut().zip(&changes) {
+                add(counts, change * cell.weight);
             }
         }
     }
@@ -239,8 +310,8 @@ impl<'a> Mixture<'a> {
     /// above the mean over the clusters.
     pub fn votes(&self) -> DenseVectors {
         let TrainingSample { weights, inverse_priors, .. } = self.sample;
-        let mut votes = DenseVectors::new(weights.len() + 1, self.k());
-        dispatch!(Level::new(), simd => for (column, weight) in weights.iter().enumerate() {
+        let mut votes = DenseVectors::new(weights.len(), self.k());
+        dispatch!(Level::new(), simd => for (column, weight) in weights[1..].iter().enumerate() {
             for (block, masses) in self.masses.iter().enumerate() {
                 let counts = f32x8::from_slice(simd, self.counts.block(column, block));
                 let probabilities = counts * inverse(f32x8::from_slice(simd, masses));

@@ -3,6 +3,7 @@
 //! `docs/method.md` gives the reasons for each stage.
 
 mod fill;
+mod levels;
 mod merge;
 mod mixture;
 mod overlap;
@@ -17,17 +18,17 @@ mod units;
 use rayon::prelude::*;
 
 use self::fill::fill_empty_clusters;
+use self::levels::in_two_levels;
 use self::merge::merge;
 use self::mixture::Mixture;
 use self::place::place;
 pub use self::topics::topics;
 use self::training::TrainingSample;
 use self::tuning::{
-    Effort, MAX_CLUSTERS_TO_MERGE, MIN_OPENING_ROWS, OPENING_SHARE, OPENING_SHARPNESS,
-    ROUGH_BUDGET, ROUGH_PASSES, SHARPNESS, sample_budget,
+    Effort, MAX_CLUSTERS_AT_ONCE, MAX_CLUSTERS_TO_MERGE, MIN_OPENING_ROWS, OPENING_SHARE,
+    OPENING_SHARPNESS, SHARPNESS, sample_budget,
 };
 use self::units::Units;
-use crate::cluster::shared::assignment::Assignment;
 use crate::cluster::shared::sample::{Random, rank};
 use crate::cluster::{Input, Partition};
 use crate::progress::{Cancelled, Progress};
@@ -42,12 +43,14 @@ pub fn buckshot(
 ) -> Result<Partition, Cancelled> {
     let k = k.min(input.rows.len()).max(1);
     let units = Units::new(input);
-    let sample = TrainingSample::draw(&units, sample_budget(k), seed, progress)?;
-    let mixture = best_fit(&sample, k, seed, progress)?;
-
-    let mut assignment = place(&units, &mixture, progress)?;
+    let mut assignment = if k > MAX_CLUSTERS_AT_ONCE {
+        in_two_levels(&units, k, seed, progress)?
+    } else {
+        let sample = TrainingSample::draw(&units, sample_budget(k), seed, progress)?;
+        place(&units, &best_fit(&sample, k, seed, progress)?, progress)?
+    };
     fill_empty_clusters(&units, &mut assignment, k, progress)?;
-    let partition = Partition::new(input, units.by_position(assignment));
+    let partition = Partition::new(input, units.by_position(assignment.labels));
     if partition.clusters < k && input.threads.is_some() {
         // There are too few threads to go round, so the set is split by document.
         return buckshot(&Input { threads: None, ..*input }, k, seed, progress);
@@ -55,16 +58,13 @@ pub fn buckshot(
     Ok(partition)
 }
 
-/// Up to k clusters at a fraction of the cost, where it matters only that members are alike.
-pub fn rough(input: &Input, k: usize, progress: &Progress) -> Result<Assignment, Cancelled> {
+/// Splits a collection into about 1.5 times the square root of its size in clusters, by which rows
+/// are laid out and searched. Only a thread with no terms at all is `UNCLUSTERED`.
+pub fn fine(input: &Input, progress: &Progress) -> Result<Partition, Cancelled> {
+    let k = (input.rows.len().isqrt() * 3 / 2).max(1);
     let units = Units::new(input);
-    let sample = TrainingSample::draw(&units, k * ROUGH_BUDGET, 0, progress)?;
-    let rows = sample.matrix.rows();
-    let mut mixture = Mixture::random(&sample, k.min(rows).max(1), rows, &mut Random::new(0));
-    for _ in 0..ROUGH_PASSES {
-        mixture.pass(rows, SHARPNESS, progress)?;
-    }
-    Ok(units.by_position(place(&units, &mixture, progress)?))
+    let assignment = in_two_levels(&units, k, 0, progress)?;
+    Ok(Partition::new(input, units.by_position(assignment.labels)))
 }
 
 /// The result of one attempt.

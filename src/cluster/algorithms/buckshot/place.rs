@@ -29,10 +29,11 @@ pub fn place(
         let first_unit = (chunk * CHUNK) as u32;
         dispatch!(Level::new(), simd => {
             for (unit, (label, score)) in (first_unit..).zip(labels.iter_mut().zip(scores)) {
-                // Two calls, so that the loop for lone documents is compiled without the rest.
-                (*label, *score) = match units.thread(unit) {
-                    None => votes.winner(simd, units.input, &[unit]),
-                    Some(members) => votes.winner(simd, units.input, members),
+                // The usual cases are called apart, so that each gets a loop without the rest.
+                (*label, *score) = match (votes.initial.len(), units.members(&unit)) {
+                    (1, &[position]) => votes.winner(simd, 1, units.input, &[position]),
+                    (1, members) => votes.winner(simd, 1, units.input, members),
+                    (blocks, members) => votes.winner(simd, blocks, units.input, members),
                 };
             }
         });
@@ -45,7 +46,7 @@ pub fn place(
 struct Votes<'a> {
     space: &'a TermSpace,
     /// By the space's slot and cluster.
-    by_term: DenseVectors,
+    by_slot: DenseVectors,
     /// By cluster: zero, and past the kth a vote that cannot win.
     initial: Vec<Lanes>,
 }
@@ -54,17 +55,28 @@ impl<'a> Votes<'a> {
     fn new(mixture: &Mixture<'a>) -> Self {
         let mut initial = vec![[f32::NEG_INFINITY; LANES]; mixture.masses.len()];
         initial.as_flattened_mut()[..mixture.k()].fill(0.0);
-        Self { space: &mixture.sample.space, by_term: mixture.votes(), initial }
+        Self { space: &mixture.sample.space, by_slot: mixture.votes(), initial }
     }
 
     /// The best cluster for the documents at some positions, and its lead for each of their terms.
+    /// `blocks` is the length of `initial`.
     #[inline(always)]
-    fn winner<S: Simd>(&self, simd: S, input: &Input, positions: &[u32]) -> (u32, f32) {
+    fn winner<S: Simd>(
+        &self,
+        simd: S,
+        blocks: usize,
+        input: &Input,
+        positions: &[u32],
+    ) -> (u32, f32) {
+        let slots = self.space.slots();
+        let by_slot = self.by_slot.blocks();
         let mut winner = 0;
         let mut best = f32::NEG_INFINITY;
         let mut length = 0;
-        for (block, initial) in self.initial.iter().enumerate() {
-            let mut sums = f32x8::from_slice(simd, initial);
+        for block in 0..blocks {
+            let votes =
+                |entry: Entry| &by_slot[slots[entry.term().index()] as usize * blocks + block];
+            let mut sums = f32x8::from_slice(simd, &self.initial[block]);
             length = 0;
             for &position in positions {
                 let entries = input.entries(position);
@@ -72,10 +84,11 @@ impl<'a> Votes<'a> {
                 // Two at a time, so that an addition need not wait for the one before.
                 let (pairs, rest) = entries.as_chunks();
                 for &[first, second] in pairs {
-                    sums += self.of_entry(simd, first, block) + self.of_entry(simd, second, block);
+                    sums += f32x8::from_slice(simd, votes(first)) * first.damped()
+                        + f32x8::from_slice(simd, votes(second)) * second.damped();
                 }
                 if let &[last] = rest {
-                    sums += self.of_entry(simd, last, block);
+                    sums += f32x8::from_slice(simd, votes(last)) * last.damped();
                 }
             }
             let top = sums.reduce_max();
@@ -89,11 +102,5 @@ impl<'a> Votes<'a> {
             winner = UNCLUSTERED;
         }
         (winner, best / (length as f32 + LENGTH_PRIOR))
-    }
-
-    #[inline(always)]
-    fn of_entry<S: Simd>(&self, simd: S, entry: Entry, block: usize) -> f32x8<S> {
-        let slot = self.space.slot(entry.term()) as usize;
-        f32x8::from_slice(simd, self.by_term.block(slot, block)) * entry.damped()
     }
 }

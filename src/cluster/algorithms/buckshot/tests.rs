@@ -32,6 +32,26 @@ fn finds_planted_topics() {
 }
 
 #[test]
+fn very_many_clusters_are_as_many_as_were_asked_for_and_keep_to_their_topics() {
+    let set = Planted::new(3, 400);
+    let k = MAX_CLUSTERS_AT_ONCE + 1;
+    let partition = scatter(&set.input(), k);
+    assert_eq!((partition.clusters, set.purity(&partition)), (k, 1.0));
+
+    let threads = threads(&set, 2);
+    let partition = scatter(&Input { threads: Some(&threads), ..set.input() }, k);
+    assert!(partition.clusters == k && keeps_threads_whole(&partition, &threads));
+}
+
+#[test]
+fn a_thread_whose_rows_lie_apart_stays_whole() {
+    let set = Planted::new(4, 30);
+    let threads: Vec<Row> = set.rows.iter().map(|row| Row(row.0 % 39)).collect();
+    let partition = scatter(&Input { threads: Some(&threads), ..set.input() }, 4);
+    assert!(partition.clusters == 4 && keeps_threads_whole(&partition, &threads));
+}
+
+#[test]
 fn places_the_documents_that_the_sample_left_out() {
     let (set, progress) = (Planted::new(4, 500), Progress::default());
     let input = set.input();
@@ -39,7 +59,7 @@ fn places_the_documents_that_the_sample_left_out() {
     let sample = TrainingSample::draw(&units, 4000, 0, &progress).unwrap();
     assert!(sample.matrix.rows() < 200);
     let mixture = best_fit(&sample, 4, 0, &progress).unwrap();
-    let partition = Partition::new(&input, place(&units, &mixture, &progress).unwrap());
+    let partition = Partition::new(&input, place(&units, &mixture, &progress).unwrap().labels);
     assert_eq!(set.purity(&partition), 1.0);
 }
 
@@ -143,7 +163,6 @@ proptest! {
         }
         prop_assert_eq!(partition.clusters, k.min(distinct.len()));
         prop_assert_eq!(placed.len(), distinct.len(), "copies were parted");
-        prop_assert!(partition.centrality.iter().all(|centrality| centrality.is_finite()));
         prop_assert!(fine(&input, &Progress::default()).is_ok());
     }
 }

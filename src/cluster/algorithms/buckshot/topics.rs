@@ -36,9 +36,9 @@ pub fn topics(
     let mixture = fit(&sample, k, Effort::FOR_TOPICS, seed, progress)?.mixture;
 
     let units = Units::new(input);
-    let assignment = units.by_position(place(&units, &mixture, progress)?);
+    let labels = units.by_position(place(&units, &mixture, progress)?.labels);
     let mut parts = vec![Vec::new(); k];
-    for (&row, &label) in input.rows.iter().zip(&assignment.labels) {
+    for (&row, &label) in input.rows.iter().zip(&labels) {
         if let Some(part) = parts.get_mut(label as usize) {
             part.push(row);
         }

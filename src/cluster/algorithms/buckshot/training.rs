@@ -20,7 +20,7 @@ pub struct TrainingSample {
     pub matrix: Matrix,
     /// By row: the sum of its weights.
     pub masses: Vec<f32>,
-    /// By column: the factor on a term's damped count.
+    /// By slot of the space: the factor on a term's damped count.
     pub weights: Vec<f32>,
     /// By column: one over the probability that every cluster gives the term before it has seen it.
     pub inverse_priors: Vec<f32>,
@@ -79,12 +79,17 @@ impl TrainingSample {
         let mut cells = Vec::new();
         for &row in sample.rows {
             progress.check()?;
-            cells.clear();
-            for entry in sample.vectors.row(row) {
-                if let Some(column) = space.slot(entry.term()).checked_sub(1) {
-                    cells.push(Cell { column, weight: entry.damped() * weights[column as usize] });
-                }
+            let entries = sample.vectors.row(row);
+            cells.resize(entries.len(), Cell::default());
+            // Which terms are in the space cannot be predicted, so each is written and only those kept.
+            let mut count = 0;
+            for entry in entries {
+                let slot = space.slot(entry.term());
+                let weight = entry.damped() * weights[slot as usize];
+                cells[count] = Cell { column: slot.wrapping_sub(1), weight };
+                count += usize::from(slot != 0);
             }
+            cells.truncate(count);
             let mass: f32 = cells.iter().map(|cell| cell.weight).sum();
             let scale = mass.max(f32::MIN_POSITIVE).powf(LENGTH_POWER - 1.0);
             for cell in &mut cells {
@@ -141,7 +146,7 @@ struct Repeats {
     expected: f32,
 }
 
-/// By column: how much a term says about what a text is about.
+/// By slot: how much a term says about what a text is about.
 ///
 /// A text repeats the words of its subject and uses other words once, so a term gains by being
 /// repeated more than the terms beside it. Rarity only marks down the commonest terms, since it is
@@ -165,7 +170,7 @@ fn topicality(sample: &Input, space: &TermSpace) -> Vec<f32> {
     // A term that fewer than one unit in this many holds is not marked down at all.
     let rare = mean_length.clamp(4.0, 64.0);
     let power = BURST_POWER * (mean_length / BURST_FULL_LENGTH).min(1.0);
-    let mut weights = Vec::with_capacity(space.columns());
+    let mut weights = vec![0.0];
     for (&frequency, repeats) in space.frequencies().iter().zip(&repeats_by_slot[1..]) {
         let rarity = (units / frequency as f32).min(rare).log(rare);
         let burstiness = repeats.found / repeats.expected;

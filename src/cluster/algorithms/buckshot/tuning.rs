@@ -51,6 +51,9 @@ pub const SIZE_PRIOR_POWER: f32 = 2.0;
 pub const MIN_SHARE_CHANGE: f32 = 0.02;
 /// The passes of a rough fit.
 pub const ROUGH_PASSES: usize = 5;
+/// More clusters than this are found in two levels, since one fit takes time in proportion to k.
+/// Below it, one fit gives purer clusters.
+pub const MAX_CLUSTERS_AT_ONCE: usize = 256;
 
 // Merging.
 

@@ -7,7 +7,6 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::tuning::MAX_THREAD_SAMPLE;
 use crate::cluster::Input;
-use crate::cluster::shared::assignment::Assignment;
 use crate::document::Row;
 use crate::vector::Entry;
 
@@ -29,15 +28,21 @@ struct ThreadMembers {
 
 impl ThreadMembers {
     fn new(rows: &[Row], threads: &[Row]) -> Self {
-        let thread_of = |position: &u32| threads[rows[*position as usize].index()];
+        let mut thread_ids: Vec<Row> = rows.iter().map(|row| threads[row.index()]).collect();
         let mut positions: Vec<u32> = (0..rows.len() as u32).collect();
-        positions.sort_by_key(thread_of);
-        let mut starts = vec![0];
-        let mut end = 0;
-        for members in positions.chunk_by(|a, b| thread_of(a) == thread_of(b)) {
-            end += members.len() as u32;
-            starts.push(end);
+        // Only the rows that an update added lie apart from their threads.
+        if !thread_ids.is_sorted() {
+            positions.sort_by_key(|&position| thread_ids[position as usize]);
+            thread_ids.sort();
         }
+        // Where a thread ends cannot be predicted, so each end is written and only true ones kept.
+        let mut starts = vec![0; rows.len() + 1];
+        let mut count = 1;
+        for (position, thread) in thread_ids.iter().enumerate() {
+            starts[count] = position as u32 + 1;
+            count += usize::from(thread_ids.get(position + 1) != Some(thread));
+        }
+        starts.truncate(count);
         Self { positions, starts }
     }
 }
@@ -46,6 +51,16 @@ impl<'a> Units<'a> {
     pub fn new(input: &'a Input<'a>) -> Self {
         let threads = input.threads.map(|threads| ThreadMembers::new(input.rows, threads));
         Self { input, threads, thread_sample: MAX_THREAD_SAMPLE }
+    }
+
+    /// Some of the units, numbered from zero again.
+    pub fn select(&self, units: &[u32]) -> Self {
+        let mut selected = ThreadMembers { positions: Vec::new(), starts: vec![0] };
+        for unit in units {
+            selected.positions.extend_from_slice(self.members(unit));
+            selected.starts.push(selected.positions.len() as u32);
+        }
+        Self { threads: Some(selected), ..*self }
     }
 
     /// The numbers of all the units.
@@ -57,19 +72,13 @@ impl<'a> Units<'a> {
         0..count as u32
     }
 
-    /// The positions of a unit's documents, if units are threads.
-    #[inline]
-    pub fn thread(&self, unit: u32) -> Option<&[u32]> {
-        let threads = self.threads.as_ref()?;
-        let start = threads.starts[unit as usize] as usize;
-        let end = threads.starts[unit as usize + 1] as usize;
-        Some(&threads.positions[start..end])
-    }
-
     /// The positions of a unit's documents.
     #[inline]
-    fn members<'b>(&'b self, unit: &'b u32) -> &'b [u32] {
-        self.thread(*unit).unwrap_or(std::slice::from_ref(unit))
+    pub fn members<'b>(&'b self, unit: &'b u32) -> &'b [u32] {
+        let Some(threads) = &self.threads else { return std::slice::from_ref(unit) };
+        let start = threads.starts[*unit as usize] as usize;
+        let end = threads.starts[*unit as usize + 1] as usize;
+        &threads.positions[start..end]
     }
 
     /// The lowest key of a unit's documents.
@@ -97,8 +106,8 @@ impl<'a> Units<'a> {
     /// A unit's summed counts, without banned terms.
     pub fn entries(&self, unit: u32) -> Cow<'a, [Entry]> {
         let input = self.input;
-        if self.threads.is_none() && input.banned.is_empty() {
-            return input.entries(unit).into();
+        if let (&[position], []) = (self.members(&unit), input.banned) {
+            return input.entries(position).into();
         }
         let mut members = self.members(&unit).to_vec();
         members.retain(|&position| input.is_usable(position));
@@ -117,20 +126,18 @@ impl<'a> Units<'a> {
         entries.into()
     }
 
-    /// Turns an assignment by unit into one by position.
-    pub fn by_position(&self, by_unit: Assignment) -> Assignment {
+    /// Turns labels by unit into labels by position.
+    pub fn by_position(&self, by_unit: Vec<u32>) -> Vec<u32> {
         if self.threads.is_none() {
             return by_unit;
         }
         let mut labels = vec![0; self.input.rows.len()];
-        let mut scores = vec![0.0; self.input.rows.len()];
         for unit in self.all() {
             for &position in self.members(&unit) {
-                labels[position as usize] = by_unit.labels[unit as usize];
-                scores[position as usize] = by_unit.scores[unit as usize];
+                labels[position as usize] = by_unit[unit as usize];
             }
         }
-        Assignment { labels, scores }
+        labels
     }
 }
 

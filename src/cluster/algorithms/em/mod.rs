@@ -11,10 +11,7 @@ use rayon::prelude::*;
 
 use self::model::{EmData, EmFit, EmModel, log_sum_exp};
 use super::kmeans;
-use crate::cluster::shared::assignment::Assignment;
-use crate::cluster::shared::centroids::Centroids;
 use crate::cluster::shared::features::{Features, Points};
-use crate::cluster::shared::labels::labels_at;
 use crate::cluster::shared::sample::Random;
 use crate::cluster::shared::space::TermSpace;
 use crate::cluster::shared::weighted::sample_note;
@@ -109,15 +106,8 @@ fn cluster_softly(
     let best = fits.into_iter().max_by(|a, b| a.log_likelihood.total_cmp(&b.log_likelihood));
     let Some(EmFit { model, .. }) = best else { return Ok(Partition::default()) };
 
-    let (mut assignment, log_probabilities) = classify_all(&encoder, &model, progress)?;
-    let labels = assignment.labels.clone();
-    if sample.matrix.columns() > 0 {
-        // Where there is text, centrality is similarity to the centroid, as for the other methods.
-        let sample_labels = labels_at(&labels, &sample.positions);
-        let centroids = Centroids::new(&sample.matrix, &sample_labels, params.similarity);
-        assignment.scores = centroids.assign(input, &sample.space, &labels, progress)?.scores;
-    }
-    let mut partition = Partition::new(input, assignment);
+    let (labels, log_probabilities) = classify_all(&encoder, &model, progress)?;
+    let mut partition = Partition::new(input, labels.clone());
     partition.log_probabilities =
         Some(renumber(&log_probabilities, model.k(), &labels, &partition));
     partition.note = sample_note(sample.positions.len(), &labels);
@@ -160,24 +150,23 @@ fn classify_all(
     encoder: &EmEncoder,
     model: &EmModel,
     progress: &Progress,
-) -> Result<(Assignment, Vec<f32>), Cancelled> {
+) -> Result<(Vec<u32>, Vec<f32>), Cancelled> {
     let classify = |terms: &mut Vec<Cell>, (position, logs): (usize, &mut [f32])| {
         progress.check()?;
         let position = position as u32;
         if !encoder.features.is_usable(encoder.input, position) {
-            return Ok((UNCLUSTERED, 0.0));
+            return Ok(UNCLUSTERED);
         }
         encoder.terms(position, terms);
         let point = encoder.features.point(&encoder.points, position);
         model.posterior(terms, &point, logs);
         let (label, _) = largest(logs);
-        Ok((label as u32, model.closeness(label, &point)))
+        Ok(label as u32)
     };
     let mut logs = vec![f32::NEG_INFINITY; encoder.input.rows.len() * model.k()];
     let documents = logs.par_chunks_mut(model.k()).enumerate();
-    let classified = documents.map_init(Vec::new, classify).collect::<Result<Vec<_>, _>>()?;
-    let (labels, scores) = classified.into_iter().unzip();
-    Ok((Assignment { labels, scores }, logs))
+    let labels = documents.map_init(Vec::new, classify).collect::<Result<Vec<_>, _>>()?;
+    Ok((labels, logs))
 }
 
 /// Puts the model's k log-probabilities for each document in the partition's order. A component

@@ -99,13 +99,6 @@ impl EmModel {
         log_total
     }
 
-    /// One at the cluster's mean, falling toward zero with the distance in standard deviations.
-    pub fn closeness(&self, cluster: usize, point: &[f64]) -> f32 {
-        let known = self.known_values(cluster, point);
-        let squared_distance: f64 = known.map(|(normal, &value)| normal.squared_score(value)).sum();
-        (1.0 / (1.0 + squared_distance)) as f32
-    }
-
     /// Each of a point's values that is not missing, with its distribution in a cluster.
     fn known_values<'a>(
         &'a self,

@@ -173,3 +173,26 @@ fn a_thread_number_holds_within_its_table_and_a_long_id_across_files() {
     }
     assert_eq!(home.titles("in", "thread:7").len(), 4);
 }
+
+#[test]
+fn fields_that_recur_in_a_long_mailbox_stay_with_their_messages() {
+    let mailer = |number: usize| format!("Mailer {}", number % 7);
+    let ticket = |number: usize| format!("T{}", number / 2);
+    let numbered = |number: usize| {
+        let headers = format!("X-Mailer: {}\nX-Ticket: {}\n", mailer(number), ticket(number));
+        // Long texts fill many blocks of the store, and fields are shared between blocks.
+        let body = format!("Message {number}.\n{}", "-\n".repeat(4000));
+        message(number, "Ann <ann@garden.example>", &number.to_string(), &headers, &body)
+    };
+    let home = Home::new();
+    for count in [60, 64] {
+        home.write("list.mbox", (0..count).map(numbered).collect::<String>());
+        let documents = home.documents("list.mbox");
+        assert_eq!(documents.len(), count);
+        for document in documents {
+            let number = document["title"].as_str().unwrap().parse().unwrap();
+            assert_eq!(document["fields"]["x-mailer"], mailer(number));
+            assert_eq!(document["fields"]["x-ticket"], ticket(number));
+        }
+    }
+}

@@ -2,6 +2,7 @@
 //! them directly. Texts lie in compressed blocks.
 
 mod facts;
+mod fields;
 mod head;
 mod writer;
 
@@ -10,6 +11,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 pub use facts::{Facts, StoredDate, link_hash};
+use fields::read_fields;
 pub use head::DocumentHead;
 pub use writer::{CopyBlock, StoreWriter};
 
@@ -21,7 +23,8 @@ use crate::document::{Document, Kind};
 columns! {
     /// By copy: its facts, and where its head and text lie.
     copies: Column<StoredCopy> = Append "stored",
-    /// Each copy's [`DocumentHead`], encoded with postcard.
+    /// Each copy's [`DocumentHead`] and then its fields, encoded with postcard. Format 1 has the
+    /// fields within the head.
     heads: Column<u8> = Append "heads",
     /// Blocks of texts, each one zstd frame with a checksum.
     texts: Column<u8> = Append "texts",
@@ -89,7 +92,7 @@ impl Store {
     }
 
     pub(super) fn verify(&self, copy: CopyId) -> Result<(), Damaged> {
-        self.head_bytes(copy)?;
+        self.head(copy)?;
         self.block(copy).map(drop)
     }
 
@@ -128,7 +131,10 @@ impl Store {
     }
 
     pub fn head(&self, copy: CopyId) -> Result<DocumentHead<'_>, Damaged> {
-        postcard::from_bytes(self.head_bytes(copy)?).map_err(|_| Damaged)
+        let (mut head, fields): (DocumentHead, _) =
+            postcard::take_from_bytes(self.head_bytes(copy)?).map_err(|_| Damaged)?;
+        read_fields(fields, &self.columns.heads, &mut head.fields)?;
+        Ok(head)
     }
 
     /// The first two fields of the head, which are quicker to read than all of it.

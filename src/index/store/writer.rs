@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::fields::FieldWriter;
 use super::{
     ColumnWriters, Columns, CopyId, DocumentHead, Facts, LONG_TEXT_BYTES, Store, StoredCopy,
 };
@@ -22,6 +23,7 @@ pub struct CopyBlock {
     text_hashes: Vec<u64>,
     twin_keys: Vec<u64>,
     heads: Vec<u8>,
+    fields: FieldWriter,
     texts: Vec<u8>,
     /// Empty until the block takes no more texts.
     compressed: Vec<u8>,
@@ -47,7 +49,12 @@ impl CopyBlock {
             text_length: document.text.len().try_into()?,
         });
         self.text_hashes.push(text_hash(document.title.as_deref(), &document.text));
-        postcard::to_io(&DocumentHead::from(document), &mut self.heads)?;
+        let mut head = DocumentHead::from(document);
+        let fields = std::mem::take(&mut head.fields);
+        postcard::to_io(&head, &mut self.heads)?;
+        for (name, value) in fields {
+            self.fields.write(name, value, &mut self.heads)?;
+        }
         if self.texts.is_empty() && document.text.len() >= LONG_TEXT_BYTES {
             compress(&mut self.compressor, document.text.as_bytes(), &mut self.compressed)?;
         } else {
@@ -108,6 +115,7 @@ impl StoreWriter {
             columns.copies.push(StoredCopy { head_start, block_start, ..copy })?;
         }
         columns.heads.extend(&block.heads)?;
+        block.fields.end_block(heads_start as usize);
         columns.texts.extend(&block.compressed)?;
         if let Some(text_hashes) = &mut columns.text_hashes {
             text_hashes.extend(&block.text_hashes)?;

@@ -208,18 +208,20 @@ fn each_sheet_is_a_table_of_its_own() {
 #[test]
 fn a_bad_workbook_is_named_and_the_rest_goes_on() {
     let whole = xlsx(&[("Tips", &grid("row", xlsx_cell))]);
-    let endless = "<table:table-row table:number-rows-repeated='4000000000'>\
-        <table:table-cell table:number-columns-repeated='4000000000'/>\
-        <table:table-cell><text:p>x</text:p></table:table-cell></table:table-row>";
+    let cell = "<table:table-cell><text:p>x</text:p></table:table-cell>";
+    let long = "<table:table-row table:number-rows-repeated='4000000000'/><table:table-row>";
+    let wide = "<table:table-row><table:table-cell table:number-columns-repeated='4000000000'/>";
     Folder::new()
         .with("note.txt", "Check the brakes.")
         .with("cut.xlsx", &whole[..whole.len() / 2])
-        .with("endless.ods", ods(endless))
+        .with("long.ods", ods(&format!("{long}{cell}")))
+        .with("wide.ods", ods(&format!("{wide}{cell}")))
         .with("secret.xlsx", compound_file("/EncryptedPackage", b"noise"))
         .read()
         .has("text", &["Check the brakes."])
         .says("cut.xlsx")
-        .says("past the limit")
+        .says("long.ods: a sheet past the limit")
+        .says("wide.ods: a sheet past the limit")
         .says("encrypted with a password");
 }
 

@@ -136,6 +136,14 @@ fn pasted_text_is_never_taken_for_commands() {
 }
 
 #[test]
+fn a_long_paste_is_searched_for_even_if_its_end_never_comes() {
+    let home = Home::with_club();
+    let mut session = home.browse(CLUB);
+    let words: String = (0..1000).map(|number| format!("word{number} OR ")).collect();
+    session.send(&format!("/\x1b[200~{words}sourdough")).expect("16 hits");
+}
+
+#[test]
 fn keys_come_from_the_terminal_when_documents_come_from_a_pipe() {
     let home = Home::with_club();
     let mut session = home.start("cat club.mbox | buckshot - -k 4", 100, 30);

@@ -69,6 +69,11 @@ impl InputDecoder {
         self.status_replies
     }
 
+    /// Whether a paste has begun and not yet ended.
+    pub fn is_pasting(&self) -> bool {
+        self.pasting
+    }
+
     pub fn feed(&mut self, bytes: &[u8], now: Instant) -> Vec<Event> {
         // If the rest of a sequence comes after all, it must not be read as the keys `[` and `A`.
         let may_be_late = self.escape_timed_out && now < self.last_input + SEQUENCE_TIMEOUT;

@@ -38,6 +38,8 @@ const LEAVE_MODES: &[u8] = b"\x1b[?1006l\x1b[?1000l\x1b[?2004l\x1b[?7h\x1b[0m\x1
 /// How long a lone escape byte waits for the rest of a sequence, locally and over SSH.
 const ESCAPE_TIMEOUT: Duration = Duration::from_millis(120);
 const REMOTE_ESCAPE_TIMEOUT: Duration = Duration::from_millis(250);
+/// How long the rest of a paste is waited for before what has come is shown.
+const PASTE_TIMEOUT: Duration = Duration::from_millis(100);
 /// For a terminal that reports no size, such as a serial line.
 const DEFAULT_SIZE: (u16, u16) = (80, 24);
 /// These limits keep a terminal that reports an absurd size from making frames huge.
@@ -181,7 +183,14 @@ impl Terminal {
     pub fn wait(&mut self, timeout: Option<Duration>) -> Result<Vec<Event>, TerminalClosed> {
         let tick = timeout.map(|timeout| Instant::now() + timeout);
         let until = [tick, self.decoder.deadline(), self.paused_until()];
-        let events = self.read(until.into_iter().flatten().min())?;
+        let mut events = self.read(until.into_iter().flatten().min())?;
+        if !events.is_empty() {
+            // A long paste comes in pieces, and each would start a search of its own.
+            let paste_deadline = Instant::now() + PASTE_TIMEOUT;
+            while self.decoder.is_pasting() && Instant::now() < paste_deadline {
+                events.extend(self.read(Some(paste_deadline))?);
+            }
+        }
         if self.waiter.signals().terminated.take() || self.waiter.signals().interrupted.take() {
             return Err(TerminalClosed);
         }

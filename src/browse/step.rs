@@ -11,6 +11,7 @@ use super::similar::Like;
 use super::view::View;
 use super::wording::none_of;
 use crate::cluster::Direction;
+use crate::document::Row;
 use crate::progress::Progress;
 use crate::search::Via;
 use crate::text::grouped;
@@ -259,11 +260,7 @@ impl View {
             }
             Step::Between { people } => self.between(people)?,
             Step::Threads => ("whole threads".to_owned(), self.whole_threads()),
-            Step::Ids { ids } => {
-                let mut rows = self.collection().find_all(ids)?;
-                rows.retain(|&row| self.contains(row));
-                (format!("{} chosen", grouped(ids.len())), self.set_with_own_scores(rows))
-            }
+            Step::Ids { ids } => self.chosen(self.collection().find_all(ids)?),
             Step::Adjust { settings } => {
                 if settings.features_only && settings.features.is_empty() {
                     bail!("--features-only needs --features");
@@ -272,6 +269,21 @@ impl View {
             }
         };
         Ok(self.child(step, label, set))
+    }
+
+    /// Takes the [`Step::Ids`] of some documents, without having to look their ids up again.
+    pub fn keep(&self, rows: &[Row]) -> anyhow::Result<Self> {
+        let ids = self.collection().ids(rows)?.into_iter().map(str::to_owned).collect();
+        let (label, set) = self.chosen(rows.to_vec());
+        Ok(self.child(Step::Ids { ids }, label, set))
+    }
+
+    fn chosen(&self, mut rows: Vec<Row>) -> (String, DocumentSet) {
+        let label = format!("{} chosen", grouped(rows.len()));
+        // In order, they are much quicker to look for.
+        rows.sort_unstable();
+        rows.retain(|&row| self.contains(row));
+        (label, self.set_with_own_scores(rows))
     }
 
     fn gathered(

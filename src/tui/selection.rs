@@ -89,6 +89,9 @@ impl Selection {
         let step = match &self.part {
             SelectedPart::All => return self.on_complete_index(&self.view, progress),
             SelectedPart::Step(step) => step.clone(),
+            SelectedPart::Rows(rows) if !self.view.collection().is_preview() => {
+                return self.view.keep(rows);
+            }
             SelectedPart::Rows(rows) => {
                 Step::Ids { ids: ids_of(self.view.collection(), rows.iter())? }
             }

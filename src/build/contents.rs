@@ -1,12 +1,15 @@
-//! The collection as it is now, which the stages after threading all work from.
+//! The documents that a commit works out, which the stages after threading all start from. A full
+//! build has the whole collection here, and an update the new and the affected documents.
 //!
-//! They refer to a document by one of two positions. `document` is its position among all the
-//! documents. `new` is its position among those that need a row, which are listed thread by thread.
+//! The stages refer to a document by one of two positions. `document` is its position among all of
+//! these. `new` is its position among those that need a row, which are listed thread by thread.
 
 use std::ops::Range;
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
+use super::affected::Affected;
 use super::dedupe::MergedDocument;
 use super::thread::{ThreadId, Threads, order_in_thread};
 use crate::document::Row;
@@ -18,6 +21,10 @@ pub struct Contents<'a> {
     pub base: Option<&'a Index>,
     pub documents: Vec<MergedDocument>,
     pub threads: Threads,
+    /// The rows of the base that were merged and threaded again, in rising order.
+    pub affected: Vec<Row>,
+    /// Those of them that no document has kept.
+    pub removed: Vec<Row>,
     /// By new document: its position in `documents`.
     new: Vec<u32>,
 }
@@ -28,19 +35,34 @@ impl<'a> Contents<'a> {
         locations: &[Location],
         store: &'a Store,
         base: Option<&'a Index>,
+        affected: Affected,
     ) -> Result<Self, Damaged> {
-        let threads = Threads::new(&documents, locations, store)?;
+        let threads = Threads::new(&documents, locations, &affected.settled_tables, store)?;
         let mut order: Vec<_> = documents
             .par_iter()
             .enumerate()
             .filter(|(_, document)| document.row().is_none())
             .map(|(position, document)| {
-                (threads.of(position), order_in_thread(document, store), position as u32)
+                let order = order_in_thread(store.facts(document.copy), document.key);
+                (threads.of(position), order, position as u32)
             })
             .collect();
         order.par_sort_unstable();
         let new = order.into_iter().map(|(_, _, position)| position).collect();
-        Ok(Self { store, base, documents, threads, new })
+        let kept: HashSet<Row> = documents.iter().filter_map(MergedDocument::row).collect();
+        let removed = affected.rows.iter().copied().filter(|row| !kept.contains(row)).collect();
+        Ok(Self { store, base, documents, threads, affected: affected.rows, removed, new })
+    }
+
+    /// How many documents the whole collection has now.
+    pub fn collection_size(&self) -> usize {
+        let before = self.base.map_or(0, |base| base.documents().live_count());
+        before + self.new_count() - self.removed.len()
+    }
+
+    /// How many rows the commit has, deleted ones too.
+    pub fn row_count(&self) -> usize {
+        self.base.map_or(0, |base| base.documents().row_count()) + self.new_count()
     }
 
     /// How many documents need a row.
@@ -73,24 +95,6 @@ impl<'a> Contents<'a> {
             rows[self.position_of_new(new)] = row;
         }
         rows
-    }
-
-    /// A value for each document: `kept` gives it for a row of the base, and `added` for a new one.
-    pub fn by_document<T: Clone + Default>(
-        &self,
-        kept: impl Fn(&Index, Row) -> T,
-        added: impl Fn(usize) -> T,
-    ) -> Vec<T> {
-        let mut values = vec![T::default(); self.documents.len()];
-        for (value, document) in values.iter_mut().zip(&self.documents) {
-            if let (Some(base), Some(row)) = (self.base, document.row()) {
-                *value = kept(base, row);
-            }
-        }
-        for new in 0..self.new_count() {
-            values[self.position_of_new(new)] = added(new);
-        }
-        values
     }
 
     /// The threads that have new documents, each with the range of those.

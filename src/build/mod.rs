@@ -4,15 +4,19 @@
 //! |---|---|
 //! | `plan` | Compares the files with the last commit, and chooses to do nothing, append or rebuild |
 //! | `read` | Stores each copy of a document, and splits it into words |
+//! | `affected` | Chooses the rows that an update works out again. A full build takes every document |
 //! | `dedupe` | Merges copies into documents, and gives each its id |
 //! | `thread` | Joins documents into threads |
 //! | `analyse` | Learns or reuses the model, and writes the postings and the vocabulary |
-//! | `derive` | Works out vectors, fine clusters and robots, and gives the new documents their rows |
+//! | `derive` | Works out vectors and fine clusters, and gives the new documents their rows |
 //! | `catalogue` | Records which rows are live, their threads, and where they were found |
+//! | `robots` | Finds the messages that programs wrote |
+//! | `repeats` | Groups copies and near-copies |
 //! | `people` | Merges the spellings of authors, and records whom each document answers |
 //!
 //! `run` takes them in turn. No result depends on the order in which threads finish.
 
+mod affected;
 mod analyse;
 mod catalogue;
 mod contents;
@@ -25,7 +29,12 @@ mod origin;
 mod people;
 mod plan;
 mod read;
+mod related;
+mod repeats;
+mod robots;
 mod run;
+#[cfg(test)]
+mod tests;
 mod thread;
 
 pub use dedupe::{FileIdentity, IdMemory, file_identities};

@@ -144,6 +144,11 @@ impl<'a> Survey<'a> {
         self.renumbered[old.index()]
     }
 
+    /// The same for each file of the last commit in turn.
+    pub fn renumbered(&self) -> &[Option<FileId>] {
+        &self.renumbered
+    }
+
     pub fn is_unchanged(&self, file: FileId) -> bool {
         let Some(record) = self.record(file) else { return false };
         let input = self.input(file);

@@ -4,13 +4,19 @@ use std::path::Path;
 
 use anyhow::bail;
 
+use super::affected::Affected;
 use super::contents::Contents;
+use super::dedupe::Earlier;
 use super::job::{Amount, Changes, Job, NoDocuments, check_document_count};
 use super::origin::Origin;
 use super::plan::{BuildPlan, LastCommit, Survey, has_outgrown_its_model};
 use super::read::{self, Reading};
-use super::{analyse, catalogue, dedupe, derive, omissions, people};
-use crate::index::{self, About, Damaged, Index, IndexWriter, OpenError, Store, WriteLock};
+use super::{analyse, catalogue, dedupe, derive, omissions, people, repeats, robots};
+use crate::document::{Kind, Row};
+use crate::index::{
+    self, About, Damaged, Documents, DocumentsWriter, Index, IndexWriter, OpenError, Store,
+    WriteLock,
+};
 use crate::ingest::{self, Listing};
 use crate::progress::Progress;
 
@@ -134,7 +140,8 @@ impl BuildRun<'_> {
     fn append(&self, last: &LastCommit) -> anyhow::Result<Option<Changes>> {
         let base = &last.index;
         let mut writer = IndexWriter::new(self.lock, Some(base), self.job.durable)?;
-        let mut reading = self.read(Some(base), &mut writer)?;
+        let mut reading =
+            read::read(self.survey, self.job, Some(base), &mut writer, self.progress)?;
         let retries_failed_again = self.survey.finds_no_change()
             && reading.remarks.skipped == last.skipped
             && last.origin == *self.job.origin;
@@ -143,11 +150,13 @@ impl BuildRun<'_> {
         }
 
         let store = self.finish_reading(&mut writer)?;
+        let affected = Affected::find(base, &store, &mut reading)?;
         let deduped = dedupe::dedupe(
             &mut reading.locations,
             &reading.names,
             &store,
             self.survey,
+            Some(Earlier { index: base, rows: &affected.rows }),
             self.job.id_memory,
         )?;
         let changes = deduped.changes;
@@ -159,14 +168,18 @@ impl BuildRun<'_> {
         if has_outgrown_its_model(&about) {
             return Ok(None);
         }
-        let contents = Contents::new(deduped.documents, &reading.locations, &store, Some(base))?;
+        let contents =
+            Contents::new(deduped.documents, &reading.locations, &store, Some(base), affected)?;
         self.index_and_commit(&contents, reading, about, writer)?;
         Ok(Some(changes))
     }
 
     fn rebuild(&self) -> anyhow::Result<Changes> {
         let mut writer = IndexWriter::new(self.lock, None, self.job.durable)?;
-        let reading = self.read(None, &mut writer)?;
+        let reading = read::read(self.survey, self.job, None, &mut writer, self.progress)?;
+        if reading.locations.is_empty() {
+            bail!(NoDocuments { name: self.job.origin.name(), skipped: reading.remarks.skipped });
+        }
         self.index_afresh(reading, About::default(), writer)
     }
 
@@ -189,6 +202,7 @@ impl BuildRun<'_> {
                 &reading.names,
                 &store,
                 survey,
+                survey.last.map(|last| Earlier { index: &last.index, rows: last.index.live() }),
                 self.job.id_memory,
             )?;
             if let Some(last) = survey.last {
@@ -204,17 +218,15 @@ impl BuildRun<'_> {
             result => result?,
         };
         about.modelled = deduped.documents.len();
-        let contents = Contents::new(deduped.documents, &reading.locations, &store, None)?;
+        let contents = Contents::new(
+            deduped.documents,
+            &reading.locations,
+            &store,
+            None,
+            Affected::default(),
+        )?;
         self.index_and_commit(&contents, reading, about, writer)?;
         Ok(deduped.changes)
-    }
-
-    fn read(&self, base: Option<&Index>, writer: &mut IndexWriter) -> anyhow::Result<Reading> {
-        let reading = read::read(self.survey, self.job, base, writer, self.progress)?;
-        if reading.locations.is_empty() {
-            bail!(NoDocuments { name: self.job.origin.name(), skipped: reading.remarks.skipped });
-        }
-        Ok(reading)
     }
 
     fn finish_reading(&self, writer: &mut IndexWriter) -> anyhow::Result<Store> {
@@ -231,8 +243,8 @@ impl BuildRun<'_> {
         mut about: About,
         mut writer: IndexWriter,
     ) -> anyhow::Result<()> {
-        check_document_count(writer.documents.row_count() + contents.new_count())?;
-        let Reading { files, locations, names, batches, mut remarks, has_stems } = reading;
+        check_document_count(contents.row_count())?;
+        let Reading { files, locations, unread, names, batches, mut remarks, has_stems } = reading;
         let origin = self.job.origin;
 
         let analysis = analyse::analyse(batches, contents, &mut writer, self.progress)?;
@@ -241,22 +253,64 @@ impl BuildRun<'_> {
         about.language_lead = analysis.language_lead;
         for new in 0..contents.new_count() {
             about.count_language(analysis.counts.language(new));
+            about.has_plain_files |= contents.facts(contents.new_document(new)).is(Kind::File);
         }
 
         let new_rows = derive::derive(contents, analysis, &mut writer, self.progress)?;
-        catalogue::write(contents, &new_rows, &locations, names, &mut writer)?;
-        people::write(contents, &new_rows, &mut writer.documents)?;
+        writer.documents.write_addressed(&people::addressed_rows(contents, &new_rows)?)?;
+        let rows = contents.rows(&new_rows);
+        catalogue::write_threads(contents, &rows, &locations, &mut writer.documents)?;
+        let documents = writer.written_documents()?;
+        let (location_count, compared) = rayon::join(
+            || {
+                catalogue::write_locations(
+                    contents,
+                    &rows,
+                    &locations,
+                    &unread,
+                    names,
+                    &mut writer.locations,
+                )
+            },
+            || compare_documents(contents, &rows, &documents, &mut writer.documents),
+        );
+        compared?;
         writer.locations.write_files(&files)?;
-        remarks.notes.splice(..0, omissions::notes(contents, &files, &locations)?);
+        omissions::update_counts(&mut about.omissions, contents)?;
+        remarks.notes.splice(..0, omissions::notes(&about.omissions));
         writer.locations.write_origin(&origin.sources, &origin.reading, &remarks)?;
 
         about.name = origin.name();
-        about.duplicates = locations.len() - contents.documents.len();
+        about.duplicates = location_count? - contents.collection_size();
         about.has_stems = has_stems;
-        about.has_threads = contents.threads.has_any();
-        about.has_dates = writer.documents.has_dates()?;
+        about.has_threads = documents.threads().is_some();
+        about.has_dates = documents.has_dates();
         self.progress.check()?;
         self.lock.write_spare_origin(&origin.sources, &origin.reading)?;
         writer.commit(about)
     }
+}
+
+/// Finds and writes robots, repeats and people. `rows` has the row of each document of `contents`.
+fn compare_documents(
+    contents: &Contents,
+    rows: &[Row],
+    documents: &Documents,
+    writer: &mut DocumentsWriter,
+) -> anyhow::Result<()> {
+    let changed = [rows, &contents.removed].concat();
+    let ((robots, repeats), (main_spellings, answered)) = rayon::join(
+        || {
+            rayon::join(
+                || robots::find(documents),
+                || repeats::find(documents, contents.store, changed),
+            )
+        },
+        || (people::main_spellings(documents), people::answered(contents, rows, documents)),
+    );
+    let base = contents.base.map(Index::documents);
+    writer.write_robots(&robots)?;
+    writer.write_repeats(base, &repeats)?;
+    writer.write_people(&main_spellings?)?;
+    Ok(writer.write_answered(base, &answered)?)
 }

@@ -26,6 +26,12 @@ pub struct About {
     pub languages: Vec<u32>,
     pub has_threads: bool,
     pub has_dates: bool,
+    /// Whether any row is a whole file.
+    #[serde(default)]
+    pub has_plain_files: bool,
+    /// By kind of omission: how many messages have it.
+    #[serde(default)]
+    pub omissions: Vec<usize>,
     /// Whether some text had to be put together from another index's terms.
     pub has_stems: bool,
     /// Whether its documents were taken from an index of an earlier format, and not from the sources.

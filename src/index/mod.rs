@@ -18,6 +18,7 @@ mod documents;
 mod error;
 mod ids;
 mod locations;
+mod order;
 mod postings;
 mod reader;
 mod repeats;
@@ -30,13 +31,14 @@ mod writer;
 
 pub use about::About;
 pub use documents::{
-    AuthorId, DocumentReader, DocumentsWriter, MessageTraits, NewDocument, PersonId, ThreadRows,
-    key_of,
+    AuthorId, DocumentReader, Documents, DocumentsWriter, MessageTraits, NewDocument, PersonId,
+    ThreadRows, key_of,
 };
 pub use error::{Damaged, OpenError};
 pub use ids::{FormerIds, hashed_id, place_hash};
 pub use locations::{
-    FileId, FileRecord, Location, MemberId, NameTable, Remarks, ResumePoint, SourceSetId,
+    FileId, FileRecord, Location, Locations, LocationsWriter, MemberId, NameTable, Remarks,
+    ResumePoint, SourceSetId,
 };
 pub use postings::{NewSegment, Postings, zone_field};
 pub use reader::Index;

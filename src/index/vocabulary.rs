@@ -5,9 +5,9 @@
 use std::io;
 
 use bytemuck::{Pod, Zeroable};
-use rayon::slice::ParallelSliceMut;
 
 use super::error::Damaged;
+use super::order::write_merged;
 use super::storage::{Column, Commit, Draft, Lists, columns, expect_length};
 use crate::analysis::{BoilerplateLine, Language, TermKey, TextModel};
 use crate::vector::TermId;
@@ -166,15 +166,7 @@ impl VocabularyWriter {
         let keys = self.columns.keys.map()?;
         let old: &[TermId] = base.map_or(&[], |base| &base.columns.key_order);
         let new = (old.len() as u32..keys.len() as u32).map(TermId);
-        let terms = old.iter().copied().chain(new);
-        let mut order: Vec<(TermKey, TermId)> =
-            terms.map(|term| (keys[term.index()], term)).collect();
-        order[old.len()..].par_sort_unstable();
-        // These are two sorted runs, which the stable sort merges in one pass.
-        order.sort();
-        for (_, term) in order {
-            self.columns.key_order.push(term)?;
-        }
+        write_merged(old, new, |term| keys[term.index()], &mut self.columns.key_order)?;
         Ok(TermTable { keys, weights: self.columns.weights.map()? })
     }
 

@@ -1,7 +1,7 @@
 //! Writing the next commit of an index.
 
 use super::about::About;
-use super::documents::DocumentsWriter;
+use super::documents::{Documents, DocumentsWriter};
 use super::locations::LocationsWriter;
 use super::postings::{self, PostingsWriter};
 use super::reader::Index;
@@ -39,6 +39,11 @@ impl IndexWriter {
             scratch: Scratch::new(lock.folder()),
             draft,
         })
+    }
+
+    /// The documents as far as they have been written, which must include their threads.
+    pub fn written_documents(&mut self) -> std::io::Result<Documents> {
+        self.documents.reader(self.store.reader()?)
     }
 
     /// Has the disk start on what was written so far, so that the commit has less to wait for.

@@ -126,7 +126,7 @@ impl TermCollector {
             let (_, spelling) = usual_spellings[number];
             let is_name = self.is_name(term, spelling, people);
             let weight =
-                TermWeight::new(term.texts, term.titles, contents.documents.len(), is_name);
+                TermWeight::new(term.texts, term.titles, contents.collection_size(), is_name);
             ids[number] = Some(vocabulary.add(term.key, weight, spelling)?);
         }
         Ok(ids.into_iter().flatten().collect())

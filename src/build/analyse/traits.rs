@@ -1,4 +1,4 @@
-//! What one message shows of whether a program wrote it. `derive::robots` weighs that evidence.
+//! What one message shows of whether a program wrote it. `build::robots` weighs that evidence.
 
 use crate::analysis::{TextShape, hash_of_parts, name_hashes};
 use crate::document::Kind;

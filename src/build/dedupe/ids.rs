@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::Today;
 use super::document::MergedDocument;
 use super::exports::is_export;
+use super::taken::TakenKeys;
 use crate::document::Kind;
 use crate::index::{Damaged, FileId, Store, hashed_id, key_of};
 
@@ -15,9 +16,11 @@ use crate::index::{Damaged, FileId, Store, hashed_id, key_of};
 const MAX_ID_BYTES: usize = 512;
 
 /// A record gets its own id where no other has it. Anything else gets a hash.
-pub fn give_ids(documents: &mut [MergedDocument], today: &Today) -> Result<(), Damaged> {
-    let named = documents.iter().filter(|document| document.has_id());
-    let mut taken_keys: HashSet<u64> = named.map(|document| document.key).collect();
+pub fn give_ids(
+    documents: &mut [MergedDocument],
+    mut taken_keys: TakenKeys,
+    today: &Today,
+) -> Result<(), Damaged> {
     let mut unnamed: Vec<&mut MergedDocument> =
         documents.iter_mut().filter(|document| !document.has_id()).collect();
     give_own_ids(&mut unnamed, &taken_keys, today)?;
@@ -39,7 +42,7 @@ pub fn give_ids(documents: &mut [MergedDocument], today: &Today) -> Result<(), D
 
 fn give_own_ids(
     documents: &mut [&mut MergedDocument],
-    taken_keys: &HashSet<u64>,
+    taken_keys: &TakenKeys,
     today: &Today,
 ) -> Result<(), Damaged> {
     let store = today.store;
@@ -62,7 +65,7 @@ fn give_own_ids(
     documents.par_iter_mut().try_for_each(|document| {
         if own_id_hash(document).is_some_and(|hash| !repeated.contains(&hash)) {
             let id = store.head(document.copy)?.own_id.ok_or(Damaged)?;
-            if fits_on_a_line(id) && !taken_keys.contains(&key_of(id)) {
+            if fits_on_a_line(id) && !taken_keys.contains(key_of(id)) {
                 document.set_id(id);
             }
         }
@@ -84,7 +87,7 @@ fn exports_among(mut files: HashSet<FileId>, today: &Today) -> HashSet<FileId> {
 /// come from their texts alone. Of several with one text, that holds for the earliest.
 fn give_text_ids(
     documents: &mut [&mut MergedDocument],
-    taken_keys: &mut HashSet<u64>,
+    taken_keys: &mut TakenKeys,
     today: &Today,
 ) -> Result<(), Damaged> {
     let mut texts = today.store.reader();
@@ -121,11 +124,7 @@ fn fits_on_a_line(id: &str) -> bool {
 }
 
 /// The documents are sorted by identity.
-fn give_hashed_ids(
-    documents: Vec<&mut MergedDocument>,
-    mut taken_keys: HashSet<u64>,
-    store: &Store,
-) {
+fn give_hashed_ids(documents: Vec<&mut MergedDocument>, mut taken_keys: TakenKeys, store: &Store) {
     let mut last_identity = 0;
     let mut seed = 0;
     for document in documents {

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::Today;
 use super::document::MergedDocument;
+use super::taken::TakenKeys;
+use super::{Earlier, Today};
 use crate::document::{Kind, Row};
 use crate::index::{Damaged, Facts, FileRecord, Index, key_of, place_hash};
 
@@ -27,6 +28,9 @@ pub trait IdMemory: Sync {
 
 /// The ids that were made for the plain files of an index.
 pub fn file_identities(index: &Index) -> Result<Vec<FileIdentity>, Damaged> {
+    if !index.about().has_plain_files {
+        return Ok(Vec::new());
+    }
     let records = index.locations().files()?;
     let mut files = Vec::new();
     for &row in index.live() {
@@ -93,19 +97,19 @@ fn links(facts: &Facts, place: u64, bytes: u64, text: u64) -> Links {
 /// Gives documents that have no id those of earlier documents that are gone.
 pub fn inherit_ids(
     documents: &mut [MergedDocument],
+    taken_keys: &mut TakenKeys,
     today: &Today,
+    last: Option<Earlier>,
     memory: Option<&dyn IdMemory>,
 ) -> Result<(), Damaged> {
-    let named = documents.iter().filter(|document| document.has_id());
-    let mut taken_keys: HashSet<u64> = named.map(|document| document.key).collect();
     let mut heirs: Vec<&mut MergedDocument> =
         documents.iter_mut().filter(|document| !document.has_id()).collect();
     if heirs.is_empty() {
         return Ok(());
     }
 
-    let mut earlier = match today.survey.last {
-        Some(last) => gone_documents(&last.index, &taken_keys)?,
+    let mut earlier = match last {
+        Some(last) => gone_documents(last, taken_keys)?,
         None => Vec::new(),
     };
     let is_file = |heir: &&mut MergedDocument| today.store.facts(heir.copy).is(Kind::File);
@@ -143,7 +147,7 @@ pub fn inherit_ids(
             let Some(linked) = links[kind].and_then(|link| heirs_by_link.get_mut(&link)) else {
                 continue;
             };
-            while !taken_keys.contains(&key_of(id))
+            while !taken_keys.contains(key_of(id))
                 && let Some(position) = linked.pop()
             {
                 if !heirs[position].has_id() {
@@ -158,12 +162,12 @@ pub fn inherit_ids(
 
 /// The documents of the last commit whose ids are free, in reading order.
 fn gone_documents(
-    index: &Index,
-    taken_keys: &HashSet<u64>,
+    Earlier { index, rows: old_rows }: Earlier,
+    taken_keys: &TakenKeys,
 ) -> Result<Vec<(String, Links)>, Damaged> {
     let mut rows = Vec::new();
-    for &row in index.live() {
-        if !taken_keys.contains(&index.key(row)) {
+    for &row in old_rows {
+        if !taken_keys.contains(index.key(row)) {
             rows.push((index.locations().reading_order(row)?, row));
         }
     }

@@ -7,6 +7,7 @@ mod ids;
 mod inherit;
 mod places;
 mod recognise;
+mod taken;
 mod twins;
 
 use std::path::Path;
@@ -14,13 +15,14 @@ use std::path::Path;
 pub use document::MergedDocument;
 pub use inherit::{FileIdentity, IdMemory, file_identities};
 use rayon::prelude::*;
+use taken::TakenKeys;
 use twins::Twins;
 pub use twins::{alias_keys, twins_of};
 
 use super::job::Changes;
 use super::plan::Survey;
-use crate::document::Kind;
-use crate::index::{Damaged, Index, Location, NameTable, Store};
+use crate::document::{Kind, Row};
+use crate::index::{CopyId, Damaged, Index, Location, NameTable, Store};
 
 pub struct Deduped {
     /// In an order that depends only on what they are.
@@ -39,6 +41,14 @@ impl Deduped {
         }
         Ok(())
     }
+}
+
+/// The last commit, with those of its live rows that the documents may turn out to be.
+#[derive(Clone, Copy)]
+pub struct Earlier<'a> {
+    pub index: &'a Index,
+    /// In rising order.
+    pub rows: &'a [Row],
 }
 
 /// What has been read today.
@@ -63,31 +73,38 @@ impl Today<'_> {
     }
 }
 
+/// Copies are merged only if these keys lead from one to the other. 0 stands
+/// for none.
+#[inline]
+pub fn merging_keys(copy: CopyId, store: &Store) -> [u64; 2] {
+    [store.facts(copy).identity, store.twin_key(copy).unwrap_or(0)]
+}
+
 /// Sorts `locations`, so that each document has a range of them.
 pub fn dedupe(
     locations: &mut Vec<Location>,
     names: &NameTable,
     store: &Store,
     survey: &Survey,
+    earlier: Option<Earlier>,
     id_memory: Option<&dyn IdMemory>,
 ) -> Result<Deduped, Damaged> {
     let identities = sort_by_identity(locations, names, store);
     let (mut documents, identities) = merge_copies(locations, &identities, store);
-    let mut documents_before = 0;
-    if let Some(last) = survey.last {
-        let index = &last.index;
-        let recogniser = recognise::Recogniser { index, survey, locations, store };
-        recogniser.match_identities(&mut documents, &identities)?;
-        if index.has_outdated_documents() {
-            places::match_places(&mut documents, locations, names, index, survey)?;
+    if let Some(earlier) = earlier {
+        let recogniser = recognise::Recogniser { index: earlier.index, survey, locations, store };
+        recogniser.match_identities(&mut documents, &identities, earlier.rows)?;
+        if earlier.index.has_outdated_documents() {
+            places::match_places(&mut documents, locations, names, earlier.index, survey)?;
         }
-        twins::match_twins(&mut documents, store, index)?;
-        documents_before = index.live().len();
+        twins::match_twins(&mut documents, store, earlier)?;
     }
     let today = Today { survey, locations, names, store };
-    inherit::inherit_ids(&mut documents, &today, id_memory)?;
-    ids::give_ids(&mut documents, &today)?;
+    let mut taken_keys = TakenKeys::new(&documents, earlier);
+    inherit::inherit_ids(&mut documents, &mut taken_keys, &today, earlier, id_memory)?;
+    ids::give_ids(&mut documents, taken_keys, &today)?;
 
+    let documents_before = earlier.map_or(0, |earlier| earlier.rows.len());
     let kept = documents.iter().filter(|document| document.row().is_some()).count();
     let changes = Changes { added: documents.len() - kept, removed: documents_before - kept };
     Ok(Deduped { documents, changes })

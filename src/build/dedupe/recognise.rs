@@ -30,10 +30,11 @@ impl Recogniser<'_> {
         &self,
         documents: &mut [MergedDocument],
         identities: &[u64],
+        rows: &[Row],
     ) -> Result<(), Damaged> {
         let with_identity = |&row: &Row| Ok((self.index.documents().facts(row)?.identity, row));
         let mut old: Vec<(u64, Row)> =
-            self.index.live().par_iter().map(with_identity).collect::<Result<_, Damaged>>()?;
+            rows.par_iter().map(with_identity).collect::<Result<_, Damaged>>()?;
         old.par_sort_unstable();
 
         let mut start = 0;

@@ -4,8 +4,9 @@
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use super::Earlier;
 use super::document::MergedDocument;
-use crate::index::{Damaged, Facts, Index, Location, Store, hashed_id, key_of};
+use crate::index::{Damaged, Facts, Location, Store, hashed_id, key_of};
 
 /// The identities that stand for others.
 pub struct Twins {
@@ -43,7 +44,7 @@ impl Twins {
 pub fn match_twins(
     documents: &mut [MergedDocument],
     store: &Store,
-    last: &Index,
+    earlier: Earlier,
 ) -> Result<(), Damaged> {
     let mut unknown = HashMap::default();
     for (position, document) in documents.iter().enumerate() {
@@ -54,9 +55,9 @@ pub fn match_twins(
     if unknown.is_empty() {
         return Ok(());
     }
-    let old = last.documents();
+    let old = earlier.index.documents();
     let keys_in_use: HashSet<u64> = documents.iter().map(|document| document.key).collect();
-    for &row in last.live().iter().filter(|&&row| !keys_in_use.contains(&old.key(row))) {
+    for &row in earlier.rows.iter().filter(|&&row| !keys_in_use.contains(&old.key(row))) {
         if let Some(position) = old.twin_key(row)?.and_then(|key| unknown.remove(&key)) {
             let document = &mut documents[position];
             if old.facts(row)?.content == store.facts(document.copy).content {

@@ -4,8 +4,6 @@
 mod centroids;
 mod fine;
 mod invert;
-mod repeats;
-mod robots;
 mod salience;
 mod vectors;
 
@@ -42,8 +40,6 @@ pub fn derive(
 
     progress.begin("writing", 0);
     let rows = add_documents(contents, &analysis, &order, &mut writer.documents)?;
-    robots::write(contents, &analysis.counts, &rows, &mut writer.documents)?;
-    repeats::write(contents, &analysis.counts, &rows, &mut writer.documents)?;
     writer.similarity.add_rows(
         &sorted_clusters,
         |position| new_vectors.row(Row(order[position] as u32)),

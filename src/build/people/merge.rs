@@ -52,11 +52,11 @@ impl<'a> Spelling<'a> {
 }
 
 /// By author: the author under which its person is shown. An author without documents has none.
-pub fn main_spellings(authors: &[String], documents: &[usize]) -> Vec<Option<usize>> {
+pub fn main_spellings(authors: &[&str], documents: &[usize]) -> Vec<Option<usize>> {
     let mut spellings: Vec<Spelling> = (0..authors.len())
         .into_par_iter()
         .filter(|&author| documents[author] > 0)
-        .map(|author| Spelling::new(author, &authors[author], documents[author]))
+        .map(|author| Spelling::new(author, authors[author], documents[author]))
         .collect();
     // From here on a spelling is known by its position, and the lowest of a set is the best.
     spellings.par_sort_unstable_by_key(|one| {
@@ -222,7 +222,7 @@ mod tests {
     /// Checks that these authors, with a document each, are so many people in any order.
     #[track_caller]
     fn assert_people(expected: usize, authors: &[&str]) {
-        let mut authors: Vec<String> = authors.iter().map(|&author| author.to_owned()).collect();
+        let mut authors = authors.to_vec();
         for _ in 0..authors.len() {
             authors.rotate_left(1);
             let main = main_spellings(&authors, &vec![1; authors.len()]);

@@ -1,6 +1,6 @@
 //! Which spellings of authors are one person, and whom each document answers or is addressed to.
 //!
-//! Every commit works this out afresh from the live documents, so an update gives what a rebuild does.
+//! Every commit merges the spellings afresh, since how common a name is depends on all the others.
 
 mod merge;
 mod name;
@@ -11,31 +11,29 @@ use rayon::prelude::*;
 use super::contents::Contents;
 use crate::analysis::RECIPIENT_FIELDS;
 use crate::document::{Kind, Row};
-use crate::index::{AuthorId, Damaged, DocumentsWriter};
+use crate::index::{AuthorId, Damaged, Documents};
 
-/// `new_rows` has the row of each new document.
-pub fn write(
-    contents: &Contents,
-    new_rows: &[Row],
-    writer: &mut DocumentsWriter,
-) -> anyhow::Result<()> {
-    let rows = contents.rows(new_rows);
-    let authors = writer.authors_of(&rows)?;
-    let names = writer.author_names()?;
+/// By author: the author under which its person is shown. An author without live rows has none.
+pub fn main_spellings(documents: &Documents) -> Result<Vec<Option<usize>>, Damaged> {
+    let names: Vec<&str> = documents.authors()?.into_iter().map(|(_, name)| name).collect();
     let mut counts = vec![0; names.len()];
-    for author in authors.iter().flatten() {
+    for author in documents.live().iter().filter_map(|&row| documents.author_id(row)) {
         *counts.get_mut(author.index()).ok_or(Damaged)? += 1;
     }
-    let (main_spellings, parents) =
-        rayon::join(|| merge::main_spellings(&names, &counts), || parents(contents));
-    writer.write_people(&main_spellings)?;
+    Ok(merge::main_spellings(&names, &counts))
+}
 
-    let mut answered: Vec<Option<AuthorId>> = vec![None; writer.row_count()];
-    for (row, parent) in rows.iter().zip(parents) {
-        answered[row.index()] = parent.and_then(|parent| authors[parent]);
+/// The new and affected rows, each with the author whom it answers. `rows` has the row of each document.
+pub fn answered(
+    contents: &Contents,
+    rows: &[Row],
+    documents: &Documents,
+) -> Vec<(Row, Option<AuthorId>)> {
+    let mut answered: Vec<_> = contents.removed.iter().map(|&row| (row, None)).collect();
+    for (&row, parent) in rows.iter().zip(parents(contents)) {
+        answered.push((row, parent.and_then(|parent| documents.author_id(rows[parent]))));
     }
-    writer.write_answered(&answered)?;
-    Ok(writer.write_addressed(&addressed_rows(contents, new_rows)?)?)
+    answered
 }
 
 /// By document: the one that it answers. A reply that names no parent answers the start of its
@@ -56,7 +54,7 @@ fn parents(contents: &Contents) -> Vec<Option<usize>> {
         let facts = contents.facts(&contents.documents[position]);
         let start = thread_of(position);
         if facts.parent != 0 {
-            return positions.get(&(start, facts.parent)).copied();
+            return positions.get(&(start, facts.parent)).copied().filter(|&own| own != position);
         }
         let is_reply = facts.is_reply != 0 || !facts.is(Kind::Message);
         if is_reply && start != position { Some(start) } else { None }
@@ -65,7 +63,7 @@ fn parents(contents: &Contents) -> Vec<Option<usize>> {
 }
 
 /// The new rows that name recipients.
-fn addressed_rows(contents: &Contents, new_rows: &[Row]) -> Result<Vec<Row>, Damaged> {
+pub fn addressed_rows(contents: &Contents, new_rows: &[Row]) -> Result<Vec<Row>, Damaged> {
     let row_if_addressed = |(new, &row): (usize, &Row)| {
         let head = contents.store.head(contents.new_document(new).copy)?;
         let names_recipients = |(name, _): &(&str, &str)| {

@@ -13,7 +13,7 @@ use crate::analysis::Tokeniser;
 use crate::build::job::check_document_count;
 use crate::build::locks::{into_inner, lock};
 use crate::index::{
-    CopyBlock, CopyId, Facts, FileId, Index, IndexWriter, LONG_TEXT_BYTES, Location, MemberId,
+    CopyBlock, CopyId, Facts, FileId, IndexWriter, LONG_TEXT_BYTES, Location, MemberId,
     NameTable, ScratchArray, SourceSetId, StoreWriter,
 };
 use crate::ingest::Found;
@@ -74,13 +74,10 @@ pub struct Intake<'a> {
 }
 
 impl<'a> Intake<'a> {
-    pub fn new(writer: &'a mut IndexWriter, base: Option<&Index>) -> io::Result<Self> {
-        let mut known_copies = HashMap::default();
-        if let Some(base) = base {
-            let store = writer.store.reader()?;
-            let copies = base.locations().all().iter().map(|location| location.copy);
-            known_copies.extend(copies.map(|copy| (store.facts(copy).content, copy)));
-        }
+    pub fn new(writer: &'a mut IndexWriter) -> io::Result<Self> {
+        let stored = writer.store.reader()?;
+        let copies = (0..stored.copy_count()).map(CopyId::new);
+        let known_copies = copies.map(|copy| (stored.facts(copy).content, copy)).collect();
         let threads = rayon::current_num_threads();
         Ok(Self {
             store: Mutex::new(&mut writer.store),

@@ -6,23 +6,27 @@ mod intake;
 mod records;
 mod stored;
 mod thread_subject;
+mod unread;
 
 pub use batches::Batches;
 use intake::Intake;
 use rayon::prelude::*;
 pub use stored::read_stored;
+pub use unread::Unread;
 
 use super::job::{Amount, Job};
 use super::plan::Survey;
-use crate::index::{Damaged, FileId, FileRecord, Index, IndexWriter, Location, NameTable, Remarks};
+use crate::index::{FileId, FileRecord, Index, IndexWriter, Location, NameTable, Remarks};
 use crate::ingest::{self, Checkpoint, Found, Input, Outcome, Task};
 use crate::progress::Progress;
 
 /// What the sources hold now.
 pub struct Reading {
     pub files: Vec<FileRecord>,
-    /// Of every copy, whether it was read now or is kept from the base, in no particular order.
+    /// Of every copy that was read now, in no particular order.
     pub locations: Vec<Location>,
+    /// Where the base's locations still stand.
+    pub unread: Unread,
     pub names: NameTable,
     /// The words of the copies that were stored now.
     pub batches: Batches,
@@ -39,16 +43,14 @@ pub fn read(
     writer: &mut IndexWriter,
     progress: &Progress,
 ) -> anyhow::Result<Reading> {
-    let intake = Intake::new(writer, base)?;
+    let intake = Intake::new(writer)?;
     let outcomes = read_files(survey, job, base, &intake, progress)?;
-    let (mut locations, mut names, batches) = intake.finish()?;
-    if let Some(base) = base {
-        keep_unread_locations(survey, base, &outcomes, &mut names, &mut locations)?;
-    }
+    let (locations, names, batches) = intake.finish()?;
+    let unread = if base.is_some() { Unread::new(survey, &outcomes) } else { Unread::default() };
     let has_stems = outcomes.iter().any(|(_, outcome)| outcome.has_stems);
     let files = records::file_records(survey, base.is_some(), outcomes);
     let remarks = records::all_remarks(&files, &survey.listing.skipped);
-    Ok(Reading { files, locations, names, batches, remarks, has_stems })
+    Ok(Reading { files, locations, unread, names, batches, remarks, has_stems })
 }
 
 /// Gives the documents to `intake`, and says how it went for each file that was read in full.
@@ -110,27 +112,4 @@ fn task<'a>(survey: &Survey<'a>, base: Option<&Index>, file: FileId) -> Task<'a>
         resume = record.resume.map(|point| Checkpoint { offset: point.offset, hash: point.hash });
     }
     Task { input, resume }
-}
-
-/// Adds the base's locations in files, and in starts of files, that were not read again.
-fn keep_unread_locations(
-    survey: &Survey,
-    base: &Index,
-    outcomes: &[(FileId, Outcome)],
-    names: &mut NameTable,
-    locations: &mut Vec<Location>,
-) -> Result<(), Damaged> {
-    // By file: the offset from which it was read again.
-    let mut read_from = vec![u64::MAX; survey.listing.inputs.len()];
-    for (file, outcome) in outcomes {
-        read_from[file.index()] = outcome.resumed_at.unwrap_or(0);
-    }
-    for old in base.locations().all() {
-        if let Some(file) = survey.renumber(old.file)
-            && old.start < read_from[file.index()]
-        {
-            locations.push(Location { file, ..names.adopt(base.locations(), old)? });
-        }
-    }
-    Ok(())
 }

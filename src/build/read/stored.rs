@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::Reading;
 use super::facts::facts_of;
 use super::intake::Intake;
+use super::{Reading, Unread};
 use crate::document::Locator;
 use crate::index::{Facts, Index, IndexWriter, Location};
 use crate::ingest::Found;
@@ -23,7 +23,7 @@ pub fn read_stored(
     old_locations.par_sort_unstable_by_key(|location| location.copy);
     progress.begin("upgrading the index", old_locations.len() as u64);
 
-    let intake = Intake::new(writer, None)?;
+    let intake = Intake::new(writer)?;
     old_locations.par_chunks(COPIES_PER_CHUNK).try_for_each(|chunk| {
         progress.check()?;
         take_copies(old, chunk, &intake)?;
@@ -34,6 +34,7 @@ pub fn read_stored(
     Ok(Reading {
         files: old.locations().files()?,
         locations,
+        unread: Unread::default(),
         names,
         batches,
         remarks: old.locations().remarks()?,

@@ -4,9 +4,10 @@ mod records;
 
 use std::collections::hash_map::Entry;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+pub use self::records::{Table, is_threaded_record};
 use self::records::{ThreadedRecord, join_records};
 use super::dedupe::{MergedDocument, twins_of};
 use crate::document::Kind;
@@ -43,9 +44,11 @@ pub struct Threads {
 }
 
 impl Threads {
+    /// `settled_tables` have further records that name a thread, besides the documents.
     pub fn new(
         documents: &[MergedDocument],
         locations: &[Location],
+        settled_tables: &HashSet<Table>,
         store: &Store,
     ) -> Result<Self, Damaged> {
         let order = candidates_in_order(documents, store);
@@ -73,7 +76,7 @@ impl Threads {
         let mut sets = DisjointSets::new(messages.len());
         let has_known_ancestor = join_by_references(&messages, &twin_ids, &mut sets);
         join_by_subject(&messages, &has_known_ancestor, &mut sets);
-        let shared_names = join_records(&records, store, &mut sets)?;
+        let shared_names = join_records(&records, settled_tables, store, &mut sets)?;
 
         let mut by_document: Vec<ThreadId> = (0..documents.len() as u32).map(ThreadId).collect();
         for (message, &document) in (0..).zip(&order) {
@@ -97,10 +100,23 @@ impl Threads {
     }
 }
 
-/// Sorts the messages of a thread by date, and of equal dates the original first.
-pub fn order_in_thread(document: &MergedDocument, store: &Store) -> (StoredDate, bool, u64) {
-    let facts = store.facts(document.copy);
-    (facts.date, !is_original(facts), document.key)
+/// Whether two documents share a thread depends only on those that these keys lead to. 0 stands for
+/// none.
+#[inline]
+pub fn threading_keys(facts: &Facts) -> [u64; 4] {
+    let Links { own_id, subject, subject_words, .. } = Links::new(facts);
+    [
+        own_id,
+        facts.parent,
+        facts.root,
+        if subject_words > 0 { u64::from(subject) | 1 << 32 } else { 0 },
+    ]
+}
+
+/// Sorts the messages of a thread by date, and of equal dates the original first. `key` is that of the
+/// message's id.
+pub fn order_in_thread(facts: &Facts, key: u64) -> (StoredDate, bool, u64) {
+    (facts.date, !is_original(facts), key)
 }
 
 fn is_original(facts: &Facts) -> bool {
@@ -109,12 +125,14 @@ fn is_original(facts: &Facts) -> bool {
 
 /// The positions of the messages, and of the records that name a thread, earliest first.
 fn candidates_in_order(documents: &[MergedDocument], store: &Store) -> Vec<u32> {
-    let can_be_threaded = |facts: &Facts| facts.is(Kind::Message) || facts.root != 0;
+    let can_be_threaded = |facts: &Facts| facts.is(Kind::Message) || is_threaded_record(facts);
     let mut order: Vec<_> = documents
         .par_iter()
         .enumerate()
         .filter(|(_, document)| can_be_threaded(store.facts(document.copy)))
-        .map(|(position, document)| (order_in_thread(document, store), position as u32))
+        .map(|(position, document)| {
+            (order_in_thread(store.facts(document.copy), document.key), position as u32)
+        })
         .collect();
     order.par_sort_unstable();
     order.into_iter().map(|(_, position)| position).collect()

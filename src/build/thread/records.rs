@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::DisjointSets;
+use crate::document::Kind;
 use crate::index::{Damaged, Facts, FileId, Location, MemberId, Store};
 
 /// A table numbers its threads from one, so another table has the same numbers. Ids that are unique
@@ -19,11 +20,25 @@ pub struct ThreadedRecord<'a> {
     pub location: &'a Location,
 }
 
+pub fn is_threaded_record(facts: &Facts) -> bool {
+    facts.root != 0 && !facts.is(Kind::Message)
+}
+
+/// A file of records, which may lie in an archive.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Table(FileId, MemberId);
+
+impl Table {
+    pub fn of(location: &Location) -> Self {
+        Self(location.file, location.member)
+    }
+}
+
 /// Where the name of a thread holds.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Scope {
     Collection,
-    Table(FileId, MemberId),
+    Table(Table),
     /// Among records with this title, as when a table is split over several files.
     Title(u32),
 }
@@ -31,14 +46,13 @@ enum Scope {
 /// Joins the records, and gives the hashes of the names that more than one thread has, sorted.
 pub fn join_records(
     records: &[ThreadedRecord],
+    settled_tables: &HashSet<Table>,
     store: &Store,
     sets: &mut DisjointSets,
 ) -> Result<Vec<u64>, Damaged> {
-    let table_of =
-        |record: &ThreadedRecord| Scope::Table(record.location.file, record.location.member);
-    let mut table_sizes = HashMap::<Scope, u32>::default();
+    let mut table_sizes = HashMap::<Table, u32>::default();
     for record in records {
-        *table_sizes.entry(table_of(record)).or_default() += 1;
+        *table_sizes.entry(Table::of(record.location)).or_default() += 1;
     }
 
     let mut first_members = HashMap::<(u64, Scope), u32>::default();
@@ -47,13 +61,11 @@ pub fn join_records(
             let first = *first_members.entry((name_hash, scope)).or_insert(record.member);
             sets.join(first, record.member);
         };
+        let table = Table::of(record.location);
+        // A file with one record is no table, but one of many such files.
+        let is_alone = table_sizes[&table] == 1 && !settled_tables.contains(&table);
         let scope_of = |name: &str| {
-            // A file with one record is no table, but one of many such files.
-            if is_unique(name) || table_sizes[&table_of(record)] == 1 {
-                Scope::Collection
-            } else {
-                table_of(record)
-            }
+            if is_unique(name) || is_alone { Scope::Collection } else { Scope::Table(table) }
         };
         let head = store.head(record.location.copy)?;
         let scope = scope_of(head.thread.unwrap_or_default());

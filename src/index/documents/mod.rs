@@ -158,7 +158,7 @@ impl Documents {
         self.id(*self.columns.thread_roots.item(row.index())?)?;
         self.columns.keys.item(row.index())?;
         self.columns.dates.item(row.index())?;
-        self.store.verify(self.copy(row)?)
+        self.store.verify(self.checked_copy(row)?)
     }
 
     pub(super) fn store(&self) -> &Store {
@@ -199,7 +199,9 @@ impl Documents {
 
     /// The live document with an id, or the one that a copy with that id was merged into.
     pub fn row_of(&self, id: &str) -> Result<Option<Row>, Damaged> {
-        if let Some(row) = self.row_with_id(id)? {
+        if let Some(row) = self.row_with_key(key_of(id))
+            && self.id(row)? == id
+        {
             return Ok(Some(row));
         }
         let Some(aliases) = &self.columns.aliases else { return Ok(None) };
@@ -210,15 +212,14 @@ impl Documents {
         Ok(Some(Row(aliases[position].row as u32)))
     }
 
-    fn row_with_id(&self, id: &str) -> Result<Option<Row>, Damaged> {
-        let wanted = key_of(id);
+    /// The live document whose id has this key.
+    pub fn row_with_key(&self, key: u64) -> Option<Row> {
         let key_order = &self.columns.key_order;
-        let position = key_order.partition_point(|&row| self.key(row) < wanted);
+        let position = key_order.partition_point(|&row| self.key(row) < key);
         if position == key_order.len() {
-            return Ok(None);
+            return None;
         }
-        let row = key_order[position];
-        Ok(if self.id(row)? == id { Some(row) } else { None })
+        Some(key_order[position]).filter(|&row| self.key(row) == key)
     }
 
     #[inline]
@@ -242,19 +243,28 @@ impl Documents {
         if self.has_threads { Some(&self.columns.threads) } else { None }
     }
 
+    pub fn has_dates(&self) -> bool {
+        self.columns.dates.iter().any(|date| date.get().is_some())
+    }
+
     /// The earliest message of a row's thread.
+    #[inline]
     pub fn thread_root(&self, row: Row) -> Row {
         self.columns.thread_roots[row.index()]
     }
 
     /// Whether records in different threads give their thread this name.
     pub fn is_shared_thread_name(&self, name: &str) -> bool {
-        let names = self.columns.shared_thread_names.as_deref().unwrap_or_default();
-        names.binary_search(&link_hash(Some(name))).is_ok()
+        self.shared_thread_names().binary_search(&link_hash(Some(name))).is_ok()
+    }
+
+    /// The hashes of all such names, sorted.
+    pub fn shared_thread_names(&self) -> &[u64] {
+        self.columns.shared_thread_names.as_deref().unwrap_or_default()
     }
 
     pub fn twin_key(&self, row: Row) -> Result<Option<u64>, Damaged> {
-        Ok(self.store.twin_key(self.copy(row)?))
+        Ok(self.store.twin_key(self.checked_copy(row)?))
     }
 
     /// Whether a program wrote the message, as it does a commit notice, a digest or a bounce.
@@ -274,10 +284,12 @@ impl Documents {
         self.columns.robots.as_deref().unwrap_or_default()
     }
 
-    pub fn traits(&self, row: Row) -> MessageTraits {
-        self.columns.traits.as_ref().map(|traits| traits[row.index()]).unwrap_or_default()
+    /// By row: what tells whether a program wrote it. It is empty in an index of format 1.
+    pub fn traits(&self) -> &[MessageTraits] {
+        self.columns.traits.as_deref().unwrap_or_default()
     }
 
+    #[inline]
     pub fn fingerprint(&self, row: Row) -> Fingerprint {
         self.columns.fingerprints.as_ref().map(|column| column[row.index()]).unwrap_or_default()
     }
@@ -376,24 +388,31 @@ impl Documents {
         Ok((0..).map(AuthorId).zip(names).collect())
     }
 
+    /// The stored copy that stands for a row.
     #[inline]
-    fn copy(&self, row: Row) -> Result<CopyId, Damaged> {
+    pub fn copy(&self, row: Row) -> CopyId {
+        self.columns.copies[row.index()]
+    }
+
+    /// The same for a row that was read from a column and may be wrong.
+    #[inline]
+    fn checked_copy(&self, row: Row) -> Result<CopyId, Damaged> {
         self.columns.copies.item(row.index()).copied()
     }
 
     #[inline]
     pub fn facts(&self, row: Row) -> Result<&Facts, Damaged> {
-        self.store.checked_facts(self.copy(row)?)
+        self.store.checked_facts(self.checked_copy(row)?)
     }
 
     /// A document without its text.
     pub fn head(&self, row: Row) -> Result<DocumentHead<'_>, Damaged> {
-        self.store.head(self.copy(row)?)
+        self.store.head(self.checked_copy(row)?)
     }
 
     /// A document's kind and title, which are quicker to read than all of its head.
     pub fn title(&self, row: Row) -> Result<(Kind, Option<&str>), Damaged> {
-        self.store.title(self.copy(row)?)
+        self.store.title(self.checked_copy(row)?)
     }
 
     pub fn reader(&self) -> DocumentReader<'_> {
@@ -409,16 +428,16 @@ pub struct DocumentReader<'a> {
 
 impl DocumentReader<'_> {
     pub fn document(&mut self, row: Row) -> Result<Document, Damaged> {
-        self.copies.document(self.documents.copy(row)?)
+        self.copies.document(self.documents.checked_copy(row)?)
     }
 
     /// A hash of its text, or of its title if it has no text.
     pub fn text_hash(&mut self, row: Row) -> Result<u64, Damaged> {
-        self.copies.text_hash(self.documents.copy(row)?)
+        self.copies.text_hash(self.documents.checked_copy(row)?)
     }
 
     /// As many whole characters of its text as fit in `bytes`.
     pub fn opening(&mut self, row: Row, bytes: usize) -> Result<String, Damaged> {
-        self.copies.opening(self.documents.copy(row)?, bytes)
+        self.copies.opening(self.documents.checked_copy(row)?, bytes)
     }
 }

@@ -1,14 +1,23 @@
-//! Adding rows, and saying which of them are live.
+//! Adding rows, and revising what is said of the earlier ones.
+//!
+//! Each `write_` method is called once, after the last row has been added. Where it takes `base`, the
+//! documents of the commit that is added to, a row that it is not told of keeps the value that it has
+//! there.
 
 use std::io;
 
+use bytemuck::Pod;
+use foldhash::HashSet;
 use rayon::slice::ParallelSliceMut;
 
-use super::{Alias, AuthorId, ColumnWriters, MessageTraits, NO_AUTHOR, NO_GROUP, key_of};
+use super::{
+    Alias, AuthorId, ColumnWriters, Documents, MessageTraits, NO_AUTHOR, NO_GROUP, key_of,
+};
 use crate::analysis::{Fingerprint, Language};
 use crate::document::Row;
-use crate::index::storage::Draft;
-use crate::index::store::{CopyId, StoredDate};
+use crate::index::order::write_merged;
+use crate::index::storage::{Column, Draft};
+use crate::index::store::{CopyId, Store, StoredDate};
 
 /// What a row holds for good.
 pub struct NewDocument<'a> {
@@ -69,7 +78,7 @@ impl DocumentsWriter {
         Ok(row)
     }
 
-    /// Takes the rows that programs wrote. It is called once, after the last row has been added.
+    /// Takes the rows that programs wrote.
     pub fn write_robots(&mut self, rows: &[Row]) -> io::Result<()> {
         if rows.is_empty() {
             return Ok(());
@@ -84,18 +93,6 @@ impl DocumentsWriter {
         }
     }
 
-    /// The author of each of some rows.
-    pub fn authors_of(&mut self, rows: &[Row]) -> io::Result<Vec<Option<AuthorId>>> {
-        let authors = self.columns.authors.map()?;
-        let author_of = |row: &Row| Some(authors[row.index()]).filter(|&own| own != NO_AUTHOR);
-        Ok(rows.iter().map(author_of).collect())
-    }
-
-    /// The names of all authors, in the order of their numbers.
-    pub fn author_names(&mut self) -> anyhow::Result<Vec<String>> {
-        Ok(self.columns.author_names.map()?.texts()?.into_iter().map(str::to_owned).collect())
-    }
-
     /// Takes, by author, the number of the main spelling of the same person.
     pub fn write_people(&mut self, main_spellings: &[Option<usize>]) -> io::Result<()> {
         let Some(column) = &mut self.columns.people else { return Ok(()) };
@@ -105,16 +102,24 @@ impl DocumentsWriter {
         Ok(())
     }
 
-    /// Takes, by row, the author of the document that it answers.
-    pub fn write_answered(&mut self, authors: &[Option<AuthorId>]) -> io::Result<()> {
-        let Some(column) = &mut self.columns.answered else { return Ok(()) };
-        for author in authors {
-            column.push(author.unwrap_or(NO_AUTHOR))?;
+    /// Takes some rows, each with the author of the document that it answers.
+    pub fn write_answered(
+        &mut self,
+        base: Option<&Documents>,
+        revised: &[(Row, Option<AuthorId>)],
+    ) -> io::Result<()> {
+        let mut authors = to_vec(base.and_then(|base| base.columns.answered.as_ref()));
+        authors.resize(self.row_count(), NO_AUTHOR);
+        for &(row, author) in revised {
+            authors[row.index()] = author.unwrap_or(NO_AUTHOR);
         }
-        Ok(())
+        match &mut self.columns.answered {
+            Some(column) => column.extend(&authors),
+            None => Ok(()),
+        }
     }
 
-    /// Takes the new rows that name recipients. It is called once, after the last has been added.
+    /// Takes the new rows that name recipients.
     pub fn write_addressed(&mut self, rows: &[Row]) -> io::Result<()> {
         let row_count = self.row_count();
         let Some(column) = &mut self.columns.addressed else { return Ok(()) };
@@ -126,51 +131,59 @@ impl DocumentsWriter {
         column.extend(&flags)
     }
 
-    /// Takes each repeat with the first of its group. It is called once, after the last row has been
-    /// added.
-    pub fn write_repeats(&mut self, repeats: &[(Row, Row)]) -> io::Result<()> {
-        if repeats.is_empty() {
-            return Ok(());
+    /// Takes some rows that make whole groups, each with the earlier one that it repeats.
+    pub fn write_repeats(
+        &mut self,
+        base: Option<&Documents>,
+        revised: &[(Row, Option<Row>)],
+    ) -> io::Result<()> {
+        let mut groups = to_vec(base.and_then(|base| base.columns.repeat_groups.as_ref()));
+        groups.resize(self.row_count(), NO_GROUP);
+        for &(row, first) in revised {
+            groups[row.index()] = first.unwrap_or(NO_GROUP);
         }
-        let mut groups = vec![NO_GROUP; self.row_count()];
-        for &(repeat, first) in repeats {
-            groups[repeat.index()] = first;
+        for first in revised.iter().filter_map(|&(_, first)| first) {
             groups[first.index()] = first;
         }
         match &mut self.columns.repeat_groups {
-            Some(column) => column.extend(&groups),
-            None => Ok(()),
+            Some(column) if groups.iter().any(|&first| first != NO_GROUP) => column.extend(&groups),
+            _ => Ok(()),
         }
     }
 
-    /// Whether any row has a date.
-    pub fn has_dates(&mut self) -> io::Result<bool> {
-        Ok(self.columns.dates.map()?.iter().any(|date| date.get().is_some()))
+    /// Takes the rows of the base that are deleted now.
+    pub fn write_live(&mut self, base: Option<&Documents>, removed: &[Row]) -> io::Result<()> {
+        let first_new = base.map_or(0, Documents::row_count);
+        let new_rows = (first_new as u32..self.row_count() as u32).map(Row);
+        let mut live = to_vec(base.map(|base| &base.columns.live));
+        let mut by_key = to_vec(base.map(|base| &base.columns.key_order));
+        if !removed.is_empty() {
+            let removed: HashSet<Row> = removed.iter().copied().collect();
+            live.retain(|row| !removed.contains(row));
+            by_key.retain(|row| !removed.contains(row));
+        }
+        live.extend(new_rows.clone());
+        self.columns.live.extend(&live)?;
+        let keys = self.columns.keys.map()?;
+        write_merged(&by_key, new_rows, |row| keys[row.index()], &mut self.columns.key_order)
     }
 
-    /// Takes the thread of every row in turn, or `None` for a row that is deleted. It is called
-    /// once, after the last row has been added.
+    /// Takes some rows, among them all the new ones, each with its thread.
     pub fn write_threads(
         &mut self,
-        threads: impl Iterator<Item = Option<ThreadRows>>,
+        base: Option<&Documents>,
+        revised: impl Iterator<Item = (Row, ThreadRows)>,
     ) -> io::Result<()> {
-        let columns = &mut self.columns;
-        let keys = columns.keys.map()?;
-        let mut by_key = Vec::with_capacity(keys.len());
-        for (row, thread) in (0..).map(Row).zip(threads) {
-            if thread.is_some() {
-                columns.live.push(row)?;
-                by_key.push((keys[row.index()], row));
-            }
-            let thread = thread.unwrap_or(ThreadRows { first: row, root: row });
-            columns.threads.push(thread.first)?;
-            columns.thread_roots.push(thread.root)?;
+        let mut firsts = to_vec(base.map(|base| &base.columns.threads));
+        let mut roots = to_vec(base.map(|base| &base.columns.thread_roots));
+        firsts.resize(self.row_count(), Row(0));
+        roots.resize(self.row_count(), Row(0));
+        for (row, thread) in revised {
+            firsts[row.index()] = thread.first;
+            roots[row.index()] = thread.root;
         }
-        by_key.par_sort_unstable();
-        for (_, row) in by_key {
-            columns.key_order.push(row)?;
-        }
-        Ok(())
+        self.columns.threads.extend(&firsts)?;
+        self.columns.thread_roots.extend(&roots)
     }
 
     /// Takes the sorted hashes of the names that records give to more than one thread.
@@ -181,10 +194,16 @@ impl DocumentsWriter {
         }
     }
 
-    /// Takes the key of each other name that a row answers to.
-    pub fn write_aliases(&mut self, keys: impl Iterator<Item = (u64, Row)>) -> io::Result<()> {
-        let mut aliases: Vec<Alias> =
-            keys.map(|(key, row)| Alias { key, row: row.0.into() }).collect();
+    /// Takes the key of each other name that a new or `revised` row answers to. Those rows are sorted.
+    pub fn write_aliases(
+        &mut self,
+        base: Option<&Documents>,
+        revised: &[Row],
+        keys: impl Iterator<Item = (u64, Row)>,
+    ) -> io::Result<()> {
+        let mut aliases = to_vec(base.and_then(|base| base.columns.aliases.as_ref()));
+        aliases.retain(|alias| revised.binary_search(&Row(alias.row as u32)).is_err());
+        aliases.extend(keys.map(|(key, row)| Alias { key, row: row.0.into() }));
         aliases.par_sort_unstable();
         aliases.dedup();
         match &mut self.columns.aliases {
@@ -193,7 +212,19 @@ impl DocumentsWriter {
         }
     }
 
+    /// All that has been written so far.
+    pub(in crate::index) fn reader(&mut self, store: Store) -> io::Result<Documents> {
+        let columns = self.columns.map()?;
+        let has_threads = (0..).map(Row).zip(&*columns.threads).any(|(row, &first)| row != first);
+        Ok(Documents { columns, store, has_threads })
+    }
+
     pub(in crate::index) fn finish(self, draft: &mut Draft) -> io::Result<()> {
         self.columns.finish(draft)
     }
+}
+
+/// The values of a column, or none if there is no such column.
+fn to_vec<T: Pod>(column: Option<&Column<T>>) -> Vec<T> {
+    column.map(|column| column.to_vec()).unwrap_or_default()
 }

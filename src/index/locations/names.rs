@@ -91,7 +91,7 @@ impl NameTable {
     }
 
     /// The set of all the sources of some locations, in the order of their first mention.
-    pub(super) fn union(&mut self, locations: &[Location]) -> SourceSetId {
+    pub fn union(&mut self, locations: &[Location]) -> SourceSetId {
         let Some(first) = locations.first() else { return SourceSetId::FIRST };
         if locations.iter().all(|location| location.sources == first.sources) {
             return first.sources;
@@ -109,13 +109,23 @@ impl NameTable {
     }
 
     /// A location of the base, with the numbers that its names have here.
+    #[inline]
     pub fn adopt(&mut self, base: &Locations, old: &Location) -> Result<Location, Damaged> {
         let member = match old.member.index() {
             Some(name) => MemberId(self.adopt_name(base, name)?),
             None => MemberId::NONE,
         };
-        let sources = SourceSetId(self.adopt_name(base, old.sources.index())?);
-        Ok(Location { member, sources, ..*old })
+        Ok(Location { member, sources: self.adopt_sources(base, old.sources)?, ..*old })
+    }
+
+    /// The number here of a set of sources of the base.
+    #[inline]
+    pub fn adopt_sources(
+        &mut self,
+        base: &Locations,
+        old: SourceSetId,
+    ) -> Result<SourceSetId, Damaged> {
+        Ok(SourceSetId(self.adopt_name(base, old.index())?))
     }
 
     fn adopt_name(&mut self, base: &Locations, old: usize) -> Result<u32, Damaged> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::{ColumnWriters, FileRecord, Location, NameTable, Remarks};
+use super::{ColumnWriters, FileRecord, Location, NameTable, Remarks, SourceSetId};
 use crate::index::storage::Draft;
 
 pub struct LocationsWriter {
@@ -17,16 +17,15 @@ impl LocationsWriter {
         Ok(Self { columns: ColumnWriters::new(draft)? })
     }
 
-    /// Takes the locations of every row in turn, and the names that they refer to.
-    pub fn write_rows<'a>(
-        &mut self,
-        rows: impl Iterator<Item = &'a [Location]>,
-        mut names: NameTable,
-    ) -> io::Result<()> {
-        for locations in rows {
-            self.columns.source_sets.push(names.union(locations))?;
-            self.columns.locations.push(locations)?;
-        }
+    /// Takes the locations of the next row, and the set of all their sources.
+    #[inline]
+    pub fn add_row(&mut self, locations: &[Location], sources: SourceSetId) -> io::Result<()> {
+        self.columns.source_sets.push(sources)?;
+        self.columns.locations.push(locations)
+    }
+
+    /// Takes the names that the rows refer to.
+    pub fn write_names(&mut self, names: &NameTable) -> io::Result<()> {
         for name in &names.names {
             self.columns.names.push(name.as_bytes())?;
         }

@@ -123,6 +123,10 @@ impl<T: Pod> ColumnType for Column<T> {
         Ok(ColumnWriter::new(open))
     }
 
+    fn written(writer: &mut ColumnWriter<T>) -> io::Result<Self> {
+        writer.map()
+    }
+
     fn finish(mut writer: ColumnWriter<T>, draft: &mut Draft, name: &str) -> io::Result<()> {
         writer.buffer.flush()?;
         draft.finish_column(name, writer.buffer.get_ref())

@@ -19,6 +19,8 @@ pub trait ColumnType: Sized {
     type Writer;
     fn open(commit: &Commit, name: &str) -> io::Result<Self>;
     fn writer(draft: &Draft, name: &str, update: Update) -> io::Result<Self::Writer>;
+    /// All that has been written so far.
+    fn written(writer: &mut Self::Writer) -> io::Result<Self>;
     fn finish(writer: Self::Writer, draft: &mut Draft, name: &str) -> io::Result<()>;
 }
 
@@ -40,6 +42,10 @@ impl<C: ColumnType> ColumnType for Option<C> {
             return Ok(None);
         }
         Ok(Some(C::writer(draft, name, update)?))
+    }
+
+    fn written(writer: &mut Self::Writer) -> io::Result<Self> {
+        writer.as_mut().map(C::written).transpose()
     }
 
     fn finish(writer: Self::Writer, draft: &mut Draft, name: &str) -> io::Result<()> {
@@ -79,6 +85,13 @@ macro_rules! columns {
             fn new(draft: &$crate::index::storage::Draft) -> std::io::Result<Self> {
                 use $crate::index::storage::{ColumnType, Update};
                 Ok(Self { $($field: <$type>::writer(draft, $name, Update::$update)?,)+ })
+            }
+
+            /// All that has been written so far.
+            #[allow(dead_code, reason = "not every part reads what it is writing")]
+            fn map(&mut self) -> std::io::Result<Columns> {
+                use $crate::index::storage::ColumnType;
+                Ok(Columns { $($field: <$type>::written(&mut self.$field)?,)+ })
             }
 
             fn finish(self, draft: &mut $crate::index::storage::Draft) -> std::io::Result<()> {

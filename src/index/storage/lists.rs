@@ -92,6 +92,10 @@ impl<T: Pod> ColumnType for Lists<T> {
         ListsWriter::new(starts, Column::writer(draft, name, update)?)
     }
 
+    fn written(writer: &mut ListsWriter<T>) -> io::Result<Self> {
+        writer.map()
+    }
+
     fn finish(writer: ListsWriter<T>, draft: &mut Draft, name: &str) -> io::Result<()> {
         Column::finish(writer.starts, draft, &starts_name(name))?;
         Column::finish(writer.items, draft, name)

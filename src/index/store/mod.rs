@@ -42,6 +42,17 @@ pub const LONG_TEXT_BYTES: usize = 1 << 20;
 #[repr(transparent)]
 pub struct CopyId(u32);
 
+impl CopyId {
+    pub fn new(position: usize) -> Self {
+        Self(position as u32)
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 struct StoredCopy {
@@ -60,6 +71,10 @@ pub struct Store {
 impl Store {
     pub(super) fn open(commit: &Commit) -> io::Result<Self> {
         Ok(Self { columns: Columns::open(commit)? })
+    }
+
+    pub fn copy_count(&self) -> usize {
+        self.columns.copies.len()
     }
 
     fn get(&self, copy: CopyId) -> Result<&StoredCopy, Damaged> {
@@ -83,6 +98,12 @@ impl Store {
     pub fn twin_key(&self, copy: CopyId) -> Option<u64> {
         let keys = self.columns.twin_keys.as_ref()?;
         Some(keys[copy.0 as usize]).filter(|&key| key != 0)
+    }
+
+    /// A copy's [`text_hash`], or 0 in an index of format 1. `copy` must be as for [`Self::facts`].
+    #[inline]
+    pub fn text_hash(&self, copy: CopyId) -> u64 {
+        self.columns.text_hashes.as_ref().map_or(0, |hashes| hashes[copy.index()])
     }
 
     /// In bytes. `copy` must be as for [`Self::facts`].

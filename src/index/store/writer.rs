@@ -4,7 +4,7 @@ use std::io;
 
 use super::fields::FieldWriter;
 use super::{
-    ColumnWriters, Columns, CopyId, DocumentHead, Facts, LONG_TEXT_BYTES, Store, StoredCopy,
+    ColumnWriters, CopyId, DocumentHead, Facts, LONG_TEXT_BYTES, Store, StoredCopy,
 };
 use crate::document::Document;
 use crate::index::ids::text_hash;
@@ -134,19 +134,7 @@ impl StoreWriter {
 
     /// The copies of the base and all that have been written since.
     pub fn reader(&mut self) -> io::Result<Store> {
-        let columns = Columns {
-            copies: self.columns.copies.map()?,
-            heads: self.columns.heads.map()?,
-            texts: self.columns.texts.map()?,
-            text_hashes: self
-                .columns
-                .text_hashes
-                .as_mut()
-                .map(|hashes| hashes.map())
-                .transpose()?,
-            twin_keys: self.columns.twin_keys.as_mut().map(|keys| keys.map()).transpose()?,
-        };
-        Ok(Store { columns })
+        Ok(Store { columns: self.columns.map()? })
     }
 
     pub(in crate::index) fn finish(self, draft: &mut Draft) -> io::Result<()> {

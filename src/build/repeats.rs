@@ -1,4 +1,4 @@
-//! Grouping copies and near-copies. Every commit does so afresh, from hashes alone.
+//! Grouping copies and near-copies. This is done from hashes alone.
 //!
 //! Each pass brings the documents that have one key together, and compares each with a few earlier
 //! ones. Only the first of a group takes part in later passes. The work is therefore a few sorts,
@@ -6,12 +6,11 @@
 
 use rayon::prelude::*;
 
+use super::related::related;
+use super::thread::order_in_thread;
 use crate::analysis::{FigureChange, Fingerprint, hash_of_parts};
-use crate::build::analyse::NewCounts;
-use crate::build::contents::Contents;
-use crate::build::thread::order_in_thread;
 use crate::document::{Kind, Row};
-use crate::index::{DocumentsWriter, Facts};
+use crate::index::{Documents, Facts, Store};
 
 /// Nobody writes a longer text twice by chance, so its copies are repeats whatever their titles are.
 const MAX_CHANCE_BYTES: u32 = 200;
@@ -33,6 +32,8 @@ const MAX_COMPARISONS: usize = 16;
 /// What a document is compared by.
 #[derive(Clone, Copy)]
 struct Text<'a> {
+    /// Of the document's id.
+    key: u64,
     fingerprint: Fingerprint,
     facts: &'a Facts,
     /// Of the text as it is, or of the title if there is none.
@@ -40,7 +41,24 @@ struct Text<'a> {
     bytes: u32,
 }
 
-impl Text<'_> {
+impl<'a> Text<'a> {
+    fn of(row: Row, documents: &Documents, store: &'a Store) -> Self {
+        let copy = documents.copy(row);
+        Self {
+            key: documents.key(row),
+            fingerprint: documents.fingerprint(row),
+            facts: store.facts(copy),
+            exact_hash: store.text_hash(copy),
+            bytes: store.text_length(copy),
+        }
+    }
+
+    /// The keys of all the passes, with 0 for none.
+    fn keys(&self) -> [u64; 4] {
+        [self.exact_key(), self.wording_key(), self.anchor_key(0), self.anchor_key(1)]
+            .map(|key| key.unwrap_or(0))
+    }
+
     /// Of where it stands in a conversation. A reply is no near-copy of the message that it answers,
     /// even if it quotes that without marks.
     fn place(&self) -> u64 {
@@ -81,6 +99,14 @@ impl Text<'_> {
         Some(hash_of_parts(&[anchors[anchor].into(), figures.into(), self.place()]))
     }
 
+    /// The earliest comes first, and those without a date last. A record that had to leave its own
+    /// id to another document, as those of an export do, comes after that one.
+    fn order(&self) -> impl Ord + use<> {
+        let Self { facts, key, .. } = *self;
+        let lost_its_id = !facts.is(Kind::Message) && facts.own_id != 0 && facts.own_id != key;
+        (facts.date.get().is_none(), facts.date, lost_its_id, order_in_thread(facts, key))
+    }
+
     fn is_near_copy_of(&self, other: &Self) -> bool {
         let Some(difference) = self.fingerprint.difference(&other.fingerprint) else {
             return false;
@@ -102,45 +128,33 @@ impl Text<'_> {
     }
 }
 
-/// Records which rows repeat others. `new_rows` has the row of each new document.
-pub fn write(
-    contents: &Contents,
-    counts: &NewCounts,
-    new_rows: &[Row],
-    writer: &mut DocumentsWriter,
-) -> anyhow::Result<()> {
-    let fingerprints = contents
-        .by_document(|base, row| base.documents().fingerprint(row), |new| counts.fingerprint(new));
-    let mut reader = contents.store.reader();
-    let mut texts = Vec::with_capacity(fingerprints.len());
-    for (document, fingerprint) in contents.documents.iter().zip(fingerprints) {
-        texts.push(Text {
-            fingerprint,
-            facts: contents.facts(document),
-            exact_hash: reader.text_hash(document.copy)?,
-            bytes: contents.store.text_length(document.copy),
-        });
-    }
+/// Groups the `changed` rows, which may have been deleted, and all that may be in a group with one.
+/// Each of those is given with the earlier row that it repeats.
+pub fn find(documents: &Documents, store: &Store, changed: Vec<Row>) -> Vec<(Row, Option<Row>)> {
+    let text_of = |row: Row| Text::of(row, documents, store);
+    let positions = changed.iter().map(|row| row.index()).collect();
+    let is_related =
+        related(documents.row_count(), positions, |row| text_of(Row(row as u32)).keys());
+    let live = documents.live();
+    let rows: Vec<Row> = live.iter().copied().filter(|row| is_related[row.index()]).collect();
+    let texts: Vec<Text> = rows.par_iter().copied().map(text_of).collect();
 
-    let mut groups = Groups { contents, texts: &texts, firsts: (0..texts.len() as u32).collect() };
+    let mut groups = Groups { texts: &texts, firsts: (0..texts.len() as u32).collect() };
     groups.join(Text::exact_key, |_, _| true);
     groups.join(Text::wording_key, |_, _| true);
     groups.join(|text| text.anchor_key(0), Text::is_near_copy_of);
     groups.join(|text| text.anchor_key(1), Text::is_near_copy_of);
 
-    let rows = contents.rows(new_rows);
-    let mut repeats = Vec::new();
+    let deleted = changed.into_iter().filter(|row| live.binary_search(row).is_err());
+    let mut repeats: Vec<(Row, Option<Row>)> = deleted.map(|row| (row, None)).collect();
     for (document, &row) in rows.iter().enumerate() {
         let first = groups.first_of(document);
-        if first != document {
-            repeats.push((row, rows[first]));
-        }
+        repeats.push((row, (first != document).then_some(rows[first])));
     }
-    Ok(writer.write_repeats(&repeats)?)
+    repeats
 }
 
 struct Groups<'a, 'b> {
-    contents: &'a Contents<'a>,
     /// By document.
     texts: &'a [Text<'b>],
     /// By document: an earlier one that it repeats, or else itself.
@@ -171,7 +185,7 @@ impl<'b> Groups<'_, 'b> {
 
         let mut recent: Vec<u32> = Vec::new();
         for same_key in keyed.chunk_by_mut(|a, b| a.0 == b.0).filter(|chunk| chunk.len() > 1) {
-            same_key.sort_by_cached_key(|&(_, document)| self.order(document));
+            same_key.sort_by_cached_key(|&(_, document)| self.texts[document as usize].order());
             recent.clear();
             for &(_, document) in &*same_key {
                 let text = &self.texts[document as usize];
@@ -182,16 +196,5 @@ impl<'b> Groups<'_, 'b> {
                 recent.truncate(MAX_COMPARISONS);
             }
         }
-    }
-
-    /// The earliest comes first, and those without a date last. A record that had to leave its own
-    /// id to another document, as those of an export do, comes after that one.
-    fn order(&self, document: u32) -> impl Ord + use<> {
-        let document = &self.contents.documents[document as usize];
-        let facts = self.contents.facts(document);
-        let lost_its_id =
-            !facts.is(Kind::Message) && facts.own_id != 0 && facts.own_id != document.key;
-        let is_undated = facts.date.get().is_none();
-        (is_undated, facts.date, lost_its_id, order_in_thread(document, self.contents.store))
     }
 }

@@ -4,16 +4,11 @@
 //! threads and is seldom part of a conversation. Every commit decides afresh for all messages, so
 //! that a robot is found as soon as it has sent enough.
 
-use std::io;
-
 use foldhash::{HashMap, HashSet};
 use rayon::slice::ParallelSliceMut;
 
-use crate::build::analyse::NewCounts;
-use crate::build::contents::Contents;
-use crate::build::thread::ThreadId;
 use crate::document::Row;
-use crate::index::{DocumentsWriter, MessageTraits};
+use crate::index::{Documents, MessageTraits};
 
 /// A person may well start three or four messages with the same two lines.
 const MIN_THREADS_WITH_OPENING: usize = 5;
@@ -34,12 +29,9 @@ const SENDER_CONVERSATION_ONE_IN: usize = 10;
 const MAX_USUAL_PAUSE_DAYS: i64 = 15;
 const DAY: i64 = 24 * 60 * 60;
 
-struct SentMessage {
-    /// Its position among all the documents.
-    document: usize,
-    thread: ThreadId,
-    date: Option<i64>,
-    traits: MessageTraits,
+struct SentMessage<'a> {
+    row: Row,
+    traits: &'a MessageTraits,
     /// Whether it quotes, or someone else writes in its thread.
     is_conversation: bool,
 }
@@ -64,25 +56,14 @@ impl Sender {
     }
 }
 
-/// Records which rows programs wrote. `new_rows` has the row of each new document.
-pub fn write(
-    contents: &Contents,
-    counts: &NewCounts,
-    new_rows: &[Row],
-    writer: &mut DocumentsWriter,
-) -> io::Result<()> {
-    let rows = contents.rows(new_rows);
-    let traits =
-        contents.by_document(|base, row| base.documents().traits(row), |new| counts.traits(new));
-    let verdicts = rows.into_iter().zip(find_robots(contents, &traits));
-    let robots: Vec<Row> = verdicts.filter(|&(_, is_robot)| is_robot).map(|(row, _)| row).collect();
-    writer.write_robots(&robots)
-}
-
-/// By document: whether a program wrote it. `traits` are by document too.
-fn find_robots(contents: &Contents, traits: &[MessageTraits]) -> Vec<bool> {
+/// The rows that programs wrote.
+pub fn find(documents: &Documents) -> Vec<Row> {
+    let traits = documents.traits();
+    if traits.is_empty() {
+        return Vec::new();
+    }
     let mut is_robot: Vec<bool> = traits.iter().map(|traits| traits.is_automatic != 0).collect();
-    let messages = messages_with_senders(contents, traits);
+    let mut messages = messages_with_senders(documents);
     let mut senders = HashMap::<u32, Sender>::default();
     for message in &messages {
         let sender = senders.entry(message.traits.sender).or_default();
@@ -93,18 +74,11 @@ fn find_robots(contents: &Contents, traits: &[MessageTraits]) -> Vec<bool> {
     let mut mark = |series: &[&SentMessage]| {
         // A message that quotes is a person's answer, even if it keeps the robot's title.
         for message in series.iter().filter(|message| message.traits.quotes == 0) {
-            is_robot[message.document] = true;
+            is_robot[message.row.index()] = true;
         }
     };
     for series in series_by(&messages, |traits| traits.opening, MIN_THREADS_WITH_OPENING) {
-        if has_robots_opening(&series) {
-            mark(&series);
-        }
-    }
-    let by_first_line = series_by(&messages, |traits| traits.first_line, MIN_THREADS_WITH_LINE);
-    let by_title = series_by(&messages, |traits| traits.title, MIN_THREADS_WITH_LINE);
-    for series in by_first_line.into_iter().chain(by_title) {
-        if has_robots_line(&series, senders[&series[0].traits.sender]) {
+        if has_robots_opening(&series, documents) {
             mark(&series);
         }
     }
@@ -115,40 +89,52 @@ fn find_robots(contents: &Contents, traits: &[MessageTraits]) -> Vec<bool> {
         }
     }
 
-    for message in messages.iter().filter(|message| is_robot[message.document]) {
+    // The rest concerns only senders who seldom converse, and they send few of the messages.
+    senders.retain(|_, sender| sender.seldom_converses());
+    messages.retain(|message| senders.contains_key(&message.traits.sender));
+    let by_first_line = series_by(&messages, |traits| traits.first_line, MIN_THREADS_WITH_LINE);
+    let by_title = series_by(&messages, |traits| traits.title, MIN_THREADS_WITH_LINE);
+    for series in by_first_line.into_iter().chain(by_title) {
+        if has_robots_line(&series, senders[&series[0].traits.sender], documents) {
+            mark(&series);
+        }
+    }
+    for message in messages.iter().filter(|message| is_robot[message.row.index()]) {
         senders.entry(message.traits.sender).or_default().robot_messages += 1;
     }
     for message in &messages {
-        is_robot[message.document] |=
+        is_robot[message.row.index()] |=
             !message.is_conversation && senders[&message.traits.sender].is_robot();
     }
-    is_robot
+    documents.live().iter().copied().filter(|row| is_robot[row.index()]).collect()
 }
 
-fn messages_with_senders(contents: &Contents, traits: &[MessageTraits]) -> Vec<SentMessage> {
-    // By earliest document of a thread: whether it has more than one sender.
+fn messages_with_senders(documents: &Documents) -> Vec<SentMessage<'_>> {
+    let traits = documents.traits();
+    // By first row of a thread: whether it has more than one sender.
     let mut is_shared = vec![false; traits.len()];
-    for (document, own) in traits.iter().enumerate() {
-        let root = contents.threads.of(document).root();
-        is_shared[root] |= own.sender != traits[root].sender;
+    for &row in documents.live() {
+        let thread = documents.thread(row).index();
+        is_shared[thread] |= traits[row.index()].sender != traits[thread].sender;
     }
-    let mut messages = Vec::new();
-    for (document, &traits) in traits.iter().enumerate().filter(|(_, own)| own.sender != 0) {
-        let thread = contents.threads.of(document);
-        let is_conversation = traits.quotes != 0 || is_shared[thread.root()];
-        let date = contents.facts(&contents.documents[document]).date.get();
-        messages.push(SentMessage { document, thread, date, traits, is_conversation });
+    let mut messages = Vec::with_capacity(documents.live_count());
+    for &row in documents.live() {
+        let traits = &traits[row.index()];
+        if traits.sender != 0 {
+            let is_conversation = traits.quotes != 0 || is_shared[documents.thread(row).index()];
+            messages.push(SentMessage { row, traits, is_conversation });
+        }
     }
     messages
 }
 
 /// The groups of at least `min_size` messages that have one key.
-fn series_by(
-    messages: &[SentMessage],
+fn series_by<'a>(
+    messages: &'a [SentMessage<'a>],
     key: impl Fn(&MessageTraits) -> u32,
     min_size: usize,
-) -> Vec<Vec<&SentMessage>> {
-    let keys = messages.iter().map(|message| key(&message.traits));
+) -> Vec<Vec<&'a SentMessage<'a>>> {
+    let keys = messages.iter().map(|message| key(message.traits));
     let mut order: Vec<(u32, u32)> = keys.zip(0..).filter(|&(key, _)| key != 0).collect();
     order.par_sort_unstable();
     let groups = order.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() >= min_size);
@@ -160,8 +146,8 @@ fn conversation_count(series: &[&SentMessage]) -> usize {
 }
 
 /// Whether most of the days on which a series has messages follow soon after another.
-fn is_frequent(series: &[&SentMessage]) -> bool {
-    let dates = series.iter().filter_map(|message| message.date);
+fn is_frequent(series: &[&SentMessage], documents: &Documents) -> bool {
+    let dates = series.iter().filter_map(|message| documents.date(message.row));
     let mut days: Vec<i64> = dates.map(|date| date / DAY).collect();
     days.sort_unstable();
     days.dedup();
@@ -169,23 +155,24 @@ fn is_frequent(series: &[&SentMessage]) -> bool {
     2 * pauses.filter(|&pause| pause > MAX_USUAL_PAUSE_DAYS).count() <= days.len().saturating_sub(1)
 }
 
-fn thread_count(series: &[&SentMessage]) -> usize {
-    series.iter().map(|message| message.thread).collect::<HashSet<_>>().len()
+fn thread_count(series: &[&SentMessage], documents: &Documents) -> usize {
+    series.iter().map(|message| documents.thread(message.row)).collect::<HashSet<_>>().len()
 }
 
 /// For messages that open with the same two lines, from any sender.
-fn has_robots_opening(series: &[&SentMessage]) -> bool {
+fn has_robots_opening(series: &[&SentMessage], documents: &Documents) -> bool {
+    if conversation_count(series) * CONVERSATION_ONE_IN > series.len() {
+        return false;
+    }
     let domains: HashSet<u32> = series.iter().map(|message| message.traits.domain).collect();
-    conversation_count(series) * CONVERSATION_ONE_IN <= series.len()
-        && domains.len() * MIN_MESSAGES_PER_DOMAIN <= series.len()
-        && thread_count(series) >= MIN_THREADS_WITH_OPENING
-        && is_frequent(series)
+    domains.len() * MIN_MESSAGES_PER_DOMAIN <= series.len()
+        && thread_count(series, documents) >= MIN_THREADS_WITH_OPENING
+        && is_frequent(series, documents)
 }
 
-/// For messages of one sender that have the same first line or title.
-fn has_robots_line(series: &[&SentMessage], sender: Sender) -> bool {
-    sender.seldom_converses()
-        && series.len() * LINE_ONE_IN >= sender.messages
-        && thread_count(series) >= MIN_THREADS_WITH_LINE
-        && is_frequent(series)
+/// For messages with the same first line or title, from one sender who seldom converses.
+fn has_robots_line(series: &[&SentMessage], sender: Sender, documents: &Documents) -> bool {
+    series.len() * LINE_ONE_IN >= sender.messages
+        && thread_count(series, documents) >= MIN_THREADS_WITH_LINE
+        && is_frequent(series, documents)
 }

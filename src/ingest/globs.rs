@@ -30,6 +30,15 @@ impl Globs {
         !self.exclude.is_empty() && self.exclude.is_match(path)
     }
 
+    /// Whether a file in the source `root` is not to be read.
+    pub fn leaves_out(&self, file: &Path, root: &Path) -> bool {
+        if self.include.is_empty() && self.exclude.is_empty() {
+            return false;
+        }
+        let relative = file.strip_prefix(root).unwrap_or(file);
+        self.excludes(relative) || !self.includes(relative)
+    }
+
     /// With no pattern that includes, everything is included.
     pub fn includes(&self, path: &Path) -> bool {
         self.include.is_empty() || self.include.is_match(path)

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
+use rayon::prelude::*;
 
 use super::globs::Globs;
 use super::input::{Input, Listing, file_stamp, is_stream, nanoseconds};
@@ -16,6 +17,11 @@ use super::reader::{Folder, FolderInput};
 use crate::document::Skipped;
 use crate::ingest::formats;
 use crate::progress::Progress;
+
+/// The metadata of this many entries is held at once.
+const ENTRIES_PER_ROUND: usize = 4096;
+/// Fewer entries are looked at sooner than other threads wake.
+const MIN_ENTRIES_FOR_THREADS: usize = 256;
 
 /// Lists the inputs that the sources name or hold. A missing source is an error.
 pub fn list(sources: &[PathBuf], options: &Options, progress: &Progress) -> Result<Listing> {
@@ -122,16 +128,13 @@ impl Walk<'_> {
         let is_undelivered = folder.path != folder.root
             && folder.path.ends_with("tmp")
             && folder.path.parent().is_some_and(is_maildir);
-        for entry in entries {
+        for (path, meta) in entries.chunks(ENTRIES_PER_ROUND).flat_map(paths_and_metadata) {
             self.progress.check()?;
-            let path = entry.path();
-            let meta = if is_link(&entry) { path.metadata() } else { entry.metadata() };
             if meta.as_ref().is_ok_and(Metadata::is_dir) {
                 self.add_subfolder(folder, &path)?;
                 continue;
             }
-            let relative = path.strip_prefix(folder.root).unwrap_or(&path);
-            if self.globs.excludes(relative) || !self.globs.includes(relative) {
+            if self.globs.leaves_out(&path, folder.root) {
                 continue;
             }
             match meta {
@@ -186,7 +189,7 @@ impl Walk<'_> {
         let Self { mut inputs, mut last_inputs, mut skipped, .. } = self;
         for list in [&mut inputs, &mut last_inputs] {
             list.sort_by(|a, b| a.path.cmp(&b.path));
-            list.dedup_by(|a, b| a.path == b.path);
+            list.dedup_by(|a, b| a.path.as_os_str() == b.path.as_os_str());
         }
         // A hidden file that was also named as a source is read after all.
         skipped.retain(|skipped| {
@@ -204,6 +207,19 @@ fn sorted_entries(folder: &Path) -> io::Result<Vec<DirEntry>> {
     let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
     entries.sort_by_cached_key(|entry| (is_link(entry), entry.file_name()));
     Ok(entries)
+}
+
+/// Every command that names a large Maildir waits for this, so all cores share it.
+fn paths_and_metadata(entries: &[DirEntry]) -> Vec<(PathBuf, io::Result<Metadata>)> {
+    let look_at = |entry: &DirEntry| {
+        let path = entry.path();
+        let meta = if is_link(entry) { path.metadata() } else { entry.metadata() };
+        (path, meta)
+    };
+    if entries.len() < MIN_ENTRIES_FOR_THREADS {
+        return entries.iter().map(look_at).collect();
+    }
+    entries.par_iter().map(look_at).collect()
 }
 
 fn is_link(entry: &DirEntry) -> bool {

@@ -46,12 +46,13 @@ impl Affected {
 /// The rows that may be merged or threaded with a copy that has come or gone, however indirectly.
 fn related_rows(base: &Index, store: &Store, reading: &Reading) -> Vec<Row> {
     let changed = changed_copies(base, store, reading).into_iter().map(CopyId::index).collect();
-    let is_related = related(store.copy_count(), changed, |copy| {
-        let copy = CopyId::new(copy);
+    let keys_of = |copy: CopyId| {
         let [identity, twin] = merging_keys(copy, store);
         let [own_id, parent, root, subject] = threading_keys(store.facts(copy));
         [identity, twin, own_id, parent, root, subject]
-    });
+    };
+    let is_related =
+        related(store.copy_count(), changed, |copies| copies.map(CopyId::new).map(keys_of));
     let rows = base.live().iter().copied();
     rows.filter(|&row| is_related[base.documents().copy(row).index()]).collect()
 }

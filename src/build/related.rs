@@ -3,28 +3,39 @@
 //! Merging, threading and grouping repeats only ever compare items that have a key in common. So it is
 //! enough to do them again for the changed items and for those that a chain of keys leads to.
 
+use std::ops::Range;
+
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-/// Each round looks at every item. Real mail takes about eight, and after this many it is quicker to
+/// Each round looks at every item. Real collections take from 2 to 25, and after this many it is quicker to
 /// give up and take all items.
-const MAX_ROUNDS: usize = 32;
+const MAX_ROUNDS: usize = 64;
+/// What is read for this many items stays in the nearest cache.
+const ITEMS_PER_RUN: usize = 256;
 /// The filter of a [`KeySet`] has this many words, which fit into the processor's nearer caches.
 const FILTER_WORDS: usize = 1 << 13;
 
 /// By item: whether a chain of shared keys leads to it from one of the `changed` items. A key of 0
 /// stands for none. More items may be marked than need be, but a marked item never shares a key with
 /// an unmarked one.
-pub fn related<const KEYS: usize>(
+///
+/// `keys_of` is given a short run of items at a time.
+pub fn related<const KEYS: usize, Keys: Iterator<Item = [u64; KEYS]>>(
     count: usize,
     changed: Vec<usize>,
-    keys_of: impl Fn(usize) -> [u64; KEYS] + Sync,
+    keys_of: impl Fn(Range<usize>) -> Keys + Sync,
 ) -> Vec<bool> {
     if changed.len() > count / 2 {
         return vec![true; count];
     }
-    let keys: Vec<[u32; KEYS]> =
-        (0..count).into_par_iter().map(|item| keys_of(item).map(shorten)).collect();
+    let mut keys = vec![[0; KEYS]; count];
+    keys.par_chunks_mut(ITEMS_PER_RUN).enumerate().for_each(|(number, run)| {
+        let start = number * ITEMS_PER_RUN;
+        for (full, short) in keys_of(start..start + run.len()).zip(run) {
+            *short = full.map(shorten);
+        }
+    });
     let mut is_related = vec![false; count];
     let mut reached = changed;
     for _ in 0..MAX_ROUNDS {
@@ -84,8 +95,8 @@ mod tests {
 
     /// Each item shares a key with the next, except that every `length` items a new chain starts.
     fn chains(length: usize, changed: usize) -> Vec<bool> {
-        let link = |item: usize| if item.is_multiple_of(length) { 0 } else { item as u64 };
-        related(200, vec![changed], |item| [link(item), link(item + 1)])
+        let link = move |item: usize| if item.is_multiple_of(length) { 0 } else { item as u64 };
+        related(200, vec![changed], |items| items.map(move |item| [link(item), link(item + 1)]))
     }
 
     #[test]

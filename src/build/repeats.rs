@@ -4,11 +4,14 @@
 //! ones. Only the first of a group takes part in later passes. The work is therefore a few sorts,
 //! however large a group is, and a long chain of small edits does not become one group.
 
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::quality::FixedState;
 use rayon::prelude::*;
 
 use super::related::related;
 use super::thread::order_in_thread;
-use crate::analysis::{FigureChange, Fingerprint, hash_of_parts};
+use crate::analysis::{FigureChange, Fingerprint};
 use crate::document::{Kind, Row};
 use crate::index::{Documents, Facts, Store};
 
@@ -39,17 +42,23 @@ struct Text<'a> {
     /// Of the text as it is, or of the title if there is none.
     exact_hash: u64,
     bytes: u32,
+    /// Of where it stands in a conversation. A reply is no near-copy of the message that it answers,
+    /// even if it quotes that without marks.
+    place: u64,
 }
 
 impl<'a> Text<'a> {
+    #[inline]
     fn of(row: Row, documents: &Documents, store: &'a Store) -> Self {
         let copy = documents.copy(row);
+        let facts = store.facts(copy);
         Self {
             key: documents.key(row),
             fingerprint: documents.fingerprint(row),
-            facts: store.facts(copy),
+            facts,
             exact_hash: store.text_hash(copy),
             bytes: store.text_length(copy),
+            place: facts.parent ^ u64::from(facts.is_reply),
         }
     }
 
@@ -57,12 +66,6 @@ impl<'a> Text<'a> {
     fn keys(&self) -> [u64; 4] {
         [self.exact_key(), self.wording_key(), self.anchor_key(0), self.anchor_key(1)]
             .map(|key| key.unwrap_or(0))
-    }
-
-    /// Of where it stands in a conversation. A reply is no near-copy of the message that it answers,
-    /// even if it quotes that without marks.
-    fn place(&self) -> u64 {
-        self.facts.parent ^ u64::from(self.facts.is_reply)
     }
 
     fn is_distinctive(&self) -> bool {
@@ -84,7 +87,7 @@ impl<'a> Text<'a> {
             Some(words ^ u64::from(self.facts.is_reply))
         } else if self.fingerprint.prose >= MIN_WORDS {
             let Facts { author, subject, .. } = *self.facts;
-            Some(hash_of_parts(&[words, self.place(), author, subject.into()]))
+            Some(hash_of((words, self.place, author, subject)))
         } else {
             None
         }
@@ -96,7 +99,7 @@ impl<'a> Text<'a> {
             return None;
         }
         let Fingerprint { anchors, figures, .. } = self.fingerprint;
-        Some(hash_of_parts(&[anchors[anchor].into(), figures.into(), self.place()]))
+        Some(hash_of((anchor, anchors[anchor], figures, self.place)))
     }
 
     /// The earliest comes first, and those without a date last. A record that had to leave its own
@@ -128,13 +131,22 @@ impl<'a> Text<'a> {
     }
 }
 
+/// Keys are only compared within one run, so any quick hash will do.
+fn hash_of(parts: impl Hash) -> u64 {
+    FixedState::default().hash_one(parts)
+}
+
 /// Groups the `changed` rows, which may have been deleted, and all that may be in a group with one.
 /// Each of those is given with the earlier row that it repeats.
 pub fn find(documents: &Documents, store: &Store, changed: Vec<Row>) -> Vec<(Row, Option<Row>)> {
     let text_of = |row: Row| Text::of(row, documents, store);
     let positions = changed.iter().map(|row| row.index()).collect();
-    let is_related =
-        related(documents.row_count(), positions, |row| text_of(Row(row as u32)).keys());
+    let is_related = related(documents.row_count(), positions, |rows| {
+        // The copies of neighbouring rows lie far apart, and a loop that does nothing else fetches
+        // several at once.
+        let texts: Vec<Text> = rows.map(|row| text_of(Row(row as u32))).collect();
+        texts.into_iter().map(|text| text.keys())
+    });
     let live = documents.live();
     let rows: Vec<Row> = live.iter().copied().filter(|row| is_related[row.index()]).collect();
     let texts: Vec<Text> = rows.par_iter().copied().map(text_of).collect();

@@ -29,12 +29,12 @@ pub fn list(origin: &Origin, progress: &Progress) -> anyhow::Result<Listing> {
 /// Brings the index in `job.folder` up to date with the listed files, and opens it.
 pub fn update(
     mut job: Job,
-    listing: Listing,
+    listing: &Listing,
     progress: &Progress,
 ) -> anyhow::Result<(Index, Changes)> {
     // The first look takes no lock, so that an index that is up to date opens beside a writer.
     if let Some(last) = LastCommit::open(&job.folder)?
-        && let BuildPlan::UpToDate = Survey::new(&listing, Some(&last)).plan(&job)
+        && let BuildPlan::UpToDate = Survey::new(listing, Some(&last)).plan(&job)
         && last.index.is_sound(job.verified_bytes, progress)?
     {
         if let Some(lock) = WriteLock::if_abandoned(&job.folder) {
@@ -51,7 +51,7 @@ pub fn update(
         // A damaged index may still give the documents their ids.
         job.rebuild = !last.index.is_sound(job.verified_bytes, progress)?;
     }
-    let survey = Survey::new(&listing, last.as_ref());
+    let survey = Survey::new(listing, last.as_ref());
     let outcome = BuildRun { job: &job, lock: &lock, survey: &survey, progress }.follow_plan();
     let (index, changes) = open_outcome(outcome, &lock)?;
     if let Some(memory) = job.id_memory {
@@ -298,7 +298,9 @@ fn compare_documents(
     documents: &Documents,
     writer: &mut DocumentsWriter,
 ) -> anyhow::Result<()> {
-    let changed = [rows, &contents.removed].concat();
+    let first_new = contents.row_count() - contents.new_count();
+    let new_rows = rows.iter().filter(|row| row.index() >= first_new);
+    let changed = new_rows.chain(&contents.removed).copied().collect();
     let ((robots, repeats), (main_spellings, answered)) = rayon::join(
         || {
             rayon::join(

@@ -205,16 +205,16 @@ fn open_sources(
                 id_memory: Some(&saved_ids),
                 ..job
             };
-            build::update(job, listing.clone(), progress)
+            build::update(job, &listing, progress)
         }
-        None => build_temporary(&origin, listing.clone(), Amount::All, observer, progress),
+        None => build_temporary(&origin, &listing, Amount::All, observer, progress),
     };
     let (index, changes) = if let Purpose::Browsing { show_preview } = purpose
         && !folder.as_deref().is_some_and(has_usable_index)
     {
         let build_preview = |amount| {
             // Whatever is wrong with the sources, building the whole will report it.
-            let built = build_temporary(&origin, listing.clone(), amount, None, &progress.apart());
+            let built = build_temporary(&origin, &listing, amount, None, &progress.apart());
             if let Ok((index, _)) = built {
                 let request = request.clone();
                 let provenance = Provenance { request, is_preview: true, ..Provenance::default() };
@@ -245,7 +245,7 @@ fn has_usable_index(folder: &Path) -> bool {
 /// An index whose files are deleted as soon as they are mapped, so that nothing is left of it.
 fn build_temporary(
     origin: &Origin,
-    listing: Listing,
+    listing: &Listing,
     amount: Amount,
     observer: Observer,
     progress: &Progress,
@@ -264,7 +264,7 @@ fn open_demo(request: Request, progress: &Progress) -> anyhow::Result<Collection
     std::fs::write(&file, DEMO)?;
     let origin = Origin { sources: vec![file], ..Origin::default() };
     let listing = build::list(&origin, progress)?;
-    let (index, _) = build_temporary(&origin, listing, Amount::All, None, progress)?;
+    let (index, _) = build_temporary(&origin, &listing, Amount::All, None, progress)?;
     let provenance = Provenance {
         key: if request.no_cache { None } else { Some("demo".to_owned()) },
         request,

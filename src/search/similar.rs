@@ -213,7 +213,7 @@ mod tests {
         let origin = Origin { sources: vec![source], ..Origin::default() };
         let job = Job::new(&folder.path().join("index"), &origin, Amount::All);
         let listing = build::list(&origin, &progress).unwrap();
-        let (index, _) = build::update(job, listing, &progress).unwrap();
+        let (index, _) = build::update(job, &listing, &progress).unwrap();
 
         for row in (0..20).map(Row) {
             let probe = Probe::of_rows(&index, &[row]);

@@ -6,9 +6,10 @@ use std::cmp::Reverse;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::name::{Name, is_common_surname, is_role_mailbox, without_remarks};
+use super::name::{FullName, Name, is_role_mailbox, without_remarks};
 use crate::analysis::split_author;
 use crate::build::thread::DisjointSets;
+use crate::index::link_hash;
 
 /// A full name joins two addresses only if fewer namesakes than this are to be expected by chance.
 const MAX_EXPECTED_NAMESAKES: f64 = 0.1;
@@ -21,7 +22,7 @@ struct Spelling<'a> {
     text: &'a str,
     written_name: &'a str,
     name: Name,
-    has_full_name: bool,
+    full_name: Option<FullName>,
     /// In lower case. It may be empty.
     address: String,
 }
@@ -35,9 +36,19 @@ impl<'a> Spelling<'a> {
         } else {
             without_remarks(written_name)
         });
-        let has_full_name = name.full().is_some();
+        let full_name = name.full();
         let address = address.to_lowercase();
-        Self { author, documents, text, written_name, name, has_full_name, address }
+        Self { author, documents, text, written_name, name, full_name, address }
+    }
+
+    /// Lower for a spelling under which a person is better shown.
+    fn rank(&self) -> impl Ord + Send + use<'a> {
+        // The start of the text settles most ties without a look at the text itself.
+        let mut start = [0; 8];
+        let length = start.len().min(self.text.len());
+        start[..length].copy_from_slice(&self.text.as_bytes()[..length]);
+        let lacks = (self.full_name.is_none(), self.name.is_empty());
+        (lacks, Reverse(self.documents), u64::from_be_bytes(start), self.text)
     }
 
     fn mailbox(&self) -> &str {
@@ -59,9 +70,7 @@ pub fn main_spellings(authors: &[&str], documents: &[usize]) -> Vec<Option<usize
         .map(|author| Spelling::new(author, authors[author], documents[author]))
         .collect();
     // From here on a spelling is known by its position, and the lowest of a set is the best.
-    spellings.par_sort_unstable_by_key(|one| {
-        (!one.has_full_name, one.name.is_empty(), Reverse(one.documents), one.text)
-    });
+    spellings.par_sort_by_cached_key(Spelling::rank);
     let mut people = DisjointSets::new(spellings.len());
     join_at_each_address(&spellings, &mut people);
     join_across_addresses(&spellings, &mut people);
@@ -75,12 +84,11 @@ pub fn main_spellings(authors: &[&str], documents: &[usize]) -> Vec<Option<usize
 
 fn join_at_each_address(spellings: &[Spelling], people: &mut DisjointSets) {
     let at = |position: u32| &spellings[position as usize];
-    let mut order: Vec<u32> = (0..spellings.len() as u32).collect();
-    order.par_sort_by_key(|&position| &at(position).address);
-    for group in order.chunk_by(|&a, &b| at(a).address == at(b).address) {
-        if group.len() == 1 {
-            continue;
-        }
+    let addresses = spellings.iter().map(|one| link_hash(Some(&one.address)));
+    let mut order: Vec<(u64, u32)> = addresses.zip(0..).collect();
+    order.par_sort_unstable();
+    for same in order.chunk_by(|a, b| a.0 == b.0).filter(|same| same.len() > 1) {
+        let group: &[u32] = &same.iter().map(|&(_, position)| position).collect::<Vec<_>>();
         let mut first_by_name = HashMap::<String, u32>::default();
         for &position in group {
             let one = at(position);
@@ -127,9 +135,8 @@ fn is_mostly_one(group: &[u32], spellings: &[Spelling], is_same: impl Fn(&u32) -
 }
 
 /// Someone as the addresses alone tell, under one of their full names.
-struct Bearer<'a> {
-    name: Vec<&'a str>,
-    initials: String,
+struct Bearer {
+    name: FullName,
     /// Of all the spellings that they have so far.
     documents: usize,
     position: u32,
@@ -142,25 +149,26 @@ fn join_across_addresses(spellings: &[Spelling], people: &mut DisjointSets) {
     }
     let mut bearers = Vec::new();
     for (spelling, position) in spellings.iter().zip(0..) {
-        if let Some(name) = spelling.name.full() {
+        if let Some(name) = spelling.full_name {
             let documents = documents[people.lowest(position) as usize];
-            bearers.push(Bearer { name, initials: spelling.name.initials(), documents, position });
+            bearers.push(Bearer { name, documents, position });
         }
     }
-    bearers.par_sort_by(|a, b| a.name.cmp(&b.name).then(b.documents.cmp(&a.documents)));
+    bearers.par_sort_unstable_by_key(|one| (one.name.whole, Reverse(one.documents), one.position));
     let census = Census::new(&bearers, documents);
 
-    for namesakes in bearers.chunk_by(|a, b| a.name == b.name) {
+    for namesakes in bearers.chunk_by(|a, b| a.name.whole == b.name.whole) {
         if namesakes.len() == 1 {
             continue;
         }
         // With an Ann B. Roe and an Ann C. Roe, a plain Ann Roe could be either.
-        let initials = namesakes.iter().map(|bearer| bearer.initials.as_str());
+        let initials: Vec<String> =
+            namesakes.iter().map(|one| spellings[one.position as usize].name.initials()).collect();
         let initials_differ =
-            initials.filter(|own| !own.is_empty()).collect::<HashSet<_>>().len() > 1;
+            initials.iter().filter(|own| !own.is_empty()).collect::<HashSet<_>>().len() > 1;
         let mut first_by_initials = HashMap::<&str, u32>::default();
-        for bearer in namesakes {
-            let initials = if initials_differ { &bearer.initials } else { "" };
+        for (bearer, initials) in namesakes.iter().zip(&initials) {
+            let initials = if initials_differ { initials } else { "" };
             let first = *first_by_initials.entry(initials).or_insert(bearer.position);
             let spelling = &spellings[bearer.position as usize];
             if census.is_rare(bearer) || spelling.has_same_account(&spellings[first as usize]) {
@@ -171,18 +179,18 @@ fn join_across_addresses(spellings: &[Spelling], people: &mut DisjointSets) {
 }
 
 /// How common the parts of names are in the collection.
-struct Census<'a> {
+struct Census {
     /// How many different full names there are, and how many of them start or end with each word.
     names: usize,
-    given_names: HashMap<&'a str, usize>,
-    surnames: HashMap<&'a str, usize>,
+    given_names: HashMap<u64, usize>,
+    surnames: HashMap<u64, usize>,
     /// How many documents each person has, in rising order.
     documents: Vec<usize>,
 }
 
-impl<'a> Census<'a> {
+impl Census {
     /// The bearers are sorted by name.
-    fn new(bearers: &[Bearer<'a>], mut documents: Vec<usize>) -> Self {
+    fn new(bearers: &[Bearer], mut documents: Vec<usize>) -> Self {
         documents.retain(|&count| count > 0);
         documents.sort_unstable();
         let mut census = Self {
@@ -191,24 +199,23 @@ impl<'a> Census<'a> {
             surnames: HashMap::default(),
             documents,
         };
-        for namesakes in bearers.chunk_by(|a, b| a.name == b.name) {
+        for namesakes in bearers.chunk_by(|a, b| a.name.whole == b.name.whole) {
             let name = &namesakes[0].name;
             census.names += 1;
-            *census.given_names.entry(name[0]).or_default() += 1;
-            *census.surnames.entry(name[name.len() - 1]).or_default() += 1;
+            *census.given_names.entry(name.given).or_default() += 1;
+            *census.surnames.entry(name.surname).or_default() += 1;
         }
         census
     }
 
     /// Whether it is unlikely that someone else who writes as much has the same name by chance.
     fn is_rare(&self, bearer: &Bearer) -> bool {
-        let given = bearer.name[0];
-        let surname = bearer.name[bearer.name.len() - 1];
-        let share = |count: usize| (count - 1) as f64 / self.names as f64;
-        let chance = share(self.given_names[given]) * share(self.surnames[surname]);
-        if bearer.name.len() == 2 && is_common_surname(surname) {
+        let FullName { given, surname, is_common, .. } = bearer.name;
+        if is_common {
             return false;
         }
+        let share = |count: usize| (count - 1) as f64 / self.names as f64;
+        let chance = share(self.given_names[&given]) * share(self.surnames[&surname]);
         let less_active = self.documents.partition_point(|&count| count < bearer.documents);
         let as_active = self.documents.len() - less_active;
         as_active as f64 * chance < MAX_EXPECTED_NAMESAKES

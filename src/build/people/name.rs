@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use foldhash::HashSet;
 
 use crate::analysis::fold_into;
+use crate::index::link_hash;
 
 type WordSet = LazyLock<HashSet<&'static str>>;
 
@@ -37,6 +38,16 @@ pub struct Name {
     is_handle: bool,
 }
 
+/// The hashes of a name that is enough to know a person by, and of its first and last words.
+#[derive(Clone, Copy)]
+pub struct FullName {
+    pub whole: u64,
+    pub given: u64,
+    pub surname: u64,
+    /// Whether it is just a given name and one of the commonest surnames.
+    pub is_common: bool,
+}
+
 impl Name {
     pub fn new(text: &str) -> Self {
         let mut words = match text.split_once(',') {
@@ -67,13 +78,19 @@ impl Name {
     }
 
     /// Its words without the initials, if they are enough to know a person by at any address.
-    pub fn full(&self) -> Option<Vec<&str>> {
+    pub fn full(&self) -> Option<FullName> {
         let words: Vec<&str> = self.long_words().collect();
+        let [given, .., surname] = words[..] else { return None };
         let is_personal = |word: &&str| word.chars().all(char::is_alphabetic) && !is_role(word);
-        let is_full = !self.is_handle
-            && (2..=MAX_FULL_NAME_WORDS).contains(&words.len())
-            && words.iter().all(is_personal);
-        if is_full { Some(words) } else { None }
+        if self.is_handle || words.len() > MAX_FULL_NAME_WORDS || !words.iter().all(is_personal) {
+            return None;
+        }
+        Some(FullName {
+            whole: link_hash(Some(&words.join(" "))),
+            given: link_hash(Some(given)),
+            surname: link_hash(Some(surname)),
+            is_common: words.len() == 2 && is_common_surname(surname),
+        })
     }
 
     pub fn initials(&self) -> String {
@@ -128,7 +145,7 @@ pub fn is_role_mailbox(mailbox: &str) -> bool {
     split(mailbox).iter().any(|word| is_role(word))
 }
 
-pub fn is_common_surname(word: &str) -> bool {
+fn is_common_surname(word: &str) -> bool {
     static WORDS: WordSet = LazyLock::new(|| COMMON_SURNAMES.split(' ').collect());
     WORDS.contains(word)
 }
@@ -139,10 +156,12 @@ fn is_role(word: &str) -> bool {
 }
 
 fn split(text: &str) -> Vec<String> {
-    let is_break = |character: char| character.is_whitespace() || ".,-_\"()".contains(character);
+    let is_break = |character: char| {
+        character.is_whitespace() || matches!(character, '.' | ',' | '-' | '_' | '"' | '(' | ')')
+    };
     let mut words = Vec::new();
     for part in text.split(is_break).filter(|part| !part.is_empty()) {
-        let mut word = String::new();
+        let mut word = String::with_capacity(part.len());
         fold_into(part, &mut word);
         word.retain(|character| !['\'', '’'].contains(&character));
         if !word.is_empty() {
@@ -154,7 +173,8 @@ fn split(text: &str) -> Vec<String> {
 
 fn is_initial(word: &str) -> bool {
     let mut letters = word.chars();
-    letters.next().is_some_and(char::is_lowercase) && letters.next().is_none()
+    let first = letters.next();
+    letters.next().is_none() && first.is_some_and(char::is_lowercase)
 }
 
 fn shortens(short: &str, long: &str) -> bool {

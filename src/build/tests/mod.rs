@@ -18,7 +18,7 @@ fn build(sources: &Path, folder: &Path, rebuild: bool) -> Index {
     let origin = Origin { sources: vec![sources.to_owned()], ..Origin::default() };
     let progress = Progress::default();
     let job = Job { rebuild, ..Job::new(folder, &origin, Amount::All) };
-    update(job, list(&origin, &progress).unwrap(), &progress).unwrap().0
+    update(job, &list(&origin, &progress).unwrap(), &progress).unwrap().0
 }
 
 /// All that an index says of its documents and that does not rest on the model, by their ids.

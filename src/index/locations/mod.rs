@@ -16,6 +16,7 @@ use std::str::Split;
 use bytemuck::{Pod, Zeroable};
 pub use files::{FileId, FileRecord, Remarks, ResumePoint};
 pub use names::{MemberId, NameTable, SourceSetId};
+use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 pub use writer::LocationsWriter;
 
@@ -36,6 +37,9 @@ columns! {
     /// The three records below.
     origin: Lists<u8> = Rewrite "origin",
 }
+
+/// Fewer records are decoded sooner than the other threads start.
+const MIN_FILES_FOR_THREADS: usize = 4096;
 
 /// The paths that the user named, encoded with postcard.
 const PATHS_RECORD: usize = 0;
@@ -185,7 +189,12 @@ impl Locations {
 
     /// By file: its record.
     pub fn files(&self) -> Result<Vec<FileRecord>, Damaged> {
-        (0..self.columns.files.count()).map(|file| self.file(FileId::new(file))).collect()
+        let files = 0..self.columns.files.count();
+        let record_of = |file: usize| self.file(FileId::new(file));
+        if files.len() < MIN_FILES_FOR_THREADS {
+            return files.map(record_of).collect();
+        }
+        files.into_par_iter().map(record_of).collect()
     }
 
     /// Whether a path is one of the files that were read, or a folder with some in it.

@@ -34,10 +34,13 @@ impl LocationsWriter {
 
     /// Takes the files in the order of their numbers.
     pub fn write_files(&mut self, files: &[FileRecord]) -> anyhow::Result<()> {
-        for file in files {
-            self.columns.files.push(&postcard::to_stdvec(file)?)?;
-        }
-        Ok(())
+        self.columns.files.extend_parallel(files.len(), |positions, out| {
+            for file in &files[positions] {
+                postcard::to_io(file, &mut out.items)?;
+                out.end_list();
+            }
+            Ok(())
+        })
     }
 
     /// Records what the index was asked to hold, how that was read, and how the reading went.

@@ -14,11 +14,12 @@
 //! | `repeats` | Groups copies and near-copies |
 //! | `people` | Merges the spellings of authors, and records whom each document answers |
 //!
-//! `run` takes them in turn. No result depends on the order in which threads finish.
+//! `run` takes them in turn, and `compare` the last three at once. No result depends on the order in which threads finish.
 
 mod affected;
 mod analyse;
 mod catalogue;
+mod compare;
 mod contents;
 mod dedupe;
 mod derive;

@@ -11,12 +11,9 @@ use super::job::{Amount, Changes, Job, NoDocuments, check_document_count};
 use super::origin::Origin;
 use super::plan::{BuildPlan, LastCommit, Survey, has_outgrown_its_model};
 use super::read::{self, Reading};
-use super::{analyse, catalogue, dedupe, derive, omissions, people, repeats, robots};
-use crate::document::{Kind, Row};
-use crate::index::{
-    self, About, Damaged, Documents, DocumentsWriter, Index, IndexWriter, OpenError, Store,
-    WriteLock,
-};
+use super::{analyse, catalogue, compare, dedupe, derive, omissions, people};
+use crate::document::Kind;
+use crate::index::{self, About, Damaged, Index, IndexWriter, OpenError, Store, WriteLock};
 use crate::ingest::{self, Listing};
 use crate::progress::Progress;
 
@@ -218,13 +215,9 @@ impl BuildRun<'_> {
             result => result?,
         };
         about.modelled = deduped.documents.len();
-        let contents = Contents::new(
-            deduped.documents,
-            &reading.locations,
-            &store,
-            None,
-            Affected::default(),
-        )?;
+        let affected = Affected::default();
+        let contents =
+            Contents::new(deduped.documents, &reading.locations, &store, None, affected)?;
         self.index_and_commit(&contents, reading, about, writer)?;
         Ok(deduped.changes)
     }
@@ -261,19 +254,12 @@ impl BuildRun<'_> {
         let rows = contents.rows(&new_rows);
         catalogue::write_threads(contents, &rows, &locations, &mut writer.documents)?;
         let documents = writer.written_documents()?;
-        let (location_count, compared) = rayon::join(
-            || {
-                catalogue::write_locations(
-                    contents,
-                    &rows,
-                    &locations,
-                    &unread,
-                    names,
-                    &mut writer.locations,
-                )
-            },
-            || compare_documents(contents, &rows, &documents, &mut writer.documents),
-        );
+        let write_locations = || {
+            let out = &mut writer.locations;
+            catalogue::write_locations(contents, &rows, &locations, &unread, names, out)
+        };
+        let compare = || compare::write(contents, &rows, &documents, &mut writer.documents);
+        let (location_count, compared) = rayon::join(write_locations, compare);
         compared?;
         writer.locations.write_files(&files)?;
         omissions::update_counts(&mut about.omissions, contents)?;
@@ -289,30 +275,4 @@ impl BuildRun<'_> {
         self.lock.write_spare_origin(&origin.sources, &origin.reading)?;
         writer.commit(about)
     }
-}
-
-/// Finds and writes robots, repeats and people. `rows` has the row of each document of `contents`.
-fn compare_documents(
-    contents: &Contents,
-    rows: &[Row],
-    documents: &Documents,
-    writer: &mut DocumentsWriter,
-) -> anyhow::Result<()> {
-    let first_new = contents.row_count() - contents.new_count();
-    let new_rows = rows.iter().filter(|row| row.index() >= first_new);
-    let changed = new_rows.chain(&contents.removed).copied().collect();
-    let ((robots, repeats), (main_spellings, answered)) = rayon::join(
-        || {
-            rayon::join(
-                || robots::find(documents),
-                || repeats::find(documents, contents.store, changed),
-            )
-        },
-        || (people::main_spellings(documents), people::answered(contents, rows, documents)),
-    );
-    let base = contents.base.map(Index::documents);
-    writer.write_robots(&robots)?;
-    writer.write_repeats(base, &repeats)?;
-    writer.write_people(&main_spellings?)?;
-    Ok(writer.write_answered(base, &answered)?)
 }

@@ -13,8 +13,8 @@ use crate::analysis::Tokeniser;
 use crate::build::job::check_document_count;
 use crate::build::locks::{into_inner, lock};
 use crate::index::{
-    CopyBlock, CopyId, Facts, FileId, IndexWriter, LONG_TEXT_BYTES, Location, MemberId,
-    NameTable, ScratchArray, SourceSetId, StoreWriter,
+    CopyBlock, CopyId, Facts, FileId, IndexWriter, LONG_TEXT_BYTES, Location, MemberId, NameTable,
+    ScratchArray, SourceSetId, StoreWriter,
 };
 use crate::ingest::Found;
 

@@ -4,6 +4,9 @@ mod sources;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::{env, fs};
+
+use serde_json::json;
 
 use self::sources::{MESSAGE_IDS, Sources};
 use super::{Amount, Job, Origin, list, update};
@@ -59,23 +62,55 @@ fn describe(index: &Index) -> BTreeMap<String, String> {
     description
 }
 
+/// Updates one index of the folder `sources` in `home`, and rebuilds another. Gives the updated one.
+#[track_caller]
+fn update_and_compare(home: &Path, step: &str) -> Index {
+    let updated = build(&home.join("sources"), &home.join("updated"), false);
+    let rebuilt = build(&home.join("sources"), &home.join("rebuilt"), true);
+    let (found, expected) = (describe(&updated), describe(&rebuilt));
+    for id in found.keys().chain(expected.keys()) {
+        assert_eq!(found.get(id), expected.get(id), "{id} after {step}");
+    }
+    updated
+}
+
 #[test]
 fn an_update_gives_what_a_rebuild_does() {
+    let histories = env::var("UPDATE_HISTORIES").map_or(HISTORIES, |count| count.parse().unwrap());
     let mut appends = 0;
-    for seed in 0..HISTORIES {
+    for seed in 0..histories {
         let home = tempfile::tempdir().unwrap();
-        let path = |name: &str| home.path().join(name);
-        let mut sources = Sources::new(path("sources"), seed);
+        let mut sources = Sources::new(home.path().join("sources"), seed);
         for change in 0..=CHANGES {
-            let updated = build(&path("sources"), &path("updated"), false);
-            let rebuilt = build(&path("sources"), &path("rebuilt"), true);
-            let (found, expected) = (describe(&updated), describe(&rebuilt));
-            for id in found.keys().chain(expected.keys()) {
-                assert_eq!(found.get(id), expected.get(id), "{id}, seed {seed}, change {change}");
-            }
+            let updated =
+                update_and_compare(home.path(), &format!("change {change} of seed {seed}"));
             appends += usize::from(updated.about().changed > 0);
             sources.change();
         }
     }
-    assert!(2 * appends > HISTORIES as usize * CHANGES, "only {appends} updates kept the model");
+    assert!(2 * appends > histories as usize * CHANGES, "only {appends} updates kept the model");
+}
+
+#[test]
+fn a_record_that_gets_company_at_the_end_of_its_file_is_threaded_again() {
+    let home = tempfile::tempdir().unwrap();
+    fs::create_dir(home.path().join("sources")).unwrap();
+    let record = |id: &str, thread: &str| {
+        let text = format!("The text of the record {id}.{}", " ".repeat(2_000));
+        format!("{}\n", json!({ "id": id, "thread": thread, "title": id, "text": text }))
+    };
+    // Only a long file is read from its old end.
+    let unthreaded: String = (0..150).map(|number| record(&format!("other{number}"), "")).collect();
+    let long = record("first", "7") + &unthreaded;
+    fs::write(home.path().join("sources/short.jsonl"), record("second", "7")).unwrap();
+
+    let are_joined_with = |end: &str| {
+        fs::write(home.path().join("sources/long.jsonl"), format!("{long}{end}")).unwrap();
+        let index = update_and_compare(home.path(), "writing the long file");
+        let thread_of = |id| index.thread(index.documents().row_of(id).unwrap().unwrap());
+        (thread_of("first") == thread_of("second"), index.about().changed)
+    };
+    assert_eq!(are_joined_with(""), (true, 0));
+    assert_eq!(are_joined_with(&record("third", "8")), (false, 1));
+    assert_eq!(are_joined_with(&record("fourth", "")), (true, 3));
 }

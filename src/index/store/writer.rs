@@ -3,9 +3,7 @@
 use std::io;
 
 use super::fields::FieldWriter;
-use super::{
-    ColumnWriters, CopyId, DocumentHead, Facts, LONG_TEXT_BYTES, Store, StoredCopy,
-};
+use super::{ColumnWriters, CopyId, DocumentHead, Facts, LONG_TEXT_BYTES, Store, StoredCopy};
 use crate::document::Document;
 use crate::index::ids::text_hash;
 use crate::index::storage::Draft;

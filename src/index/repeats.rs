@@ -1,12 +1,15 @@
 //! Counting each group of repeats once.
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::reader::Index;
 use crate::document::Row;
 
 /// Two vectors have one topic if one has half of this many of the other's heaviest terms.
 const TERMS_COMPARED: usize = 8;
+/// Fewer repeats are compared sooner than another thread wakes.
+const MIN_REPEATS_PER_THREAD: usize = 512;
 
 impl Index {
     /// The documents of a set that need not be counted, since another of it says the same. Each
@@ -29,7 +32,10 @@ impl Index {
                 *best = position;
             }
         }
-        let pairs = members.into_iter().map(|(position, group)| (position, chosen[&group]));
+        let pairs = members
+            .into_par_iter()
+            .with_min_len(MIN_REPEATS_PER_THREAD)
+            .map(|(position, group)| (position, chosen[&group]));
         pairs.filter(|&(a, b)| a != b && !self.are_form_letters(rows[a], rows[b])).collect()
     }
 

@@ -13,9 +13,6 @@ use crate::analysis::RECIPIENT_FIELDS;
 use crate::document::{Kind, Row};
 use crate::index::{Damaged, DocumentHead, FormerIds, Index, SourceSetId, link_hash};
 
-/// Fewer names are matched sooner than they are handed to another thread.
-const MIN_NAMES_PER_JOB: usize = 256;
-
 /// The documents among `rows` that meet a condition.
 pub fn select(index: &Index, condition: &Condition, rows: &[Row]) -> anyhow::Result<Vec<Row>> {
     let selected = match condition {
@@ -113,18 +110,28 @@ fn by_source(index: &Index, pattern: &Pattern, rows: &[Row]) -> Result<Vec<Row>,
 /// By set of sources: whether one of its names matches.
 pub fn matching_source_sets(index: &Index, pattern: &Pattern) -> Result<Vec<bool>, Damaged> {
     let locations = index.locations();
-    let has_match =
-        |set: SourceSetId| Ok(locations.source_names(set)?.any(|source| pattern.matches(source)));
-    locations.source_sets().into_par_iter().with_min_len(MIN_NAMES_PER_JOB).map(has_match).collect()
+    let mut is_wanted = Vec::new();
+    for set in locations.source_sets() {
+        let has_match = pattern.may_be_in(locations.joined_source_names(set)?)
+            && locations.source_names(set)?.any(|source| pattern.matches(source));
+        is_wanted.push(has_match);
+    }
+    Ok(is_wanted)
 }
 
+/// Every word of a search comes here, and this takes less time than starting other threads would.
 pub fn in_source_sets(
     index: &Index,
     is_wanted: &[bool],
     rows: &[Row],
 ) -> Result<Vec<Row>, Damaged> {
-    let locations = index.locations();
-    rows_where(rows, |row| is_wanted.get(locations.source_set(row).index()).copied().ok_or(Damaged))
+    let mut selected = Vec::new();
+    for &row in rows {
+        if *is_wanted.get(index.locations().source_set(row).index()).ok_or(Damaged)? {
+            selected.push(row);
+        }
+    }
+    Ok(selected)
 }
 
 fn by_head(

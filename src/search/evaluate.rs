@@ -150,6 +150,10 @@ impl Evaluator<'_> {
             });
             Ok(finish(hits))
         };
+        if let [only] = words {
+            // Starting other threads would take a good part of so short a search.
+            return Ok(vec![find(only)?]);
+        }
         words.par_iter().with_max_len(1).map(find).collect()
     }
 }

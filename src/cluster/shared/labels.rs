@@ -10,13 +10,14 @@ pub fn cluster_count(labels: &[u32]) -> usize {
 
 /// By cluster: how many have its label.
 pub fn cluster_sizes(labels: &[u32]) -> Vec<usize> {
-    let mut sizes = vec![0; cluster_count(labels)];
-    for &label in labels {
-        if let Some(size) = sizes.get_mut(label as usize) {
-            *size += 1;
+    // Neighbours mostly have one label. With one counter for it, each would wait for the last.
+    let mut counters = vec![[0; 4]; cluster_count(labels)];
+    for (index, &label) in labels.iter().enumerate() {
+        if let Some(counters) = counters.get_mut(label as usize) {
+            counters[index % 4] += 1;
         }
     }
-    sizes
+    counters.iter().map(|counters| counters.iter().sum()).collect()
 }
 
 /// By cluster: the indexes that have its label, in rising order.

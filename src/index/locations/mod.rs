@@ -175,7 +175,12 @@ impl Locations {
 
     /// The sources in a set, the main one first.
     pub fn source_names(&self, set: SourceSetId) -> Result<Split<'_, char>, Damaged> {
-        Ok(names::split_sources(self.columns.names.text(set.index())?))
+        Ok(names::split_sources(self.joined_source_names(set)?))
+    }
+
+    /// The same as one text.
+    pub fn joined_source_names(&self, set: SourceSetId) -> Result<&str, Damaged> {
+        self.columns.names.text(set.index())
     }
 
     /// A document's sources, the main one first.

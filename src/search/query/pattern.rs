@@ -14,7 +14,21 @@ impl Pattern {
     pub fn matches(&self, text: &str) -> bool {
         match self {
             Self::Is(whole) => text == whole,
-            Self::Holds { words, last_is_prefix } => holds_words(text, words, *last_is_prefix),
+            Self::Holds { words, last_is_prefix } => {
+                self.may_be_in(text) && holds_words(text, words, *last_is_prefix)
+            }
+        }
+    }
+
+    /// False if no part of a text can match. Splitting into words is slow, and most texts don't hold
+    /// the letters at all.
+    pub fn may_be_in(&self, text: &str) -> bool {
+        match self {
+            Self::Is(whole) => text.contains(whole.as_str()),
+            Self::Holds { words, .. } => match words.last() {
+                Some(last) if text.is_ascii() => holds_ignoring_ascii_case(text, last),
+                Some(_) | None => true,
+            },
         }
     }
 }
@@ -24,10 +38,6 @@ fn holds_words(text: &str, words: &[String], last_is_prefix: bool) -> bool {
         // A lone `*` matches any text, and other punctuation none.
         return last_is_prefix;
     };
-    // Splitting into words is slow, and most texts don't hold the letters at all.
-    if text.is_ascii() && !holds_ignoring_ascii_case(text, last) {
-        return false;
-    }
     folded_words(text).windows(words.len()).any(|own| {
         let own_last = &own[leading.len()];
         let last_fits = if last_is_prefix { own_last.starts_with(last) } else { own_last == last };
@@ -36,5 +46,10 @@ fn holds_words(text: &str, words: &[String], last_is_prefix: bool) -> bool {
 }
 
 fn holds_ignoring_ascii_case(text: &str, word: &str) -> bool {
-    text.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
+    let (text, word) = (text.as_bytes(), word.as_bytes());
+    let Some(&first) = word.first() else { return true };
+    let starts_at = |start: usize| {
+        text.get(start..start + word.len()).is_some_and(|part| part.eq_ignore_ascii_case(word))
+    };
+    memchr::memchr2_iter(first, first.to_ascii_uppercase(), text).any(starts_at)
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use crate::{Bench, median, report};
+use crate::{Bench, first_word_of_label, median, report};
 
 /// Runs a command, and gives its time and its largest heap in MB.
 fn run_watching_memory(bench: &Bench, args: &[&str]) -> Result<(Duration, u64)> {
@@ -49,7 +49,7 @@ pub fn core(bench: &Bench) -> Result<()> {
 
     let scatter = bench.json(&["scatter", "index"])?;
     let pane = &scatter["clusters"][0];
-    let word = pane["label"].as_str().unwrap_or_default();
+    let word = first_word_of_label(pane);
     let id = pane["examples"][0]["id"].as_str().unwrap_or_default();
     bench.time("open, and show one document", &["show", "index", "--id", id])?;
     let scattering =
@@ -95,11 +95,16 @@ pub fn others(bench: &Bench) -> Result<()> {
     }
     for args in [
         &["scatter", "-k", "30"][..],
+        &["scatter", "-k", "1000"],
         &["scatter", "-k", "auto"],
         &["scatter", "--terms", "frequency"],
         &["scatter", "--members", "--json"],
         &["tree"],
         &["tree", "--direction", "bottom-up"],
+        &["timeline"],
+        &["threads"],
+        &["people"],
+        &["compare", "date:..2005", "date:2006.."],
         &["eval", "--label", "source"],
         &["eval"],
         &["search", "\"of the\""],

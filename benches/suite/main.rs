@@ -70,8 +70,9 @@ impl Bench {
         command
     }
 
-    fn variables(&self) -> [(&'static str, PathBuf); 3] {
-        ["XDG_CACHE_HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME"].map(|name| (name, self.path(name)))
+    fn variables(&self) -> [(&'static str, PathBuf); 4] {
+        ["XDG_CACHE_HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"]
+            .map(|name| (name, self.path(name)))
     }
 
     fn run(&self, args: &[&str]) -> Result<()> {
@@ -100,8 +101,12 @@ impl Bench {
         let scatter = self.json(&["scatter", self.corpus()])?;
         let pane = &scatter["clusters"][scatter["clusters"].as_array().map_or(0, Vec::len) / 2];
         let text = |value: &serde_json::Value| value.as_str().unwrap_or_default().to_owned();
-        Ok((text(&pane["label"]), text(&pane["examples"][0]["id"])))
+        Ok((first_word_of_label(pane).to_owned(), text(&pane["examples"][0]["id"])))
     }
+}
+
+fn first_word_of_label(pane: &serde_json::Value) -> &str {
+    pane["label"].as_str().unwrap_or_default().split(' ').next().unwrap_or_default()
 }
 
 /// The median time of `work(0)`, `work(1)` and so on.

@@ -11,7 +11,7 @@ use super::query::{
 };
 use crate::analysis::RECIPIENT_FIELDS;
 use crate::document::{Kind, Row};
-use crate::index::{Damaged, DocumentHead, FormerIds, Index, SourceSetId, link_hash};
+use crate::index::{Damaged, DocumentHead, FormerIds, Index, link_hash};
 
 /// The documents among `rows` that meet a condition.
 pub fn select(index: &Index, condition: &Condition, rows: &[Row]) -> anyhow::Result<Vec<Row>> {

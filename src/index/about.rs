@@ -26,7 +26,7 @@ pub struct About {
     pub languages: Vec<u32>,
     pub has_threads: bool,
     pub has_dates: bool,
-    /// Whether any row is a whole file.
+    /// Whether any row is a whole file. Format 1 does not say.
     #[serde(default)]
     pub has_plain_files: bool,
     /// By kind of omission: how many messages have it.

@@ -28,7 +28,7 @@ pub trait IdMemory: Sync {
 
 /// The ids that were made for the plain files of an index.
 pub fn file_identities(index: &Index) -> Result<Vec<FileIdentity>, Damaged> {
-    if !index.about().has_plain_files {
+    if !index.is_outdated() && !index.about().has_plain_files {
         return Ok(Vec::new());
     }
     let records = index.locations().files()?;
